@@ -1,0 +1,94 @@
+"""The Canvas server: its options, and the rules that hold for every request."""
+
+from ..messages import HTML, Refusal
+from ..server import FakeServer
+from . import courses, files
+from .errors import bad_token, messages, missing_scope
+from .school import School
+from .throttle import Throttle
+
+
+class FakeCanvas(FakeServer, School):
+    """Every option but `shard` is also an attribute that a test may change at any time."""
+
+    routes = courses.route + files.route
+
+    def __init__(
+        self,
+        *,
+        shard=0,  # From 901 up, the ids that the fake picks exceed 2**53.
+        verifiers=True,
+        max_per_page=100,
+        omit_last_link=False,
+        link_header="Link",
+        throttle_status=403,
+        not_permitted_status=403,  # Older servers answer 401.
+        now=None,  # Decides locks by date; None is the real time.
+    ):
+        FakeServer.__init__(self)
+        School.__init__(self, shard)
+        self.verifiers = verifiers
+        self.max_per_page = max_per_page
+        self.omit_last_link = omit_last_link
+        self.link_header = link_header
+        self.throttle_status = throttle_status
+        self.not_permitted_status = not_permitted_status
+        self.now = now
+        self.throttle = Throttle()
+        self.store = files.FileStore()
+        self.viewed_pages = []  # Reading a body counts towards module progress.
+        self.bookmarks = {}
+
+    def __enter__(self):
+        self.store.__enter__()
+        return super().__enter__()
+
+    def __exit__(self, *exception):
+        super().__exit__(*exception)
+        self.store.__exit__(*exception)
+
+    def assert_clean(self):
+        super().assert_clean()
+        self.store.assert_clean()
+
+    def error_body(self, status):
+        return messages("An error occurred.")
+
+    def arrive(self, request):
+        self.throttle.enter(request)
+
+    def depart(self, request):
+        self.throttle.leave(request)
+
+    def check(self, request, route):
+        if not request.headers.get("User-Agent"):
+            page = "<html><body><h1>Not Authorized</h1>Provide a user agent.</body></html>"
+            raise Refusal(403, page, {"Content-Type": HTML})
+        if not self.throttle.admitted(request):
+            reason = "Forbidden" if self.throttle_status == 403 else "Too Many Requests"
+            text = f"{self.throttle_status} {reason} (Rate Limit Exceeded)\n"
+            raise Refusal(self.throttle_status, text)
+        if not request.path.startswith("/api/"):
+            return
+        if not request.token:
+            raise bad_token("user authorization required")
+        if request.token not in self.users:
+            raise bad_token("Invalid access token.")
+        request.caller = self.users[request.token]
+        scopes = request.caller.scopes
+        if scopes is not None and f"url:{route.method}|{route.template}" not in scopes:
+            raise missing_scope()
+
+    def finish(self, request, reply):
+        reply.headers |= self.throttle.headers(request)
+        if "application/json+canvas-string-ids" in request.headers.get("Accept", ""):
+            reply.body = _with_string_ids(reply.body)
+
+
+def _with_string_ids(value, key=""):
+    if isinstance(value, dict):
+        return {name: _with_string_ids(inner, name) for name, inner in value.items()}
+    if isinstance(value, list):
+        return [_with_string_ids(inner, key) for inner in value]
+    is_id = key == "id" or key.endswith(("_id", "_ids"))
+    return str(value) if is_id and type(value) is int else value

@@ -1,0 +1,49 @@
+"""Rules that make chosen requests fail or wait."""
+
+import re
+import threading
+
+
+class Rule:
+    def __init__(self, method, path_regex, skip, times, after_effect):
+        self.after_effect = after_effect
+        self.hits = 0
+        self._method = method.upper()
+        self._pattern = re.compile(path_regex)
+        self._skip = skip
+        self._times = times
+
+    def claims(self, request):
+        """Counts the request, and says whether the rule applies to it."""
+        if self._method not in ("*", request.method) or not self._pattern.search(request.path):
+            return False
+        if self._skip:
+            self._skip -= 1
+            return False
+        if self.hits == self._times:
+            return False
+        self.hits += 1
+        return True
+
+
+class Failure(Rule):
+    def __init__(self, method, path_regex, skip, times, after_effect, reply):
+        super().__init__(method, path_regex, skip, times, after_effect)
+        self.reply = reply  # None drops the connection.
+
+
+class Hold(Rule):
+    def __init__(self, method, path_regex, skip, after_effect):
+        super().__init__(method, path_regex, skip, 1, after_effect)
+        self.reached = threading.Event()
+        self.request = None
+        self._released = threading.Event()
+
+    def release(self):
+        """Lets the request go on. If its client has died meanwhile, it goes no further."""
+        self._released.set()
+
+    def wait(self, request):
+        self.request = request
+        self.reached.set()
+        self._released.wait()

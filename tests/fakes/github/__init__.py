@@ -1,0 +1,1 @@
+"""The repository and Git Data parts of the GitHub REST API."""

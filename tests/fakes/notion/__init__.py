@@ -1,0 +1,1 @@
+"""The page, block and file upload parts of the Notion API."""

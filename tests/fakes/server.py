@@ -1,0 +1,163 @@
+"""What every fake shares: the request log, injected faults and dispatch."""
+
+import threading
+import traceback
+
+from .faults import Failure, Hold
+from .messages import Refusal, Reply, Unsupported
+from .routes import find_route
+from .wire import Listener
+
+
+class FakeServer:
+    """Serves while its `with` block lasts. Handlers run one at a time, under `lock`."""
+
+    routes = ()
+
+    def __init__(self, prefix=""):
+        self.requests = []
+        self.unexpected = []
+        self.errors = []
+        self.delay = 0.0
+        self.most_in_flight = 0
+        self.lock = threading.RLock()
+        self._in_flight = 0
+        self._failures = []
+        self._holds = []
+        self._closed = threading.Event()
+        self._listener = Listener(self._answer)
+        self.prefix = prefix
+        self.origin = "http://{}:{}".format(*self._listener.address)
+        self.url = self.origin + prefix
+
+    def __enter__(self):
+        self._listener.start()
+        return self
+
+    def __exit__(self, *_):
+        self._listener.stop()
+        self._closed.set()
+        for hold in self._holds:
+            hold.release()
+
+    @property
+    def connections(self):
+        """How many TCP connections clients have opened."""
+        return self._listener.accepted
+
+    def fail(
+        self,
+        method,
+        path_regex,
+        status=500,
+        body=None,
+        headers=None,
+        times=1,
+        skip=0,
+        after_effect=False,
+    ):
+        """Answers `times` matching requests (None: all) with this reply, after `skip` of them.
+
+        The regex is searched for in the path, and method `*` matches any. No status drops the
+        connection. With `after_effect` the request is carried out first.
+        """
+        reply = None
+        if status is not None:
+            body = self.error_body(status) if body is None else body
+            reply = Reply(status, body, dict(headers or {}))
+        failure = Failure(method, path_regex, skip, times, after_effect, reply)
+        with self.lock:
+            self._failures.append(failure)
+        return failure
+
+    def hold(self, method="*", path_regex=".*", skip=0, after_effect=False):
+        """Keeps one matching request waiting, before or after it is carried out."""
+        hold = Hold(method, path_regex, skip, after_effect)
+        with self.lock:
+            self._holds.append(hold)
+        return hold
+
+    def clear_failures(self):
+        with self.lock:
+            self._failures.clear()
+
+    def assert_clean(self):
+        assert not self.errors, "the fake crashed:\n" + "\n".join(self.errors)
+        assert not self.unexpected, f"the fake does not model {self.unexpected}"
+
+    # A service overrides what it needs of the next five.
+
+    def error_body(self, status):
+        return f"Error {status}"
+
+    def arrive(self, request):
+        """Runs before any delay or hold; `depart` always follows."""
+
+    def depart(self, request):
+        pass
+
+    def check(self, request, route):
+        """Refuses a request before its handler runs."""
+
+    def finish(self, request, reply):
+        """Amends any reply that was not injected."""
+
+    def _answer(self, request, client_is_gone):
+        with self.lock:
+            self.requests.append(request)
+            holds = [hold for hold in self._holds if hold.claims(request)]
+            # Stops at the first, so that two rules for one path fire one after the other.
+            failure = next((rule for rule in self._failures if rule.claims(request)), None)
+            self._in_flight += 1
+            self.most_in_flight = max(self.most_in_flight, self._in_flight)
+            self.arrive(request)
+
+        def survives_holds(after_effect):
+            due = [hold for hold in holds if hold.after_effect == after_effect]
+            for hold in due:
+                hold.wait(request)
+            return not (self._closed.is_set() or (due and client_is_gone()))
+
+        try:
+            self._closed.wait(self.delay)
+            if not survives_holds(after_effect=False):
+                return None
+            reply = self._carry_out(request) if not failure or failure.after_effect else None
+            if not survives_holds(after_effect=True):
+                return None
+            request.reply = failure.reply if failure else reply
+            request.status = request.reply.status if request.reply else None
+            return request.reply
+        finally:
+            with self.lock:
+                self._in_flight -= 1
+                self.depart(request)
+
+    def _carry_out(self, request):
+        with self.lock:
+            try:
+                reply = self._dispatch(request)
+                self.finish(request, reply)
+                reply.encode()  # A body that cannot be sent belongs in `errors`.
+                return reply
+            except Exception:
+                self.errors.append(f"{request.method} {request.path}\n{traceback.format_exc()}")
+                return Reply(500, self.error_body(500))
+
+    def _dispatch(self, request):
+        route = None
+        if request.path.startswith(self.prefix):
+            path = request.path.removeprefix(self.prefix)
+            route, params = find_route(self.routes, request.method, path)
+        if route is None:
+            self.unexpected.append(request)
+            return Reply(404, self.error_body(404))
+        try:
+            self.check(request, route)
+            result = route.handler(self, request, **params)
+        except Refusal as refusal:
+            return refusal.reply
+        except Unsupported as reason:
+            self.unexpected.append(request)
+            return Reply(501, f"The fake does not model {reason}")
+        return result if isinstance(result, Reply) else Reply(200, result)
