@@ -1,0 +1,1 @@
+"""Holds the fakes to published clients, published descriptions and documented limits."""
