@@ -1,0 +1,54 @@
+cmake_minimum_required(VERSION 3.25)
+project(homeroom VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+add_link_options(-Wl,--as-needed)
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+include(cmake/Dependencies.cmake)
+include(cmake/Layers.cmake)
+include(cmake/Assets.cmake)
+
+# From the bottom up. A layer can include only those that it names in USES, and theirs.
+add_layer(base
+  PUBLIC Boost::json fmt::fmt PkgConfig::re2 Threads::Threads
+  PRIVATE CURL::libcurl PkgConfig::archive PkgConfig::sodium PkgConfig::utf8proc date::date-tz)
+add_layer(store USES base PRIVATE SQLite::SQLite3 PostgreSQL::PostgreSQL)
+add_layer(services USES base PRIVATE pugixml::pugixml)
+add_layer(tasks USES store)
+add_layer(brief USES base PRIVATE PkgConfig::gumbo ${CMARK_EXTENSIONS} PkgConfig::cmark)
+add_layer(scaffold USES brief)
+add_layer(workflow USES scaffold services tasks PRIVATE tomlplusplus::tomlplusplus)
+add_layer(operations USES workflow)
+add_layer(cli USES operations PRIVATE CLI11::CLI11)
+
+embed_assets(homeroom_base)
+set_source_files_properties(src/base/version.cpp
+  PROPERTIES COMPILE_DEFINITIONS HOMEROOM_VERSION="${PROJECT_VERSION}")
+
+add_executable(homeroom src/main.cpp)
+target_link_libraries(homeroom PRIVATE homeroom_cli)
+
+include(GNUInstallDirs)
+install(TARGETS homeroom)
+foreach(name canvas-github-agent canvas-github-agent-cli)
+  file(CREATE_LINK homeroom ${CMAKE_BINARY_DIR}/${name} SYMBOLIC)
+  install(FILES ${CMAKE_BINARY_DIR}/${name} TYPE BIN)
+endforeach()
+
+option(HOMEROOM_TESTS "Build the unit tests" OFF)
+if(HOMEROOM_TESTS)
+  find_package(GTest REQUIRED)
+  file(GLOB unit_sources CONFIGURE_DEPENDS tests/unit/*.cpp)
+  add_executable(unit_tests EXCLUDE_FROM_ALL ${unit_sources})
+  target_compile_options(unit_tests PRIVATE -O0)
+  target_link_libraries(unit_tests PRIVATE homeroom_cli GTest::gmock GTest::gtest_main)
+endif()

@@ -1,0 +1,51 @@
+#include "base/clock.hpp"
+
+#include <date/tz.h>
+#include <fmt/chrono.h>
+
+#include <sstream>
+
+#include "base/text.hpp"
+
+namespace homeroom {
+
+using namespace std::chrono_literals;
+
+Instant now() { return std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now()); }
+
+std::optional<Instant> parse_instant(std::string_view text) {
+  for (const char* format : {"%FT%TZ", "%FT%T%Ez", "%FT%T%z", "%FT%T"}) {
+    std::istringstream stream{std::string{text}};
+    date::sys_time<std::chrono::microseconds> parsed;
+    if (date::from_stream(stream, format, parsed) && stream.peek() == EOF) {
+      return std::chrono::floor<std::chrono::seconds>(parsed);
+    }
+  }
+  return std::nullopt;
+}
+
+std::string rfc3339(Instant instant) { return date::format("%FT%TZ", instant); }
+
+std::string local_time(Instant instant, std::string_view zone) {
+  static constexpr char format[] = "%a %d %b %Y, %H:%M %Z";
+  const auto in_machine_zone = [&] {
+    return fmt::format(fmt::runtime(std::string{"{:"} + format + '}'),
+                       fmt::localtime(instant.time_since_epoch().count()));
+  };
+  if (zone.empty()) return in_machine_zone();
+  try {
+    return date::format(format, date::make_zoned(std::string{zone}, instant));
+  } catch (const std::runtime_error&) {
+    return in_machine_zone();
+  }
+}
+
+std::string relative_time(Instant instant, Instant from) {
+  const auto distance = std::chrono::abs(instant - from);
+  const std::string amount = distance >= 48h  ? counted(distance / 24h, "day")
+                             : distance >= 1h ? counted(distance / 1h, "hour")
+                                              : counted(distance / 1min, "minute");
+  return instant >= from ? "in " + amount : amount + " ago";
+}
+
+}  // namespace homeroom

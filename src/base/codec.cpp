@@ -1,0 +1,44 @@
+#include "base/codec.hpp"
+
+#include <fmt/core.h>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace homeroom::codec {
+
+void mismatch(std::string_view field, std::string_view wanted) {
+  throw Error{Code::usage,
+              {fmt::format("{} must be {}", field, wanted), "Correct it and try again."}};
+}
+
+void read(const json::value& value, std::string_view field, bool& out) {
+  if (!value.is_bool()) mismatch(field, "true or false");
+  out = value.get_bool();
+}
+
+void read(const json::value& value, std::string_view field, std::int64_t& out) {
+  const auto number = value.is_int64()    ? value.get_int64()
+                      : value.is_string() ? parse_number<std::int64_t>(trim(value.get_string()))
+                                          : std::nullopt;
+  if (!number) mismatch(field, "a whole number");
+  out = *number;
+}
+
+void read(const json::value& value, std::string_view field, double& out) {
+  if (!value.is_number()) mismatch(field, "a number");
+  out = value.to_number<double>();
+}
+
+void read(const json::value& value, std::string_view field, std::string& out) {
+  if (!value.is_string()) mismatch(field, "text");
+  out = value.get_string();
+}
+
+void read(const json::value& value, std::string_view field, Instant& out) {
+  const auto instant = value.is_string() ? parse_instant(value.get_string()) : std::nullopt;
+  if (!instant) mismatch(field, "a time such as 2027-01-15T23:59:00Z");
+  out = *instant;
+}
+
+}  // namespace homeroom::codec

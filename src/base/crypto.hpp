@@ -1,0 +1,17 @@
+// Hashes, random ids and base64.
+#pragma once
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace homeroom {
+
+std::string sha256_hex(std::string_view bytes);
+// A positive number of at most 9 digits, the same for the same name, for things with no Canvas id.
+std::int64_t stable_id(std::string_view name);
+std::string random_uuid();
+std::string to_base64(std::string_view bytes);
+std::optional<std::string> from_base64(std::string_view text);
+
+}  // namespace homeroom

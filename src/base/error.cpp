@@ -1,0 +1,22 @@
+#include "base/error.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+namespace homeroom {
+
+Error as_error(const std::exception& failure) {
+  if (const auto* error = dynamic_cast<const Error*>(&failure)) return *error;
+  if (const auto* error = dynamic_cast<const std::filesystem::filesystem_error*>(&failure)) {
+    return {error->code() == std::errc::no_such_file_or_directory ? Code::not_found
+                                                                  : Code::invalid_input,
+            {fmt::format("Cannot use {}: {}", error->path1().string(), error->code().message()),
+             "Check the path, its permissions and the free disk space, then try again."}};
+  }
+  return {Code::internal,
+          {fmt::format("Homeroom failed unexpectedly: {}", failure.what()),
+           "Try again. If it happens again, report it with this message."}};
+}
+
+}  // namespace homeroom

@@ -1,0 +1,43 @@
+// The one error type. Each front end turns its code into an exit code or a status.
+#pragma once
+#include <stdexcept>
+#include <string>
+
+namespace homeroom {
+
+enum class Code {
+  usage,          // the call itself is wrong
+  invalid_input,  // a file or setting is wrong
+  credentials,    // a token is missing, rejected or too weak
+  forbidden,
+  not_found,
+  conflict,
+  too_large,
+  unavailable,  // another service failed; the same call may pass later
+  internal,
+};
+
+struct Explanation {
+  std::string cause;
+  std::string remedy;
+};
+
+class Error : public std::runtime_error {
+ public:
+  Error(Code code, Explanation explanation)
+      : std::runtime_error{explanation.cause},
+        code_{code},
+        remedy_{std::move(explanation.remedy)} {}
+
+  Code code() const { return code_; }
+  const std::string& remedy() const { return remedy_; }
+
+ private:
+  Code code_;
+  std::string remedy_;
+};
+
+// Gives any failure a code and a remedy.
+Error as_error(const std::exception& failure);
+
+}  // namespace homeroom

@@ -1,0 +1,86 @@
+#include "base/files.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include <array>
+
+#include "base/crypto.hpp"
+#include "base/descriptor.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace homeroom {
+namespace {
+
+[[noreturn]] void fail(const fs::path& path) {
+  throw fs::filesystem_error{"", path, {errno, std::generic_category()}};
+}
+
+Descriptor write_new(const fs::path& path, std::string_view bytes, Access access) {
+  if (path.has_parent_path()) fs::create_directories(path.parent_path());
+  const mode_t mode = access == Access::owner_only   ? 0600
+                      : access == Access::executable ? 0777
+                                                     : 0666;
+  Descriptor file{::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode)};
+  if (!file) fail(path);
+  while (!bytes.empty()) {
+    const auto written = ::write(file.get(), bytes.data(), bytes.size());
+    if (written < 0) fail(path);
+    bytes.remove_prefix(written);
+  }
+  return file;
+}
+
+}  // namespace
+
+std::string read_file(const fs::path& path, std::size_t most_bytes) {
+  const Descriptor file{::open(path.c_str(), O_RDONLY | O_CLOEXEC)};
+  if (!file) fail(path);
+  std::string bytes;
+  std::array<char, 65536> buffer;
+  while (const auto count = ::read(file.get(), buffer.data(), buffer.size())) {
+    if (count < 0) fail(path);
+    bytes.append(buffer.data(), count);
+    if (bytes.size() > most_bytes) {
+      throw Error{Code::too_large,
+                  {fmt::format("{} is over the limit of {}", path.string(), megabytes(most_bytes)),
+                   "Check that it is the right file, or make it smaller."}};
+    }
+  }
+  return bytes;
+}
+
+std::string read_text_file(const fs::path& path, std::size_t most_bytes) {
+  constexpr std::string_view byte_order_mark = "\uFEFF";
+  std::string text = read_file(path, most_bytes);
+  if (!is_text(text)) {
+    throw Error{Code::invalid_input,
+                {fmt::format("{} is not UTF-8 text", path.string()),
+                 "Save it again with the encoding UTF-8."}};
+  }
+  if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
+  return replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
+}
+
+void create_file(const fs::path& path, std::string_view bytes, Access access) {
+  write_new(path, bytes, access);
+}
+
+void replace_file(const fs::path& path, std::string_view bytes, Access access) {
+  const fs::path draft = path.string() + '.' + random_uuid();
+  try {
+    if (::fsync(write_new(draft, bytes, access).get()) != 0) fail(path);
+    fs::rename(draft, path);
+  } catch (...) {
+    std::error_code ignored;
+    fs::remove(draft, ignored);
+    throw;
+  }
+}
+
+void make_private_folder(const fs::path& path) {
+  if (fs::create_directories(path)) fs::permissions(path, fs::perms::owner_all);
+}
+
+}  // namespace homeroom

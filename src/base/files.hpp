@@ -1,0 +1,23 @@
+// Reads and writes whole files.
+#pragma once
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace homeroom {
+
+namespace fs = std::filesystem;
+
+std::string read_file(const fs::path& path, std::size_t most_bytes);
+// UTF-8, returned without a byte order mark and with \n line ends.
+std::string read_text_file(const fs::path& path, std::size_t most_bytes);
+
+enum class Access { ordinary, executable, owner_only };
+// Makes the folders above it. Fails if the file exists, so that nothing is overwritten.
+void create_file(const fs::path& path, std::string_view bytes, Access access = Access::ordinary);
+// A reader sees the old content or the new, never a part.
+void replace_file(const fs::path& path, std::string_view bytes, Access access = Access::ordinary);
+// A folder that this makes is readable by its owner alone.
+void make_private_folder(const fs::path& path);
+
+}  // namespace homeroom

@@ -1,0 +1,121 @@
+#include "base/http.hpp"
+
+#include <fmt/core.h>
+
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+#include "base/http_connection.hpp"
+#include "base/text.hpp"
+
+namespace homeroom::http {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Canvas throttles a token at about 12 requests in flight, and advises far fewer.
+constexpr int connections_per_origin = 4;
+constexpr int most_redirects = 5;
+constexpr int most_attempts_after_failure = 4;
+constexpr int most_attempts_after_deferral = 7;
+constexpr auto longest_wait = 2min;
+
+bool is_redirect(const Response& response, const Request& request) {
+  const bool keeps_method = response.status == 307 || response.status == 308;
+  const bool moved = response.status >= 301 && response.status <= 303;
+  return response.header("location") && (keeps_method || (moved && request.method == "GET"));
+}
+
+Wait wait_before_retry(const Request& request, const Response& response, int attempt) {
+  if (const Wait wait = request.deferral ? request.deferral(response, attempt) : std::nullopt) {
+    return attempt < most_attempts_after_deferral && *wait <= longest_wait ? wait : std::nullopt;
+  }
+  if (response.status >= 500 && request.safe_to_repeat && attempt < most_attempts_after_failure) {
+    return backoff(attempt);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+class Client::Connections {
+ public:
+  // Waits for a free one, which goes back to the pool when the pointer is dropped.
+  std::shared_ptr<Connection> borrow(const std::string& origin) {
+    std::unique_lock lock{mutex_};
+    Pool& pool = pools_[origin];
+    returned_.wait(lock, [&] { return pool.lent < connections_per_origin; });
+    if (pool.idle.empty()) pool.idle.push_back(std::make_unique<Connection>());
+    Connection* connection = pool.idle.back().release();
+    pool.idle.pop_back();
+    ++pool.lent;
+    lock.unlock();
+    return {connection, [this, &pool](Connection* used) {
+              const std::lock_guard guard{mutex_};
+              pool.idle.emplace_back(used);
+              --pool.lent;
+              returned_.notify_all();
+            }};
+  }
+
+ private:
+  struct Pool {
+    std::vector<std::unique_ptr<Connection>> idle;
+    int lent = 0;
+  };
+  std::mutex mutex_;
+  std::condition_variable returned_;
+  std::map<std::string, Pool> pools_;
+};
+
+std::optional<std::string> Response::header(const std::string& name) const {
+  const auto found = headers.find(name);
+  return found == headers.end() ? std::nullopt : std::optional{found->second};
+}
+
+std::chrono::milliseconds backoff(int attempt) { return 100ms * (1 << attempt); }
+
+Client::Client(Progress progress)
+    : progress_{std::move(progress)}, connections_{std::make_unique<Connections>()} {}
+
+Client::~Client() = default;
+
+Response Client::follow_redirects(const Endpoint& endpoint, const Request& request) {
+  auto url = Url::parse(request.url);
+  for (int hop = 0; hop <= most_redirects; ++hop) {
+    // A remote service must not be able to send us to this machine, or to plain HTTP.
+    if (!url || !(url->is_loopback() ? endpoint.url.is_loopback() : url->is_https())) break;
+    const bool own_origin = url->origin == endpoint.url.origin;
+    if (!own_origin && request.method != "GET") break;
+    Response response = connections_->borrow(url->origin)
+                            ->exchange(*url, own_origin ? endpoint.token : "", request);
+    if (!is_redirect(response, request)) return response;
+    url = Url::parse(*response.header("location"), url->text);
+  }
+  throw Error{Code::forbidden,
+              {fmt::format("{} redirects in a loop, or to an address that is not safe to follow",
+                           endpoint.url.host),
+               "Check the address: use the one that your browser ends up at."}};
+}
+
+Response Client::send(const Endpoint& endpoint, const Request& request) {
+  for (int attempt = 1;; ++attempt) {
+    Wait wait;
+    try {
+      Response response = follow_redirects(endpoint, request);
+      wait = wait_before_retry(request, response, attempt);
+      if (!wait) return response;
+    } catch (const Interrupted&) {
+      if (!request.safe_to_repeat || attempt >= most_attempts_after_failure) throw;
+      wait = backoff(attempt);
+    }
+    if (*wait >= 1s) {
+      progress_(
+          fmt::format("{} is busy; waiting {}", endpoint.url.host, counted(*wait / 1s, "second")));
+    }
+    std::this_thread::sleep_for(*wait);
+  }
+}
+
+}  // namespace homeroom::http

@@ -1,0 +1,76 @@
+// The one HTTP client. It owns connection reuse, concurrency for each host, retries, deadlines,
+// size caps, and the rule that a token goes to its own origin only.
+#pragma once
+#include <chrono>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/limits.hpp"
+#include "base/progress.hpp"
+#include "base/url.hpp"
+
+namespace homeroom::http {
+
+// Where a service is, and the token for it.
+struct Endpoint {
+  Url url;
+  std::string token;
+};
+
+struct Response {
+  int status = 0;
+  std::map<std::string, std::string> headers;  // names in lower case
+  std::string body;
+  Url url;  // after redirects
+
+  bool ok() const { return status >= 200 && status < 300; }
+  std::optional<std::string> header(const std::string& name) const;
+  std::optional<std::chrono::seconds> retry_after() const;
+};
+
+struct Upload {
+  std::string field;
+  std::string file_name;
+  std::string content_type;
+  std::string_view bytes;
+};
+
+using Wait = std::optional<std::chrono::milliseconds>;
+
+struct Request {
+  std::string method = "GET";
+  std::string url;  // absolute
+  std::vector<std::string> headers;
+  std::string json_body;
+  std::optional<Upload> upload;
+  std::size_t most_bytes = limits::reply_bytes;
+  // Whether to send it again after a failure that may have come after its effect.
+  bool safe_to_repeat = true;
+  // Recognises a reply that means "not now, and nothing was done", and says how long to wait.
+  std::function<Wait(const Response&, int attempt)> deferral;
+};
+
+// 0.2 s after the first attempt, doubling after each.
+std::chrono::milliseconds backoff(int attempt);
+
+class Client {
+ public:
+  explicit Client(Progress progress);
+  ~Client();
+
+  // Returns the last reply whatever its status, and throws when there was none. Thread-safe.
+  Response send(const Endpoint& endpoint, const Request& request);
+
+ private:
+  class Connections;
+  Response follow_redirects(const Endpoint& endpoint, const Request& request);
+
+  Progress progress_;
+  std::unique_ptr<Connections> connections_;
+};
+
+}  // namespace homeroom::http

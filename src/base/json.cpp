@@ -1,0 +1,72 @@
+#include "base/json.hpp"
+
+#include <fmt/format.h>
+
+#include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
+
+namespace homeroom {
+namespace {
+
+void write_pretty(std::string& out, const json::value& value, std::size_t depth) {
+  const auto write_members = [&](char open, char close, const auto& members, auto write_member) {
+    out += open;
+    const char* separator = "\n";
+    for (const auto& member : members) {
+      out.append(std::exchange(separator, ",\n")).append(2 * (depth + 1), ' ');
+      write_member(member);
+    }
+    if (!members.empty()) out.append("\n").append(2 * depth, ' ');
+    out += close;
+  };
+  if (const auto* object = value.if_object()) {
+    write_members('{', '}', *object, [&](const json::key_value_pair& member) {
+      out += json::serialize(member.key()) + ": ";
+      write_pretty(out, member.value(), depth + 1);
+    });
+  } else if (const auto* array = value.if_array()) {
+    write_members('[', ']', *array,
+                  [&](const json::value& item) { write_pretty(out, item, depth + 1); });
+  } else if (const auto* number = value.if_double()) {
+    out += fmt::to_string(*number);  // Boost writes 0.5 as 5E-1
+  } else {
+    out += json::serialize(value);
+  }
+}
+
+}  // namespace
+
+std::optional<json::value> parse_json(std::string_view text) {
+  json::error_code failure;
+  json::value value = json::parse(text, failure, {}, {.max_depth = 64});
+  if (failure) return std::nullopt;
+  return value;
+}
+
+std::string compact_json(const json::value& value) { return json::serialize(value); }
+
+std::string pretty_json(const json::value& value) {
+  std::string out;
+  write_pretty(out, value, 0);
+  return out + '\n';
+}
+
+const json::value& value_at(const json::value& root, std::string_view pointer) {
+  static const json::value null;
+  json::error_code ignored;
+  const json::value* found = root.find_pointer(pointer, ignored);
+  return found != nullptr ? *found : null;
+}
+
+std::string string_at(const json::value& root, std::string_view pointer) {
+  const auto* text = value_at(root, pointer).if_string();
+  return text != nullptr ? std::string{*text} : "";
+}
+
+const json::array& array_at(const json::value& root, std::string_view pointer) {
+  static const json::array empty;
+  const auto* array = value_at(root, pointer).if_array();
+  return array != nullptr ? *array : empty;
+}
+
+}  // namespace homeroom

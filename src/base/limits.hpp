@@ -1,0 +1,26 @@
+// The limits that docs/limits.md states.
+#pragma once
+#include <cstddef>
+
+namespace homeroom::limits {
+
+constexpr std::size_t megabyte = 1024 * 1024;
+
+constexpr std::size_t brief_bytes = 8 * megabyte;
+constexpr std::size_t brief_depth = 200;
+constexpr std::size_t table_columns = 100;
+constexpr std::size_t table_cells = 200'000;
+
+constexpr std::size_t linked_files = 200;
+constexpr std::size_t download_bytes = 50 * megabyte;
+constexpr std::size_t workspace_bytes = 250 * megabyte;
+constexpr std::size_t archive_entries = 5'000;
+
+constexpr std::size_t export_entries = 100'000;
+constexpr std::size_t export_text_bytes = 250 * megabyte;
+
+constexpr std::size_t reply_bytes = 64 * megabyte;
+constexpr std::size_t list_pages = 500;
+constexpr std::size_t settings_bytes = megabyte;
+
+}  // namespace homeroom::limits

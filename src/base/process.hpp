@@ -1,0 +1,28 @@
+// Other processes on this machine.
+#pragma once
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace homeroom {
+
+struct Finished {
+  int exit_code;
+  std::string output;  // standard output and error together
+};
+
+// Runs a trusted program with no shell and no input. It gets PATH and `environment` ("NAME=value")
+// alone, so no token reaches it. Empty when the program is not installed.
+std::optional<Finished> run_program(const std::vector<std::string>& command,
+                                    std::vector<std::string> environment = {});
+
+// Runs git in a folder, deaf to the user's configuration and to any hook.
+std::optional<Finished> run_git(const std::string& folder, std::vector<std::string> arguments);
+
+// Names this process in a way that no other, on any machine, shares.
+std::string process_identity();
+// True only when that process ran on this machine and is known to be gone.
+bool has_exited(std::string_view identity);
+
+}  // namespace homeroom

@@ -1,0 +1,109 @@
+#include "base/settings.hpp"
+
+#include <unistd.h>
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "base/limits.hpp"
+#include "base/process.hpp"
+#include "base/text.hpp"
+
+namespace homeroom {
+namespace {
+
+Variables process_environment() {
+  Variables variables;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    const auto equals = text.find('=');
+    variables.emplace(text.substr(0, equals), text.substr(equals + 1));
+  }
+  return variables;
+}
+
+std::string text_if_present(const fs::path& file) {
+  return fs::is_regular_file(file) ? read_text_file(file, limits::settings_bytes) : "";
+}
+
+bool git_tracks_dotenv() {
+  const auto listed =
+      run_git(".", {"-c", "safe.directory=*", "ls-files", "--error-unmatch", ".env"});
+  return listed && listed->exit_code == 0;
+}
+
+}  // namespace
+
+Settings::Settings(Variables environment, Variables dotenv, Variables config_file)
+    : sources_{{Source::environment, std::move(environment)},
+               {Source::dotenv, std::move(dotenv)},
+               {Source::config_file, std::move(config_file)}} {}
+
+Settings Settings::load() {
+  Settings settings{process_environment(), {}, {}};
+  if (settings.get("XDG_CONFIG_HOME") || settings.get("HOME")) {
+    settings.sources_[Source::config_file] = parse_dotenv(text_if_present(settings.config_file()));
+  }
+  if (fs::is_regular_file(".env") && git_tracks_dotenv()) {
+    settings.warnings_.emplace_back(
+        "Ignored ./.env: git tracks it, so it may have come with someone else's files.");
+  } else {
+    settings.sources_[Source::dotenv] = parse_dotenv(text_if_present(".env"));
+  }
+  return settings;
+}
+
+std::optional<Settings::Value> Settings::find_in(Source source,
+                                                 const std::vector<std::string_view>& names) const {
+  const Variables& variables = sources_.at(source);
+  for (const auto name : names) {
+    const auto found = variables.find(name);
+    if (found != variables.end() && !trim(found->second).empty()) {
+      return Value{found->first, std::string{trim(found->second)}, source};
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Settings::Value> Settings::find(const std::vector<std::string_view>& names) const {
+  for (const auto& [source, variables] : sources_) {
+    if (auto value = find_in(source, names)) return value;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> Settings::get(std::string_view name) const {
+  const auto value = find({name});
+  return value ? std::optional{value->text} : std::nullopt;
+}
+
+fs::path Settings::user_folder(std::string_view variable, std::string_view under_home) const {
+  if (const auto folder = find_in(Source::environment, {variable})) {
+    return fs::path{folder->text} / "homeroom";
+  }
+  if (const auto home = find_in(Source::environment, {"HOME"})) {
+    return fs::path{home->text} / under_home / "homeroom";
+  }
+  throw Error{Code::invalid_input,
+              {"Homeroom has no folder for its own files, because HOME is not set",
+               "Set HOME or " + std::string{variable} + '.'}};
+}
+
+fs::path Settings::data_folder() const {
+  const auto folder = get("HOMEROOM_DATA_DIR");
+  if (!folder) return user_folder("XDG_DATA_HOME", ".local/share");
+  // No shell expands the tilde in a settings file.
+  if (folder->starts_with("~/")) return get("HOME").value_or("~") + folder->substr(1);
+  return *folder;
+}
+
+fs::path Settings::config_file() const {
+  return user_folder("XDG_CONFIG_HOME", ".config") / "config.env";
+}
+
+void Settings::save(const Variables& changes) const {
+  make_private_folder(config_file().parent_path());
+  replace_file(config_file(), update_dotenv(text_if_present(config_file()), changes),
+               Access::owner_only);
+}
+
+}  // namespace homeroom

@@ -1,0 +1,44 @@
+// Settings from the environment, then ./.env, then the user's config file.
+#pragma once
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/dotenv.hpp"
+
+namespace homeroom {
+
+class Settings {
+ public:
+  enum class Source { environment, dotenv, config_file };
+  struct Value {
+    std::string name;
+    std::string text;
+    Source source;
+  };
+
+  static Settings load();
+  Settings(Variables environment, Variables dotenv, Variables config_file);
+
+  // The first of the names that is set, in the strongest source that sets any. Empty is unset.
+  std::optional<Value> find(const std::vector<std::string_view>& names) const;
+  std::optional<Value> find_in(Source source, const std::vector<std::string_view>& names) const;
+  std::optional<std::string> get(std::string_view name) const;
+
+  std::filesystem::path data_folder() const;
+  std::filesystem::path config_file() const;
+  // Writes to the config file, which its owner alone can read.
+  void save(const Variables& changes) const;
+
+  // What load() passed over, and why.
+  const std::vector<std::string>& warnings() const { return warnings_; }
+
+ private:
+  std::filesystem::path user_folder(std::string_view variable, std::string_view under_home) const;
+
+  std::map<Source, Variables> sources_;
+  std::vector<std::string> warnings_;
+};
+
+}  // namespace homeroom

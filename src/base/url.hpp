@@ -1,0 +1,31 @@
+// Web addresses, parsed by the library that also fetches them, so that the two cannot disagree.
+#pragma once
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace homeroom {
+
+struct Url {
+  std::string text;    // the whole address, percent-encoded
+  std::string origin;  // scheme, host, and the port unless it is the default
+  std::string host;
+  std::string path;
+  std::string query;
+
+  // Empty unless it is an http or https address. A relative one needs a base.
+  static std::optional<Url> parse(std::string_view text, std::string_view base = {});
+
+  bool is_https() const { return origin.starts_with("https:"); }
+  bool is_loopback() const;
+};
+
+// A service's address as people type it: the scheme is optional, and a final slash is dropped.
+// Plain HTTP is accepted on loopback only. `setting` names the value in messages.
+Url service_url(std::string_view typed, std::string_view setting);
+
+std::string percent_decode(std::string_view text);
+// Encodes all but unreserved characters and those in `kept`.
+std::string percent_encode(std::string_view text, std::string_view kept = {});
+
+}  // namespace homeroom
