@@ -1,0 +1,106 @@
+#include <fmt/core.h>
+#include <sqlite3.h>
+
+#include <chrono>
+#include <thread>
+
+#include "base/error.hpp"
+#include "store/database.hpp"
+
+namespace homeroom::store {
+namespace {
+
+class Sqlite final : public Database {
+ public:
+  explicit Sqlite(const std::filesystem::path& file) : file_{file.string()} {
+    sqlite3* opened = nullptr;
+    const int status = sqlite3_open(file.c_str(), &opened);
+    connection_.reset(opened);
+    expect(status, SQLITE_OK);
+    sqlite3_busy_timeout(opened, 30'000);
+    use_write_ahead_log();
+    execute_script("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL");
+  }
+
+ private:
+  using Statement = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
+
+  // Two processes that switch a new file at once get SQLITE_BUSY without the usual wait.
+  void use_write_ahead_log() {
+    int status = SQLITE_BUSY;
+    for (int attempt = 0; attempt < 500 && status == SQLITE_BUSY; ++attempt) {
+      if (attempt > 0) std::this_thread::sleep_for(std::chrono::milliseconds{10});
+      status =
+          sqlite3_exec(connection_.get(), "PRAGMA journal_mode = WAL", nullptr, nullptr, nullptr);
+    }
+    expect(status, SQLITE_OK);
+  }
+
+  Dialect dialect() const override {
+    return {.serial_key = "INTEGER PRIMARY KEY",
+            .now_ms = "CAST((julianday('now') - 2440587.5) * 86400000 AS INTEGER)",
+            .begin = "BEGIN IMMEDIATE",
+            .lock_schema = "SELECT 1"};
+  }
+
+  void expect(int status, int wanted) const {
+    if (status == wanted) return;
+    throw Error{
+        Code::internal,
+        {fmt::format("The store at {} failed: {}", file_, sqlite3_errmsg(connection_.get())),
+         "Check its permissions and the free disk space, or set HOMEROOM_DATA_DIR to "
+         "another folder."}};
+  }
+
+  Statement compile(const std::string& sql) const {
+    sqlite3_stmt* statement = nullptr;
+    expect(sqlite3_prepare_v2(connection_.get(), sql.c_str(), -1, &statement, nullptr), SQLITE_OK);
+    return {statement, sqlite3_finalize};
+  }
+
+  void bind(sqlite3_stmt* statement, const Parameters& parameters) const {
+    for (int index = 1; index <= sqlite3_bind_parameter_count(statement); ++index) {
+      const Value& value = parameters.at(sqlite3_bind_parameter_name(statement, index) + 1);
+      if (const auto* number = std::get_if<std::int64_t>(&value)) {
+        expect(sqlite3_bind_int64(statement, index, *number), SQLITE_OK);
+      } else if (const auto* text = std::get_if<std::string>(&value)) {
+        expect(sqlite3_bind_text(statement, index, text->c_str(), -1, SQLITE_STATIC), SQLITE_OK);
+      }
+    }
+  }
+
+  Rows execute(const std::string& sql, const Parameters& parameters) override {
+    const Statement statement = compile(sql);
+    bind(statement.get(), parameters);
+    Rows rows;
+    int status = 0;
+    while ((status = sqlite3_step(statement.get())) == SQLITE_ROW) {
+      Row& row = rows.emplace_back();
+      for (int column = 0; column < sqlite3_column_count(statement.get()); ++column) {
+        auto& cell = row.columns[sqlite3_column_name(statement.get(), column)];
+        if (const auto* text = sqlite3_column_text(statement.get(), column)) {
+          cell = reinterpret_cast<const char*>(text);
+        }
+      }
+    }
+    expect(status, SQLITE_DONE);
+    return rows;
+  }
+
+  void execute_script(const std::string& sql) override {
+    expect(sqlite3_exec(connection_.get(), sql.c_str(), nullptr, nullptr, nullptr), SQLITE_OK);
+  }
+
+  void prepare(const std::string& sql) override { compile(sql); }
+
+  std::string file_;
+  std::unique_ptr<sqlite3, decltype(&sqlite3_close)> connection_{nullptr, sqlite3_close};
+};
+
+}  // namespace
+
+std::unique_ptr<Database> connect_sqlite(const std::filesystem::path& file) {
+  return std::make_unique<Sqlite>(file);
+}
+
+}  // namespace homeroom::store

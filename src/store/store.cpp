@@ -1,0 +1,57 @@
+#include "store/store.hpp"
+
+#include <set>
+
+#include "base/assets.hpp"
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "store/queries.hpp"
+
+namespace homeroom::store {
+namespace {
+
+std::string_view sql(std::string_view name) { return query("store/store.sql", name); }
+
+std::unique_ptr<Database> connect(const Settings& settings) {
+  if (const auto url = settings.get("HOMEROOM_DATABASE_URL")) return connect_postgres(*url);
+  make_private_folder(settings.data_folder());
+  return connect_sqlite(settings.data_folder() / "homeroom.sqlite3");
+}
+
+}  // namespace
+
+std::unique_ptr<Database> open(const Settings& settings) {
+  auto database = connect(settings);
+  migrate(*database);
+  return database;
+}
+
+void migrate(Database& database) {
+  database.transaction([&] {
+    database.run("{{lock_schema}}");
+    database.run(sql("create_ledger"));
+    std::set<std::string> applied;
+    for (const Row& row : database.run(sql("applied_migrations"))) applied.insert(row.text("name"));
+
+    for (const Asset& migration : assets_under("store/migrations")) {
+      const std::string name{migration.name};
+      if (applied.erase(name) > 0) continue;
+      database.run_script(migration.bytes);
+      database.run(sql("record_migration"), {{"name", name}});
+    }
+    if (!applied.empty()) {
+      throw Error{Code::conflict,
+                  {"The store was written by a newer Homeroom (" + *applied.begin() + ")",
+                   "Upgrade Homeroom. Nothing was changed."}};
+    }
+  });
+}
+
+Owner find_or_add_owner(Database& database, const std::string& canvas_host,
+                        std::int64_t canvas_user_id) {
+  const Rows rows = database.run(
+      sql("find_or_add_owner"), {{"canvas_host", canvas_host}, {"canvas_user_id", canvas_user_id}});
+  return {rows.at(0).integer("id")};
+}
+
+}  // namespace homeroom::store

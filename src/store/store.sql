@@ -1,0 +1,13 @@
+-- name: create_ledger
+CREATE TABLE IF NOT EXISTS migrations (name TEXT PRIMARY KEY);
+
+-- name: applied_migrations
+SELECT name FROM migrations;
+
+-- name: record_migration
+INSERT INTO migrations (name) VALUES (:name);
+
+-- name: find_or_add_owner
+INSERT INTO owners (canvas_host, canvas_user_id) VALUES (:canvas_host, :canvas_user_id)
+ON CONFLICT (canvas_host, canvas_user_id) DO UPDATE SET canvas_host = excluded.canvas_host
+RETURNING id;
