@@ -1,0 +1,45 @@
+// Where courses come from: Canvas itself, or a file that stands in for it.
+#pragma once
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "services/canvas/model.hpp"
+
+namespace homeroom::canvas {
+
+// What a link in a brief leads to.
+struct Link {
+  std::string url;       // where a person can open it; empty if nowhere
+  std::string file;      // names a file of the course; the same for every link to that file
+  std::string verifier;  // the secret that the link carried, which may be needed to read the file
+};
+
+struct FileInfo {
+  std::string name;
+  std::size_t size = 0;
+  std::string address;  // for download() alone: it may hold a secret
+};
+
+// Calls may come from several threads at once. What is absent or not permitted is an Error.
+class CourseSource {
+ public:
+  virtual ~CourseSource() = default;
+
+  // Empty for a file.
+  virtual std::string origin() const { return ""; }
+  virtual User user() { return {}; }
+  // The course that is meant when none is named.
+  virtual std::optional<Id> only_course() const { return std::nullopt; }
+
+  virtual std::vector<Course> courses() = 0;
+  virtual std::vector<Assignment> assignments(Id course_id) = 0;
+  virtual Assignment assignment(Id course_id, Id assignment_id);
+  virtual std::vector<Module> modules(Id course_id) = 0;
+
+  virtual Link resolve(Id course_id, const std::string& href) const = 0;
+  virtual FileInfo file_info(const Link& link) = 0;
+  virtual std::string download(const FileInfo& file) = 0;
+};
+
+}  // namespace homeroom::canvas

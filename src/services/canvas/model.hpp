@@ -1,0 +1,98 @@
+// What Canvas holds, under the names that its API uses.
+#pragma once
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/clock.hpp"
+#include "base/described.hpp"
+#include "base/json.hpp"
+
+namespace homeroom::canvas {
+
+// Global ids pass 2^53, so an id is never held in a double.
+using Id = std::int64_t;
+
+struct User {
+  Id id = 0;
+  std::string name;
+  std::string time_zone;
+};
+BOOST_DESCRIBE_STRUCT(User, (), (id, name, time_zone))
+
+struct Course {
+  Id id = 0;
+  std::string name;
+  std::optional<std::string> course_code;
+};
+BOOST_DESCRIBE_STRUCT(Course, (), (id, name, course_code))
+
+struct Rating {
+  std::string description;
+  std::string long_description;
+  std::optional<double> points;
+};
+BOOST_DESCRIBE_STRUCT(Rating, (), (description, long_description, points))
+
+struct Criterion : Rating {
+  std::string id;
+  std::vector<Rating> ratings;
+};
+BOOST_DESCRIBE_STRUCT(Criterion, (Rating), (id, ratings))
+
+struct Assignment {
+  Id id = 0;
+  std::string name;
+  std::optional<std::string> description;  // HTML
+  std::optional<Instant> due_at;
+  std::optional<Instant> unlock_at;
+  std::optional<Instant> lock_at;
+  std::optional<Instant> created_at;
+  std::optional<Instant> updated_at;
+  std::optional<std::string> workflow_state;
+  std::optional<double> points_possible;
+  std::int64_t position = 0;
+  std::vector<std::string> submission_types;
+  std::vector<std::string> allowed_extensions;
+  std::vector<Criterion> rubric;
+  std::string html_url;
+  bool locked_for_user = false;
+  json::value lock_info;
+  bool has_submitted_submissions = false;  // by anyone in the class
+  json::value submission;                  // the caller's own
+};
+BOOST_DESCRIBE_STRUCT(Assignment, (),
+                      (id, name, description, due_at, unlock_at, lock_at, created_at, updated_at,
+                       workflow_state, points_possible, position, submission_types,
+                       allowed_extensions, rubric, html_url, locked_for_user, lock_info,
+                       has_submitted_submissions, submission))
+
+struct ModuleItem {
+  Id id = 0;
+  std::string title;
+  std::string type;
+  std::optional<Instant> updated_at;
+  std::optional<Instant> published_at;
+  std::optional<Id> content_id;
+  std::optional<std::string> page_url;
+  std::optional<std::string> html_url;
+  std::optional<std::string> url;
+  std::optional<std::string> external_url;
+};
+BOOST_DESCRIBE_STRUCT(ModuleItem, (),
+                      (id, title, type, updated_at, published_at, content_id, page_url, html_url,
+                       url, external_url))
+
+struct Module {
+  Id id = 0;
+  std::string name;
+  std::optional<std::int64_t> position;
+  std::optional<Instant> updated_at;
+  std::optional<Instant> published_at;
+  std::optional<Instant> unlock_at;
+  std::vector<ModuleItem> items;
+};
+BOOST_DESCRIBE_STRUCT(Module, (), (id, name, position, updated_at, published_at, unlock_at, items))
+
+}  // namespace homeroom::canvas

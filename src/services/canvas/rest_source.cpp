@@ -1,0 +1,136 @@
+#include "services/canvas/rest_source.hpp"
+
+#include <fmt/core.h>
+
+#include "base/codec.hpp"
+#include "base/error.hpp"
+#include "base/parallel.hpp"
+#include "base/pattern.hpp"
+#include "services/canvas/address.hpp"
+#include "services/canvas/api.hpp"
+
+namespace homeroom::canvas {
+namespace {
+
+template <class T>
+T decode(const json::value& value) {
+  try {
+    return from_json<T>(value);
+  } catch (const Error& mismatch) {
+    throw Error{
+        Code::unavailable,
+        {fmt::format("Canvas sent something that Homeroom cannot read: {}", mismatch.what()),
+         "Try again. If it happens again, report it with this message."}};
+  }
+}
+
+Subject part_of_course(std::string_view part, Id course_id) {
+  return {fmt::format("{} of course {}", part, course_id),
+          "Check the ids with `homeroom list-courses` and `homeroom list-assignments`. The course "
+          "may also hide this from students."};
+}
+
+Subject linked_file() { return {"the file", "Ask the course's staff to publish it."}; }
+
+class RestSource final : public CourseSource {
+ public:
+  RestSource(http::Client& http, http::Endpoint endpoint) : api_{http, std::move(endpoint)} {}
+
+  std::string origin() const override { return api_.site().origin; }
+
+  User user() override {
+    return decode<User>(api_.get("/users/self/profile", {"your profile", own_access_remedy}));
+  }
+
+  std::vector<Course> courses() override {
+    std::vector<Course> open;
+    for (const auto& course : api_.get_all_pages("/courses?enrollment_state=active",
+                                                 {"your courses", own_access_remedy})) {
+      if (value_at(course, "/access_restricted_by_date") != true) {
+        open.push_back(decode<Course>(course));
+      }
+    }
+    return open;
+  }
+
+  std::vector<Assignment> assignments(Id course_id) override {
+    return decode<std::vector<Assignment>>(
+        api_.get_all_pages(fmt::format("/courses/{}/assignments?include[]=submission", course_id),
+                           part_of_course("the assignments", course_id)));
+  }
+
+  Assignment assignment(Id course_id, Id assignment_id) override {
+    return decode<Assignment>(api_.get(
+        fmt::format("/courses/{}/assignments/{}?include[]=submission", course_id, assignment_id),
+        part_of_course(fmt::format("assignment {}", assignment_id), course_id)));
+  }
+
+  std::vector<Module> modules(Id course_id) override {
+    const Subject subject = part_of_course("the modules", course_id);
+    const json::array listed =
+        api_.get_all_pages(fmt::format("/courses/{}/modules?include[]=items", course_id), subject);
+    auto modules = decode<std::vector<Module>>(listed);
+    // Canvas leaves the items out of a module that has many.
+    parallel_for(modules.size(), [&](std::size_t index) {
+      if (value_at(listed[index], "/items").is_array()) return;
+      modules[index].items = decode<std::vector<ModuleItem>>(api_.get_all_pages(
+          fmt::format("/courses/{}/modules/{}/items", course_id, modules[index].id), subject));
+    });
+    return modules;
+  }
+
+  Link resolve(Id course_id, const std::string& href) const override {
+    const auto url =
+        Url::parse(href, fmt::format("{}/courses/{}/assignments/", api_.site().text, course_id));
+    if (!url) return {href};
+    // A school's Canvas often has two names, so a file of this course is ours under any host.
+    const auto file = parse_file_address(*url);
+    if (!file || (url->origin != origin() && file->course_id != course_id)) return {url->text};
+
+    static const Pattern verifier{R"((?:^|&)verifier=([^&]+))"};
+    const auto secret = verifier.find(url->query);
+    const std::string path =
+        file->course_id ? fmt::format("/courses/{}/files/{}", *file->course_id, file->file_id)
+                        : fmt::format("/files/{}", file->file_id);
+    return {api_.site().text + path, path, secret ? std::string{(*secret)[1]} : ""};
+  }
+
+  FileInfo file_info(const Link& link) override {
+    const json::value file = api_.get(
+        link.file + (link.verifier.empty() ? "" : "?verifier=" + link.verifier), linked_file());
+    FileInfo info{.name = string_at(file, "/display_name"), .address = string_at(file, "/url")};
+    if (info.address.empty()) {
+      throw Error{Code::forbidden, {"Canvas has it locked", linked_file().remedy}};
+    }
+    info.size = decode<std::int64_t>(value_at(file, "/size"));
+    return info;
+  }
+
+  std::string download(const FileInfo& file) override {
+    // The slack lets a sign-in page arrive, so that it can be named for what it is.
+    http::Response response =
+        api_.download(file.address, file.size + limits::megabyte, linked_file());
+    if (response.body.size() == file.size) return std::move(response.body);
+    if (response.header("content-type").value_or("").contains("html")) {
+      throw Error{Code::forbidden,
+                  {"Canvas sent a sign-in page in its place", "Download it in your browser."}};
+    }
+    throw Error{Code::unavailable,
+                {fmt::format("Canvas sent {} bytes of {}, which has {}", response.body.size(),
+                             file.name, file.size),
+                 "Run the same command again."}};
+  }
+
+ private:
+  static constexpr char own_access_remedy[] =
+      "Check the Canvas address, and make a token that is not limited in scope.";
+  Api api_;
+};
+
+}  // namespace
+
+std::unique_ptr<CourseSource> open_rest_source(http::Client& http, http::Endpoint endpoint) {
+  return std::make_unique<RestSource>(http, std::move(endpoint));
+}
+
+}  // namespace homeroom::canvas

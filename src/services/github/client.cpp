@@ -1,0 +1,53 @@
+#include "services/github/client.hpp"
+
+#include "base/text.hpp"
+
+namespace homeroom::github {
+namespace {
+
+Repository read_repository(const json::value& value) {
+  const std::string full_name = string_at(value, "/full_name");
+  return {.owner = full_name.substr(0, full_name.find('/')),
+          .name = full_name.substr(full_name.find('/') + 1),
+          .url = string_at(value, "/html_url"),
+          .description = string_at(value, "/description"),
+          .default_branch = string_at(value, "/default_branch"),
+          .visibility = value_at(value, "/private") == true ? Visibility::private_repository
+                                                            : Visibility::public_repository};
+}
+
+}  // namespace
+
+bool Account::lacks_scope(std::string_view scope) const {
+  return scopes && std::ranges::find(*scopes, scope) == scopes->end();
+}
+
+Account account(Api& api) {
+  const Reply reply = api.call("GET", "/user");
+  Account found{string_at(expect_success(reply, "say whose token this is"), "/login")};
+  if (const auto scopes = reply.header("x-oauth-scopes"); scopes && !scopes->empty()) {
+    found.scopes = split(*scopes, ", ");
+  }
+  return found;
+}
+
+std::optional<Repository> find_repository(Api& api, const std::string& full_name) {
+  const Reply reply = api.call("GET", "/repos/" + percent_encode(full_name, "/"));
+  if (reply.status == 404) return std::nullopt;
+  return read_repository(expect_success(reply, "read " + full_name));
+}
+
+std::optional<Repository> create_repository(Api& api, const NewRepository& wanted) {
+  const Reply reply =
+      api.call("POST",
+               wanted.organization ? "/orgs/" + percent_encode(*wanted.organization) + "/repos"
+                                   : "/user/repos",
+               {{"name", wanted.name},
+                {"description", wanted.description},
+                {"private", wanted.visibility == Visibility::private_repository},
+                {"auto_init", true}});
+  if (reply.status == 422 && reply.body.contains("already exists")) return std::nullopt;
+  return read_repository(expect_success(reply, "create the repository"));
+}
+
+}  // namespace homeroom::github

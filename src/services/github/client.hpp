@@ -1,0 +1,44 @@
+// Accounts and repositories on GitHub.
+#pragma once
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "services/github/api.hpp"
+
+namespace homeroom::github {
+
+struct Account {
+  std::string login;
+  std::optional<std::vector<std::string>> scopes;  // a fine-grained token lists none
+
+  bool lacks_scope(std::string_view scope) const;
+};
+
+enum class Visibility { private_repository, public_repository };
+
+struct Repository {
+  std::string owner;
+  std::string name;
+  std::string url;
+  std::string description;
+  std::string default_branch;
+  Visibility visibility;
+
+  std::string full_name() const { return owner + '/' + name; }
+};
+
+struct NewRepository {
+  std::optional<std::string> organization;
+  std::string name;
+  std::string description;
+  Visibility visibility;
+};
+
+Account account(Api& api);
+// Empty if it is absent, or hidden from this token.
+std::optional<Repository> find_repository(Api& api, const std::string& full_name);
+// With GitHub's own first commit. Empty if the name is taken.
+std::optional<Repository> create_repository(Api& api, const NewRepository& wanted);
+
+}  // namespace homeroom::github

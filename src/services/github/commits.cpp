@@ -1,0 +1,109 @@
+#include "services/github/commits.hpp"
+
+#include "base/crypto.hpp"
+#include "base/parallel.hpp"
+#include "base/text.hpp"
+
+namespace homeroom::github {
+namespace {
+
+// GitHub cuts off a request that takes 10 s, so the tree carries only this much text itself.
+constexpr std::size_t inline_bytes = 4 * limits::megabyte;
+
+std::string git_path(const Repository& repository, const std::string& rest) {
+  return "/repos/" + percent_encode(repository.full_name() + "/git/" + rest, "/");
+}
+
+std::string head_commit(Api& api, const Repository& repository) {
+  const Reply reply =
+      api.call("GET", git_path(repository, "ref/heads/" + repository.default_branch));
+  return string_at(expect_success(reply, "read the branch"), "/object/sha");
+}
+
+json::array tree_entries(Api& api, const Repository& repository,
+                         const std::map<std::string, File>& files) {
+  json::array entries;
+  std::size_t budget = inline_bytes;
+  for (const auto& [path, file] : files) {
+    json::object entry{
+        {"path", path}, {"mode", file.executable ? "100755" : "100644"}, {"type", "blob"}};
+    if (file.bytes.size() <= budget && is_text(file.bytes)) {
+      budget -= file.bytes.size();
+      entry["content"] = file.bytes;
+    }
+    entries.push_back(std::move(entry));
+  }
+  parallel_for(entries.size(), [&](std::size_t index) {
+    if (entries[index].get_object().contains("content")) return;
+    const std::string path = string_at(entries[index], "/path");
+    const Reply reply =
+        api.call("POST", git_path(repository, "blobs"),
+                 {{"content", to_base64(files.at(path).bytes)}, {"encoding", "base64"}});
+    entries[index].get_object()["sha"] = string_at(expect_success(reply, "store " + path), "/sha");
+  });
+  return entries;
+}
+
+}  // namespace
+
+bool is_workflow_path(std::string_view path) { return path.starts_with(".github/workflows/"); }
+
+Head read_head(Api& api, const Repository& repository) {
+  Head head{.commit = head_commit(api, repository)};
+  const json::value commit = expect_success(
+      api.call("GET", git_path(repository, "commits/" + head.commit)), "read the last commit");
+  head.tree = string_at(commit, "/tree/sha");
+  head.is_first_commit = array_at(commit, "/parents").empty();
+  const json::value tree =
+      expect_success(api.call("GET", git_path(repository, "trees/" + head.tree) + "?recursive=1"),
+                     "list the files");
+  if (value_at(tree, "/truncated") == true) {
+    throw Error{Code::too_large,
+                {repository.full_name() + " holds more files than GitHub will list",
+                 "Add --new to make a second workspace."}};
+  }
+  for (const auto& entry : array_at(tree, "/tree")) head.paths.insert(string_at(entry, "/path"));
+  return head;
+}
+
+Workflows commit_files(Api& api, const Repository& repository, const std::optional<Head>& head,
+                       const std::map<std::string, File>& files, Workflows workflows,
+                       const std::string& message) {
+  auto parent = in_background([&] { return head ? head->commit : head_commit(api, repository); });
+
+  const json::array entries = tree_entries(api, repository, files);
+  const auto post_tree = [&] {
+    json::object body{{"tree", json::array{}}};
+    for (const auto& entry : entries) {
+      if (workflows == Workflows::include || !is_workflow_path(string_at(entry, "/path"))) {
+        body["tree"].get_array().push_back(entry);
+      }
+    }
+    if (head) body["base_tree"] = head->tree;
+    return api.call("POST", git_path(repository, "trees"), std::move(body));
+  };
+  Reply tree = post_tree();
+  if ((tree.status == 403 || tree.status == 404) && !is_rate_limited(tree) &&
+      workflows == Workflows::include) {
+    workflows = Workflows::leave_out;
+    tree = post_tree();
+  }
+
+  const std::string tree_sha = string_at(expect_success(tree, "store the files"), "/sha");
+  const Reply commit = api.call("POST", git_path(repository, "commits"),
+                                {{"message", message},
+                                 {"tree", tree_sha},
+                                 {"parents", json::array{json::value(parent.get())}}});
+  const std::string commit_sha = string_at(expect_success(commit, "make the commit"), "/sha");
+  const Reply moved =
+      api.call("PATCH", git_path(repository, "refs/heads/" + repository.default_branch),
+               json::object{{"sha", commit_sha}});
+  if (string_at(expect_success(moved, "move the branch"), "/object/sha") != commit_sha) {
+    throw Error{
+        Code::unavailable,
+        {"GitHub did not move the branch to the new commit", "Run the same command again."}};
+  }
+  return workflows;
+}
+
+}  // namespace homeroom::github
