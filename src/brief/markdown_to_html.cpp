@@ -1,0 +1,92 @@
+#include "brief/markdown_to_html.hpp"
+
+#include <cmark-gfm-core-extensions.h>
+#include <cmark-gfm.h>
+#include <fmt/core.h>
+
+#include <memory>
+#include <mutex>
+
+#include "base/pattern.hpp"
+#include "base/text.hpp"
+
+namespace homeroom::brief {
+namespace {
+
+// Raw HTML is let through because it is only parsed into our tree, never shown.
+constexpr int options = CMARK_OPT_UNSAFE | CMARK_OPT_STRIKETHROUGH_DOUBLE_TILDE;
+
+class Markdown {
+ public:
+  explicit Markdown(std::string_view text) {
+    static std::once_flag registered;
+    std::call_once(registered, cmark_gfm_core_extensions_ensure_registered);
+    for (const char* name : {"table", "strikethrough", "tasklist"}) {
+      cmark_parser_attach_syntax_extension(parser_.get(), cmark_find_syntax_extension(name));
+    }
+    cmark_parser_feed(parser_.get(), text.data(), text.size());
+    root_.reset(cmark_parser_finish(parser_.get()));
+  }
+
+  std::string html() const {
+    const std::unique_ptr<char, decltype(&std::free)> text{
+        cmark_render_html(root_.get(), options, cmark_parser_get_syntax_extensions(parser_.get())),
+        std::free};
+    return text.get();
+  }
+
+  // For each line from 1, whether it is in a block of code or HTML.
+  std::vector<bool> literal_lines(std::size_t count) const {
+    std::vector<bool> literal(count + 1);
+    const std::unique_ptr<cmark_iter, decltype(&cmark_iter_free)> walk{cmark_iter_new(root_.get()),
+                                                                       cmark_iter_free};
+    while (cmark_iter_next(walk.get()) != CMARK_EVENT_DONE) {
+      cmark_node* node = cmark_iter_get_node(walk.get());
+      const auto type = cmark_node_get_type(node);
+      if (type != CMARK_NODE_CODE_BLOCK && type != CMARK_NODE_HTML_BLOCK) continue;
+      const auto last = std::min<std::size_t>(cmark_node_get_end_line(node), count);
+      for (std::size_t line = cmark_node_get_start_line(node); line <= last; ++line)
+        literal[line] = true;
+    }
+    return literal;
+  }
+
+ private:
+  std::unique_ptr<cmark_parser, decltype(&cmark_parser_free)> parser_{cmark_parser_new(options),
+                                                                      cmark_parser_free};
+  std::unique_ptr<cmark_node, decltype(&cmark_node_free)> root_{nullptr, cmark_node_free};
+};
+
+// cmark knows no equations, and would read their backslashes and underscores as Markdown.
+std::string protect_equations(std::string_view prose) {
+  static const Pattern equation{
+      R"(\$`([^`\n]+)`\$|\$\$([^$]+)\$\$|\\\((.+?)\\\)|\B\$([^\s$](?:[^$`\n]*[^\s$\\])?)\$\B)"
+      R"(|``.+?``|`[^`]+`|\\.|\]\([^)\s]*\))"};
+  return equation.replace(prose, [](const Pattern::Match& match) {
+    const auto latex = one_line(fmt::format("{}{}{}{}", match[1], match[2], match[3], match[4]));
+    if (latex.empty()) return std::string{match[0]};
+    std::string encoded;
+    for_each_character(latex, [&](Character character) {
+      encoded += fmt::format("&#{};", static_cast<unsigned>(character.code));
+    });
+    return fmt::format(R"(<span><img class="equation_image" data-equation-content="{}"></span>)",
+                       encoded);
+  });
+}
+
+}  // namespace
+
+std::string markdown_to_html(std::string_view markdown) {
+  const auto source_lines = lines(markdown);
+  const auto literal = Markdown{markdown}.literal_lines(source_lines.size());
+  std::string guarded;
+  std::string prose;
+  for (std::size_t index = 0; index < source_lines.size(); ++index) {
+    const bool ends_prose = literal[index + 1] || trim(source_lines[index]).empty();
+    if (ends_prose) guarded += protect_equations(std::exchange(prose, {}));
+    (ends_prose ? guarded : prose).append(source_lines[index]).append("\n");
+  }
+  return Markdown{guarded + protect_equations(prose)}.html();
+}
+
+}  // namespace homeroom::brief

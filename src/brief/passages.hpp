@@ -1,0 +1,21 @@
+// The brief as plain text, for whatever reads its words.
+#pragma once
+#include <string>
+#include <vector>
+
+#include "brief/document.hpp"
+
+namespace homeroom::brief {
+
+struct Passage {
+  std::string text;  // prose has its inline code in backticks, and no equations
+  bool is_code = false;
+  // What introduces it, if it is in a list or table: "Implement these functions:".
+  std::string lead_in;
+};
+
+std::vector<Passage> passages(const Blocks& blocks);
+// One line: the start of the prose.
+std::string summary(const Blocks& blocks, std::size_t characters);
+
+}  // namespace homeroom::brief
