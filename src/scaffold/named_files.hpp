@@ -1,0 +1,13 @@
+// Finds the files that a brief names.
+#pragma once
+#include <string>
+#include <vector>
+
+#include "brief/passages.hpp"
+
+namespace homeroom::scaffold {
+
+// Relative, portable paths, in order and without repeats.
+std::vector<std::string> named_files(const std::vector<brief::Passage>& passages);
+
+}  // namespace homeroom::scaffold

@@ -1,0 +1,22 @@
+// Finds the functions that a brief asks the student to write.
+#pragma once
+#include <string>
+#include <vector>
+
+#include "brief/passages.hpp"
+#include "scaffold/language.hpp"
+#include "scaffold/parameters.hpp"
+
+namespace homeroom::scaffold {
+
+struct Function {
+  std::string name;
+  Parameters parameters;
+};
+
+// In order and without repeats. Functions that the brief only says to use are left out, since a
+// stub would hide the real one.
+std::vector<Function> named_functions(const std::vector<brief::Passage>& passages,
+                                      const Language& language);
+
+}  // namespace homeroom::scaffold

@@ -1,0 +1,96 @@
+#include "scaffold/scaffold.hpp"
+
+#include <fmt/core.h>
+
+#include "base/assets.hpp"
+#include "base/pattern.hpp"
+#include "base/template.hpp"
+#include "base/text.hpp"
+#include "brief/passages.hpp"
+#include "brief/to_markdown.hpp"
+#include "scaffold/named_files.hpp"
+#include "scaffold/sources.hpp"
+
+namespace homeroom::scaffold {
+namespace {
+
+bool says(const std::vector<brief::Passage>& passages, std::string_view word) {
+  const Pattern pattern{fmt::format("(?i)\\b{}s?\\b", word)};
+  return std::ranges::any_of(passages,
+                             [&](auto& passage) { return pattern.found_in(passage.text); });
+}
+
+// Adds the lines whose first word the course's own file of this name lacks.
+void merge_lines(FileSet& files, const std::string& path, const std::vector<std::string>& ours) {
+  const auto key = [](std::string_view line) {
+    return ascii_lower(trim(line.substr(0, line.find_first_of("<>=~"))));
+  };
+  const auto theirs = files.files().find(path);
+  if (theirs == files.files().end() ? files.taken(path) : !is_text(theirs->second.bytes)) return;
+  std::string text = theirs == files.files().end() ? "" : theirs->second.bytes;
+  if (!text.empty() && !text.ends_with('\n')) text += '\n';
+  std::set<std::string> present;
+  for (const auto line : lines(text)) present.insert(key(line));
+  for (const auto& line : ours) {
+    if (!present.contains(key(line))) text += line + '\n';
+  }
+  files.put(path, {text});
+}
+
+json::array path_list(const std::vector<std::string>& paths) {
+  constexpr std::size_t most_listed = 30;
+  json::array list;
+  for (const auto& path : paths) {
+    if (list.size() < most_listed) list.emplace_back(brief::markdown_text(path));
+  }
+  if (paths.size() > most_listed)
+    list.emplace_back(fmt::format("and {} more", paths.size() - most_listed));
+  return list;
+}
+
+}  // namespace
+
+std::optional<std::string> add_scaffold(const Order& order, FileSet& files) {
+  const auto passages = brief::passages(order.brief);
+  const auto named = named_files(passages);
+  const Language* language = find_language(order.language);
+  const std::vector<std::string> from_course = files.paths();
+  json::object values{{"title", brief::markdown_text(order.title)},
+                      {"due", order.due},
+                      {"language", order.language}};
+
+  std::optional<std::string> workflow;
+  std::string ignored{asset("scaffolds/common/gitignore")};
+  if (language != nullptr) {
+    const Sources sources = add_sources(order, *language, passages, named, files);
+    if (!sources.requirements.empty()) merge_lines(files, "requirements.txt", sources.requirements);
+    values["commands"] = render_template(language->asset("commands.md"), sources.facts);
+    workflow = render_template(language->asset("workflow.yml"), sources.facts);
+    ignored += asset(language->asset("gitignore"));
+  }
+  merge_lines(files, ".gitignore", split(ignored, "\n"));
+  if (says(passages, "report") && !files.taken("Report.md")) {
+    files.add("Report.md", {render_template("scaffolds/common/Report.md", values)});
+  }
+  if (says(passages, "maze") && !files.taken("maze.txt")) {
+    files.add("maze.txt", {std::string{asset("scaffolds/common/maze.txt")}});
+  }
+
+  std::vector<std::string> generated;
+  std::ranges::set_difference(files.paths(), from_course, std::back_inserter(generated));
+  std::set<std::string> present;
+  for (const auto& path : files.paths()) present.insert(ascii_lower(file_name_of(path)));
+  std::vector<std::string> absent;
+  std::ranges::copy_if(named, std::back_inserter(absent), [&](const std::string& path) {
+    return !files.taken(path) && !present.contains(ascii_lower(file_name_of(path)));
+  });
+  for (const auto& [name, paths] :
+       {std::pair{"generated", generated}, {"from_course", from_course}, {"absent", absent}}) {
+    values[name] = path_list(paths);
+    values[fmt::format("any_{}", name)] = !paths.empty();
+  }
+  files.put("README.md", {render_template("scaffolds/common/README.md", values)});
+  return workflow;
+}
+
+}  // namespace homeroom::scaffold
