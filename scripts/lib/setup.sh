@@ -1,0 +1,74 @@
+# Installs what is missing and builds. Sourced by the scripts beside this folder.
+# shellcheck shell=bash
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+
+build_packages=(
+  ca-certificates ccache clang-19 cmake git lld-19 ninja-build pkg-config tzdata
+  libarchive-dev libcli11-dev libcmark-gfm-dev libcmark-gfm-extensions-dev libcurl4-openssl-dev
+  libfmt-dev libgumbo-dev libhowardhinnant-date-dev libkainjow-mustache-dev libpq-dev
+  libpugixml-dev libre2-dev libsodium-dev libsqlite3-dev libtomlplusplus-dev libutf8proc-dev
+)
+# Debian 12's default Boost is too old; later releases have no 1.81.
+if grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; then
+  build_packages+=(libboost1.81-dev libboost-json1.81-dev)
+else
+  build_packages+=(libboost-dev libboost-json-dev)
+fi
+
+fail() {
+  printf 'error: %s\n' "$*" >&2
+  exit 1
+}
+
+install_packages() {
+  command -v apt-get >/dev/null ||
+    fail "This script needs Debian's apt. Elsewhere, install the likes of: $*; then use the CMake presets."
+  local installed package missing=() as_root=()
+  installed=$(dpkg-query -W -f '${db:Status-Abbrev}${Package}\n' "$@" 2>/dev/null || true)
+  for package in "$@"; do
+    [[ $'\n'$installed$'\n' == *$'\n'?"i $package"$'\n'* ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || fail "Ask an administrator to run: apt-get install ${missing[*]}"
+    as_root=(sudo)
+  fi
+  echo "Installing: ${missing[*]}"
+  "${as_root[@]}" apt-get update -qq </dev/null
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null
+}
+
+# build PRESET TARGET…
+build() (
+  local preset=$1
+  shift
+  cd "$root" || exit
+  mkdir -p build
+  exec 9>"build/$preset.lock"
+  flock 9
+  # Lets another clone of the project share this one's compiler cache.
+  export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
+  [[ -f build/$preset/build.ninja ]] || cmake --preset "$preset" --log-level=WARNING
+  ninja -C "build/$preset" -j "$(nproc)" "$@" |
+    sed -u -E '/^ninja: (Entering|no work)|Re-checking globbed/d'
+)
+
+# Python's and npm's packages for the tests and benchmarks, installed again when their lists change.
+install_test_tools() {
+  local venv=$root/build/venv
+  if ! cmp -s "$root/tests/requirements.txt" "$venv/requirements.txt"; then
+    python3 -m venv "$venv"
+    "$venv/bin/pip" install --quiet --disable-pip-version-check -r "$root/tests/requirements.txt"
+    cp "$root/tests/requirements.txt" "$venv/"
+  fi
+  if ! cmp -s "$root/tests/package-lock.json" "$root/tests/node_modules/installed-lock.json"; then
+    # Debian's packages conflict with a Node.js from anywhere else.
+    command -v npm >/dev/null || install_packages nodejs npm
+    npm ci --prefix "$root/tests" --ignore-scripts --no-audit --no-fund --no-update-notifier
+    cp "$root/tests/package-lock.json" "$root/tests/node_modules/installed-lock.json"
+  fi
+  export PATH=$venv/bin:$PATH
+}

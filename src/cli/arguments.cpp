@@ -1,0 +1,105 @@
+#include "cli/arguments.hpp"
+
+#include <fmt/core.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "base/text.hpp"
+#include "base/version.hpp"
+
+namespace homeroom::cli {
+namespace {
+
+using operations::Field;
+
+std::string examples_text(const std::vector<std::string_view>& examples) {
+  std::string text = "Examples:";
+  for (const auto example : examples) text += fmt::format("\n  {}", example);
+  return text;
+}
+
+void add_field(CLI::App& app, const Field& field, json::object& input) {
+  const std::string help{field.help};
+  if (is_switch(field)) {
+    app.add_flag_callback(flag_of(field), [&] { input[field.name] = true; }, help);
+    return;
+  }
+  const bool is_integer = string_at(field.schema, "/type/0") == "integer" ||
+                          string_at(field.schema, "/type") == "integer";
+  const auto check = [&field, is_integer](const std::string& text) -> std::string {
+    if (!is_text(text) || trim(text).empty()) return "the value is empty, or is not UTF-8";
+    if (is_integer && parse_number<std::int64_t>(trim(text)).value_or(-1) < 0) {
+      return fmt::format("\"{}\" is not a whole number", text);
+    }
+    if (!field.choices.empty() && std::ranges::count(field.choices, ascii_lower(text)) == 0) {
+      return fmt::format("\"{}\" is not {}", text, join(field.choices, " or "));
+    }
+    return "";
+  };
+  const auto store = [&](const std::string& text) {
+    input[field.name] = field.choices.empty() ? text : ascii_lower(text);
+  };
+  app.add_option_function<std::string>(
+         field.positional ? std::string{field.placeholder} : flag_of(field), store, help)
+      ->type_name(!field.choices.empty() ? join(field.choices, "|")
+                  : field.positional     ? ""
+                                         : std::string{field.placeholder})
+      ->check(check);
+}
+
+// "homeroom help plan" and "homeroom wizard help" both ask for help.
+void turn_help_word_into_flag(std::vector<std::string>& arguments) {
+  if (!arguments.empty() && arguments.front() == "help") {
+    arguments.erase(arguments.begin());
+    arguments.emplace_back("--help");
+  } else if (arguments.size() == 2 && arguments.back() == "help") {
+    arguments.back() = "--help";
+  }
+}
+
+}  // namespace
+
+std::optional<Call> parse_arguments(std::vector<std::string> arguments, Console& console) {
+  CLI::App app{"Homeroom turns a Canvas assignment into a ready workspace.", "homeroom"};
+  app.set_version_flag("--version", fmt::format("homeroom {}", version()));
+  app.get_formatter()->column_width(30);
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  app.require_subcommand(0, 1);
+
+  Call call{};
+  for (const Command& command : all_commands()) {
+    CLI::App* subcommand =
+        app.add_subcommand(std::string{command.name}, std::string{command.summary});
+    subcommand->group("Commands")->footer(examples_text(command.examples));
+    subcommand->callback([&] { call.command = &command; });
+    for (const Field& field : command.fields) add_field(*subcommand, field, call.input);
+  }
+  app.footer(examples_text({"homeroom demo", "homeroom login", "homeroom create-repo --help"}));
+
+  turn_help_word_into_flag(arguments);
+  std::ranges::reverse(arguments);
+  try {
+    app.parse(arguments);
+  } catch (const CLI::CallForVersion& request) {
+    console.print(fmt::format("{}\n", request.what()));
+    return std::nullopt;
+  } catch (const CLI::CallForHelp&) {
+    console.print(app.help());
+    return std::nullopt;
+  } catch (const CLI::ParseError& failure) {
+    const auto chosen = app.get_subcommands();
+    throw Error{
+        Code::usage,
+        {failure.what(), fmt::format("Run `homeroom {}--help` to see what it takes.",
+                                     chosen.empty() ? "" : chosen.front()->get_name() + ' ')}};
+  }
+  if (call.command == nullptr) {
+    console.say(app.help());
+    throw Error{Code::usage, {"No command was given", "Try `homeroom demo`."}};
+  }
+  return call;
+}
+
+}  // namespace homeroom::cli

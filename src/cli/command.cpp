@@ -1,0 +1,77 @@
+#include "cli/command.hpp"
+
+#include "base/text.hpp"
+#include "cli/layout.hpp"
+#include "workflow/context.hpp"
+
+namespace homeroom::cli {
+namespace {
+
+using operations::Field;
+using operations::Operation;
+
+Command command_for(const Operation& operation) {
+  Command command{operation.command, operation.summary, operation.examples, {}, {}};
+  std::ranges::copy_if(operation.fields, std::back_inserter(command.fields),
+                       [](const Field& field) { return field.reach != operations::Reach::remote; });
+  command.fields.push_back(json_switch());
+  command.run = [&operation](Console& console, const Call& call) {
+    workflow::Context context = open_context(console);
+    json::object input = call.input;
+    if (input.contains("confirm_type")) confirm_type(console, context, input);
+    return show(console, call, operation.run(context, input));
+  };
+  return command;
+}
+
+std::vector<Command> make_commands() {
+  std::vector<Command> commands;
+  for (const Operation& operation : operations::all_operations())
+    commands.push_back(command_for(operation));
+  const auto create = std::ranges::find(commands, "create-repo", &Command::name);
+  Command wizard = wizard_command(create->fields);
+  create->fields.push_back(
+      switch_field("confirm_type", "Show the type that was inferred, and ask first"));
+  commands.push_back(login_command());
+  commands.push_back(std::move(wizard));
+  commands.push_back(completion_command());
+  return commands;
+}
+
+}  // namespace
+
+const std::vector<Command>& all_commands() {
+  static const std::vector<Command> commands = make_commands();
+  return commands;
+}
+
+std::string flag_of(const Field& field) { return "--" + replace_all(field.name, "_", "-"); }
+
+bool is_switch(const Field& field) { return string_at(field.schema, "/type") == "boolean"; }
+
+Field switch_field(std::string_view name, std::string_view help) {
+  return {{name, help}, {{"type", "boolean"}}};
+}
+
+Field json_switch() { return switch_field("json", "Print the result as JSON"); }
+
+workflow::Context open_context(Console& console) {
+  Settings settings = Settings::load();
+  for (const auto& warning : settings.warnings()) console.warn(warning);
+  return {std::move(settings),
+          [&console](std::string_view activity) { console.show_progress(activity); }};
+}
+
+int show(Console& console, const Call& call, const operations::Result& result) {
+  const operations::View& view = result.view;
+  console.print(call.wants_json() ? pretty_json(result.value)
+                                  : lay_out(view, console.output_style()));
+  for (const auto& warning : view.warnings) console.warn(warning);
+  if (!call.wants_json() && !view.closing.empty()) {
+    console.say((console.output_style().is_terminal && !view.rows.empty() ? "\n" : "") +
+                view.closing + '\n');
+  }
+  return view.failed ? 1 : 0;
+}
+
+}  // namespace homeroom::cli

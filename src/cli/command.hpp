@@ -1,0 +1,49 @@
+// The commands: one for each operation, and the few that only make sense at a keyboard.
+#pragma once
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "cli/console.hpp"
+#include "operations/operation.hpp"
+
+namespace homeroom::cli {
+
+struct Command;
+
+struct Call {
+  const Command* command;
+  json::object input;  // by field name; values are text, or true for a switch
+
+  bool wants_json() const { return input.contains("json"); }
+};
+
+struct Command {
+  std::string_view name;
+  std::string_view summary;
+  std::vector<std::string_view> examples;
+  std::vector<operations::Field> fields;
+  std::function<int(Console&, const Call&)> run;
+};
+
+const std::vector<Command>& all_commands();
+
+std::string flag_of(const operations::Field& field);
+bool is_switch(const operations::Field& field);
+operations::Field switch_field(std::string_view name, std::string_view help);
+operations::Field json_switch();
+
+// Loads the settings, and shows progress and warnings on the console.
+workflow::Context open_context(Console& console);
+// Prints the result as the call asks, and returns the exit code.
+int show(Console& console, const Call& call, const operations::Result& result);
+
+Command completion_command();
+Command login_command();
+Command wizard_command(std::vector<operations::Field> create_fields);
+
+// Shows the plan for this input, asks for the type, and fixes both assignment and type in it.
+// Returns what would be made, in words.
+std::string confirm_type(Console& console, workflow::Context& context, json::object& input);
+
+}  // namespace homeroom::cli

@@ -1,0 +1,32 @@
+#include "cli/main.hpp"
+
+#include "base/error.hpp"
+#include "base/file_set.hpp"
+#include "cli/arguments.hpp"
+#include "cli/command.hpp"
+#include "cli/console.hpp"
+
+namespace homeroom::cli {
+namespace {
+
+int exit_code(Code code) { return code == Code::usage ? 2 : code == Code::credentials ? 4 : 1; }
+
+}  // namespace
+
+int main(std::vector<std::string> arguments) {
+  const bool is_wizard = file_name_of(arguments.at(0)) == "canvas-github-agent-cli";
+  arguments.erase(arguments.begin());
+  if (is_wizard) arguments.insert(arguments.begin(), "wizard");
+
+  Console console;
+  try {
+    const auto call = parse_arguments(arguments, console);
+    return call ? call->command->run(console, *call) : 0;
+  } catch (const std::exception& failure) {
+    const Error error = as_error(failure);
+    console.report(error);
+    return exit_code(error.code());
+  }
+}
+
+}  // namespace homeroom::cli

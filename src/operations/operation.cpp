@@ -1,0 +1,33 @@
+#include "operations/operation.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace homeroom::operations {
+
+json::object Operation::input_schema() const {
+  json::object properties;
+  json::array required;
+  for (const Field& field : fields) {
+    if (field.reach == Reach::local) continue;
+    json::object schema = field.schema;
+    schema["description"] = field.help;
+    if (field.required_remotely) {
+      required.emplace_back(field.name);
+      schema.erase("default");
+      if (schema["type"].is_array()) schema["type"] = json::value(schema["type"].at(0));
+    }
+    properties[field.name] = std::move(schema);
+  }
+  return {
+      {"type", "object"}, {"properties", std::move(properties)}, {"required", std::move(required)}};
+}
+
+const Operation& operation_named(std::string_view name) {
+  const auto found = std::ranges::find(all_operations(), name, &Operation::name);
+  if (found == all_operations().end())
+    throw std::logic_error{"no operation named " + std::string{name}};
+  return *found;
+}
+
+}  // namespace homeroom::operations

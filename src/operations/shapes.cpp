@@ -1,0 +1,88 @@
+#include "operations/shapes.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+
+namespace homeroom::operations {
+
+FieldNotes source_notes() {
+  return {
+      {"course_export", "Read this .imscc course export instead of Canvas", "FILE", Reach::local}};
+}
+
+FieldNotes course_notes() {
+  return {{.name = "course_id",
+           .help = "The course's id",
+           .placeholder = "ID",
+           .required_remotely = true},
+          {"course", "The course's code, in place of its id", "CODE", Reach::local},
+          source_notes().front()};
+}
+
+FieldNotes workspace_notes() {
+  FieldNotes notes = course_notes();
+  notes.insert(
+      notes.end(),
+      {{"assignment_id", "The assignment's id; without it, the one due next", "ID"},
+       {.name = "url",
+        .help = "The assignment's address in Canvas",
+        .placeholder = "URL",
+        .reach = Reach::local,
+        .positional = true},
+       {"brief", "Read the assignment from a saved Canvas page or Markdown", "FILE", Reach::local},
+       {"to", "Use this folder instead of GitHub or Notion", "DIR", Reach::local},
+       {"assignment_type",
+        "Without it, the type is read from the assignment",
+        "TYPE",
+        Reach::everywhere,
+        {"coding", "writing"}},
+       {"language", "python or r; without it, read from the assignment", "NAME"},
+       {"notion_content_mode",
+        "text is the brief alone; structured, the default, adds the deadline, rubric and a draft",
+        "MODE",
+        Reach::everywhere,
+        {"structured", "text"}}});
+  const auto add_remote = [&](std::string_view help,
+                              std::initializer_list<std::string_view> names) {
+    for (const auto name : names) notes.push_back({name, help, "", Reach::remote});
+  };
+  add_remote("Hand this step to another agent",
+             {"enable_delegated_evaluation", "enable_delegated_execution"});
+  add_remote("The agent for this step", {"evaluation_agent_id", "execution_agent_id"});
+  add_remote("The agent's connection", {"evaluation_connection_id", "execution_connection_id"});
+  add_remote("The agent's address", {"evaluation_connection_url", "execution_connection_url"});
+  add_remote("The tool to call", {"evaluation_tool_name", "execution_tool_name"});
+  add_remote("Also search the live registry for an agent",
+             {"evaluation_include_live_results", "execution_include_live_results"});
+  return notes;
+}
+
+AssignmentSummary summarize(const canvas::Assignment& assignment) {
+  const std::string own_state = string_at(assignment.submission, "/workflow_state");
+  return {.id = assignment.id,
+          .name = assignment.name,
+          .due_at = assignment.due_at,
+          .workflow_state = own_state.empty() ? assignment.workflow_state : own_state,
+          .is_completed = !string_at(assignment.submission, "/submitted_at").empty() ||
+                          one_of(own_state, {"submitted", "graded", "pending_review"})};
+}
+
+RequestEcho echo(const workflow::WorkspaceRequest& request, const Delegation& delegation,
+                 canvas::Id course_id) {
+  return {delegation,
+          course_id,
+          request.assignment_id,
+          request.language,
+          request.assignment_type,
+          request.notion_content_mode};
+}
+
+View assignment_view(const AssignmentSummary& assignment, workflow::AssignmentType type) {
+  View view{.rows = {{"assignment", fmt::format("{} ({})", assignment.name, assignment.id)}}};
+  if (assignment.due_at) view.rows.push_back({"due", assignment.due_at});
+  view.rows.push_back({"type", name_of(type)});
+  return view;
+}
+
+}  // namespace homeroom::operations

@@ -1,0 +1,36 @@
+// A result as a person reads it. The front end lays it out for a terminal or a pipe.
+#pragma once
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/clock.hpp"
+
+namespace homeroom::operations {
+
+enum class Tone { plain, good, caution, bad };
+
+struct Cell {
+  Cell(std::string words, Tone how = Tone::plain) : text{std::move(words)}, tone{how} {}
+  Cell(const char* words) : text{words} {}
+  Cell(std::optional<Instant> instant) : time{instant} {}
+
+  std::string text;
+  Tone tone = Tone::plain;
+  std::optional<Instant> time;
+};
+
+struct View {
+  // With no headings, the first cell of each row is a label for the second.
+  std::vector<std::string> headings;
+  std::vector<std::vector<Cell>> rows;
+  std::string closing;  // a total, or what to do next
+  std::vector<std::string> warnings;
+  bool failed = false;
+
+  void add_each(const char* label, const std::vector<std::string>& values) {
+    for (const auto& value : values) rows.push_back({label, value});
+  }
+};
+
+}  // namespace homeroom::operations

@@ -1,0 +1,128 @@
+#include "workflow/brief_file.hpp"
+
+#include <fmt/core.h>
+
+#include "base/crypto.hpp"
+#include "base/error.hpp"
+#include "base/file_set.hpp"
+#include "base/files.hpp"
+#include "base/limits.hpp"
+#include "base/pattern.hpp"
+#include "base/text.hpp"
+#include "base/url.hpp"
+#include "brief/markdown_to_html.hpp"
+#include "workflow/saved_page.hpp"
+
+namespace homeroom::workflow {
+namespace {
+
+// Takes the title, due time and points out of the front matter. Its other lines stay in the brief.
+std::string read_front_matter(std::string_view matter, canvas::Assignment& assignment) {
+  static const Pattern field{R"(^\s*([\w ]+?)\s*:\s*["']?(.*?)["']?\s*$)"};
+  static const Pattern zoned{R"((Z|[+-]\d\d:?\d\d)$)"};
+  std::string kept;
+  for (const auto line : lines(matter)) {
+    const auto match = field.find(line).value_or(Pattern::Match(3));
+    const std::string name = ascii_lower(match[1]);
+    // A time with no zone is shown as it was typed, not guessed at.
+    const auto due =
+        zoned.found_in(match[2]) ? parse_instant(replace_all(match[2], " ", "T")) : std::nullopt;
+    if (name == "title") {
+      assignment.name = match[2];
+    } else if (one_of(name, {"due", "due_at"}) && due) {
+      assignment.due_at = due;
+    } else if (name == "points" && parse_number<double>(match[2])) {
+      assignment.points_possible = parse_number<double>(match[2]);
+    } else if (!trim(line).empty()) {
+      kept += fmt::format("- {}\n", trim(line));
+    }
+  }
+  return kept.empty() ? "" : kept + "\n<!-- -->\n\n";
+}
+
+canvas::Assignment read_markdown(std::string_view text) {
+  static const Pattern front_matter{
+      R"(^\s*---[ \t]*\n([ \t]*\w[\w -]*:(?s:.*?)\n)---[ \t]*(?:\n|$))"};
+  canvas::Assignment assignment;
+  std::string markdown{text};
+  if (const auto match = front_matter.find(text)) {
+    markdown = read_front_matter((*match)[1], assignment).append(text.substr((*match)[0].size()));
+  }
+  assignment.description = brief::markdown_to_html(markdown);
+  if (assignment.name.empty()) assignment.name = read_saved_page(*assignment.description).name;
+  return assignment;
+}
+
+canvas::Assignment read_assignment(const fs::path& file) {
+  static const Pattern whole_page{R"((?is)^\s*(<!--.*?-->\s*)*<(!doctype|html)\b)"};
+  const std::string extension = extension_of(file.string());
+  if (one_of(extension,
+             {"pdf", "doc", "docx", "odt", "rtf", "mhtml", "mht", "webarchive", "imscc", "zip"})) {
+    throw Error{Code::invalid_input,
+                {fmt::format("--brief reads HTML and Markdown, not .{} files", extension),
+                 one_of(extension, {"imscc", "zip"})
+                     ? "For a course export, use --course-export."
+                     : "Save the assignment's page from your browser as \"Webpage, Complete\", or "
+                       "copy its text into a .md file."}};
+  }
+  const std::string text = read_text_file(file, limits::brief_bytes);
+  if (trim(text).empty()) {
+    throw Error{Code::invalid_input,
+                {file.string() + " is empty", "Save the assignment's text in it."}};
+  }
+  const bool is_html = one_of(extension, {"html", "htm", "xhtml"}) || whole_page.found_in(text);
+  canvas::Assignment assignment = is_html ? read_saved_page(text) : read_markdown(text);
+  if (assignment.name.empty()) assignment.name = one_line(file.stem().string());
+  // The title counts too, since one file name is often used again for the next assignment.
+  assignment.id = stable_id(fs::weakly_canonical(file).string() + '\n' + assignment.name);
+  return assignment;
+}
+
+class BriefFile final : public canvas::CourseSource {
+ public:
+  explicit BriefFile(const fs::path& file)
+      : assignment_{read_assignment(file)},
+        folder_{fs::weakly_canonical(fs::absolute(file)).parent_path()} {}
+
+  std::vector<canvas::Course> courses() override { return {}; }
+  std::vector<canvas::Assignment> assignments(canvas::Id /*course_id*/) override {
+    return {assignment_};
+  }
+  std::vector<canvas::Module> modules(canvas::Id /*course_id*/) override { return {}; }
+
+  canvas::Link resolve(canvas::Id /*course_id*/, const std::string& href) const override {
+    static const Pattern not_local{R"(^([A-Za-z][A-Za-z0-9+.-]*:|/))"};
+    if (not_local.found_in(href)) {
+      const auto url = Url::parse(href, assignment_.html_url);
+      return {url ? url->text : href};
+    }
+    // A brief must not be able to pull a hidden file, or one from elsewhere, into a workspace.
+    std::error_code absent;
+    const fs::path file =
+        fs::canonical(folder_ / percent_decode(href.substr(0, href.find_first_of("?#"))), absent);
+    const std::string inside = file.lexically_relative(folder_).string();
+    if (absent || !fs::is_regular_file(file) || inside.starts_with('.') || inside.contains("/."))
+      return {href};
+    return {.file = file.string()};
+  }
+
+  canvas::FileInfo file_info(const canvas::Link& link) override {
+    return {std::string{file_name_of(link.file)}, fs::file_size(link.file), link.file};
+  }
+
+  std::string download(const canvas::FileInfo& file) override {
+    return read_file(file.address, file.size);
+  }
+
+ private:
+  canvas::Assignment assignment_;
+  fs::path folder_;
+};
+
+}  // namespace
+
+std::unique_ptr<canvas::CourseSource> open_brief_file(const std::filesystem::path& file) {
+  return std::make_unique<BriefFile>(file);
+}
+
+}  // namespace homeroom::workflow

@@ -1,0 +1,125 @@
+#include "workflow/checks.hpp"
+
+#include <fmt/core.h>
+
+#include "base/parallel.hpp"
+#include "base/process.hpp"
+#include "base/text.hpp"
+#include "scaffold/language.hpp"
+#include "services/github/client.hpp"
+#include "services/notion/client.hpp"
+#include "workflow/credentials.hpp"
+#include "workflow/selection.hpp"
+
+namespace homeroom::workflow {
+namespace {
+
+Check check_store(Context& context) {
+  context.database();
+  const bool postgres = context.settings().get("HOMEROOM_DATABASE_URL").has_value();
+  return {"Store", CheckStatus::ok,
+          postgres ? "PostgreSQL" : "SQLite in " + context.settings().data_folder().string()};
+}
+
+Check check_program(std::string name, std::string_view program, std::string_view package,
+                    std::string_view use) {
+  const auto finished = run_program({std::string{program}, "--version"});
+  if (finished && finished->exit_code == 0)
+    return {std::move(name), CheckStatus::ok, one_line(finished->output)};
+  return {std::move(name), CheckStatus::warning,
+          fmt::format("{} does not run; {} need it", program, use),
+          fmt::format("Install it, for example with `sudo apt install {}`.", package)};
+}
+
+Check check_organization(github::Api& api, const std::string& organization, Check check) {
+  const github::Reply reply =
+      api.call("GET", "/user/memberships/orgs/" + percent_encode(organization));
+  if (string_at(reply.value, "/state") == "active") {
+    check.detail += ", a member of " + organization;
+    return check;
+  }
+  return {check.name, CheckStatus::warning,
+          fmt::format("{}; GitHub did not confirm membership of {}", check.detail, organization),
+          "Check GITHUB_ORG. If the token may not read memberships, creating may still work."};
+}
+
+}  // namespace
+
+Check check_canvas(Context& context) {
+  const auto source = open_source(context, {});
+  const std::string name = source->user().name;
+  return {"Canvas", CheckStatus::ok,
+          fmt::format("{} at {}, {}", name, source->origin(),
+                      counted(source->courses().size(), "course"))};
+}
+
+Check check_github(Context& context) {
+  github::Api api{context.http(), endpoint_of(github_service(), context.settings())};
+  const github::Account account = github::account(api);
+  if (account.lacks_scope("repo")) {
+    throw Error{
+        Code::credentials,
+        {fmt::format("The GitHub token of {} lacks the repo scope, which private repositories need",
+                     account.login),
+         "Add the repo and workflow scopes at https://github.com/settings/tokens."}};
+  }
+  if (!account.scopes) {
+    return {"GitHub", CheckStatus::warning,
+            account.login + "; the token lists no scopes, so its permissions are unchecked",
+            "A fine-grained token needs All repositories, with Administration, Contents and "
+            "Workflows set to write."};
+  }
+  if (account.lacks_scope("workflow")) {
+    return {"GitHub", CheckStatus::warning,
+            account.login + "; repositories will have no test workflow",
+            "Add the workflow scope at https://github.com/settings/tokens."};
+  }
+  Check check{"GitHub", CheckStatus::ok, account.login + ", with the repo and workflow scopes"};
+  const auto organization = github_organization(context.settings());
+  return organization ? check_organization(api, *organization, check) : check;
+}
+
+Check check_notion(Context& context) {
+  notion::Client client{context.http(), endpoint_of(notion_service(), context.settings())};
+  const auto page = client.find_page(notion_parent_page(context.settings()));
+  if (!page) throw notion::page_not_shared();
+  return {"Notion", CheckStatus::ok, fmt::format("pages go under \"{}\"", page->title)};
+}
+
+std::vector<Check> check_everything(Context& context) {
+  std::vector<std::future<Check>> running;
+  const auto start = [&](std::string_view name, const std::function<Check()>& check) {
+    running.push_back(in_background([name, check] {
+      try {
+        return check();
+      } catch (const std::exception& failure) {
+        const Error error = as_error(failure);
+        return Check{std::string{name}, CheckStatus::failed, error.what(), error.remedy()};
+      }
+    }));
+  };
+  const auto start_service = [&](const Service& service, Check (*check)(Context&)) {
+    start(service.title, [&context, &service, check] {
+      if (context.settings().get(service.token_setting)) return check(context);
+      return Check{std::string{service.title}, CheckStatus::skipped, "no token is set",
+                   fmt::format("Run `homeroom login`. {}", service.way_without)};
+    });
+  };
+  start_service(canvas_service(), check_canvas);
+  start_service(github_service(), check_github);
+  start_service(notion_service(), check_notion);
+  start("Store", [&] { return check_store(context); });
+  start("git", [] { return check_program("git", "git", "git", "coding workspaces in a folder"); });
+  for (const auto& language : scaffold::languages()) {
+    start(language.title, [&language] {
+      return check_program(std::string{language.title}, language.interpreter,
+                           language.debian_package, fmt::format("{} projects", language.title));
+    });
+  }
+  std::vector<Check> checks;
+  checks.reserve(running.size());
+  for (auto& each : running) checks.push_back(each.get());
+  return checks;
+}
+
+}  // namespace homeroom::workflow

@@ -1,0 +1,140 @@
+#include "workflow/content.hpp"
+
+#include <fmt/core.h>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "brief/from_html.hpp"
+#include "brief/secrets.hpp"
+#include "brief/to_markdown.hpp"
+#include "scaffold/language.hpp"
+#include "scaffold/scaffold.hpp"
+#include "workflow/assignment_page.hpp"
+#include "workflow/credentials.hpp"
+#include "workflow/linked_files.hpp"
+#include "workflow/manifest.hpp"
+
+namespace homeroom::workflow {
+namespace {
+
+std::optional<std::string> chosen_language(const std::optional<std::string>& name) {
+  if (!name) return std::nullopt;
+  if (const auto* language = scaffold::find_language(*name)) return std::string{language->name};
+  std::vector<std::string> supported;
+  for (const auto& language : scaffold::languages()) supported.emplace_back(language.name);
+  throw Error{Code::usage,
+              {fmt::format("Homeroom has no starter code for the language \"{}\"", *name),
+               fmt::format("Use {}, or leave the language out to have it read from the brief.",
+                           join(supported, " or "))}};
+}
+
+TypeVerdict decide_type(const WorkspaceRequest& request, const Evidence& evidence) {
+  for (const auto type : {AssignmentType::coding, AssignmentType::writing}) {
+    if (ascii_lower(request.assignment_type.value_or("")) == name_of(type))
+      return {type, 1, {"You chose the type"}};
+  }
+  return classify(evidence);
+}
+
+// The page has the title already.
+void drop_repeated_title(brief::Blocks& brief, const std::string& title) {
+  if (brief.size() > 1 && brief[0].kind == brief::Block::Kind::heading &&
+      brief[0].spans.size() == 1 && brief[0].spans[0].text == title &&
+      brief[0].spans[0].link.empty()) {
+    brief.erase(brief.begin());
+  }
+}
+
+void remove_secrets(FileSet& files, const std::vector<std::string>& tokens) {
+  for (const auto& [path, file] : files.files()) {
+    if (is_text(file.bytes))
+      files.put(path, {brief::without_secrets(file.bytes, tokens), file.executable});
+  }
+}
+
+brief::Blocks page_for(const Reading& reading, brief::Blocks brief) {
+  if (brief.empty())
+    brief = {
+        brief::paragraph({brief::plain("This assignment has no brief in Canvas.", brief::italic)})};
+  const bool in_notion = reading.route.destination == DestinationKind::notion;
+  if (in_notion && reading.route.notion_content_mode == NotionMode::text) return brief;
+  const canvas::Assignment& assignment = reading.selection.assignment;
+  brief::Blocks page = title_and_facts(assignment, reading.selection.user.time_zone);
+  brief::append(page, std::move(brief));
+  brief::append(page, in_notion ? rubric_checklist(assignment) : rubric_table(assignment));
+  return page;
+}
+
+}  // namespace
+
+Reading read_assignment(Context& context, const WorkspaceRequest& request) {
+  const auto language = chosen_language(request.language);
+  Reading reading{.selection = select_assignment(context, request)};
+  canvas::Assignment& assignment = reading.selection.assignment;
+  assignment.name =
+      brief::without_secrets(one_line(assignment.name), own_tokens(context.settings()));
+  if (assignment.name.empty()) assignment.name = fmt::format("Assignment {}", assignment.id);
+
+  reading.brief = brief::from_html(assignment.description.value_or(""));
+  drop_repeated_title(reading.brief, assignment.name);
+  reading.evidence = gather_evidence(assignment, reading.brief);
+  reading.verdict = decide_type(request, reading.evidence);
+  for (auto& reason : reading.verdict.reasons)
+    reason = brief::without_secrets(reason, own_tokens(context.settings()));
+
+  Route& route = reading.route;
+  route.assignment_type = reading.verdict.type;
+  if (route.assignment_type == AssignmentType::coding) {
+    route.destination = DestinationKind::github;
+    route.language = language;
+  } else {
+    route.destination = DestinationKind::notion;
+    route.notion_content_mode =
+        request.notion_content_mode == "text" ? NotionMode::text : NotionMode::structured;
+  }
+  if (request.to) route.destination = DestinationKind::folder;
+  return reading;
+}
+
+Content prepare_content(Context& context, const Reading& reading) {
+  const Selection& selection = reading.selection;
+  const bool is_coding = reading.route.assignment_type == AssignmentType::coding;
+  Content content{.route = reading.route,
+                  .title = selection.assignment.name,
+                  .due = due_text(selection.assignment, selection.user.time_zone)};
+  for (const char* ours : {"ASSIGNMENT.md", is_coding ? "README.md" : "draft.md", manifest_name}) {
+    content.files.reserve(ours);
+  }
+
+  brief::Blocks brief = reading.brief;
+  const LinkedFiles linked = fetch_linked_files(selection, reading.route.assignment_type, brief,
+                                                content.files, context.progress());
+  const auto tokens = own_tokens(context.settings());
+  for (const auto& warning : linked.warnings)
+    content.warnings.push_back(brief::without_secrets(warning, tokens));
+  remove_secrets(content.files, tokens);
+  brief::remove_secrets(brief, tokens);
+  content.page = page_for(reading, brief);
+  brief::remove_secrets(content.page, tokens);
+  if (content.route.destination == DestinationKind::notion) return content;
+
+  if (is_coding) {
+    Evidence evidence = reading.evidence;
+    evidence.files = join(content.files.paths(), "\n");
+    LanguageVerdict verdict = content.route.language ? LanguageVerdict{*content.route.language,
+                                                                       {"You chose the language"}}
+                                                     : detect_language(evidence);
+    content.route.language = verdict.language;
+    content.language_reasons = std::move(verdict.reasons);
+    content.test_workflow = scaffold::add_scaffold(
+        {content.title, content.due, verdict.language, brief, linked.has_starter_archive},
+        content.files);
+  } else {
+    content.files.put("draft.md", {brief::to_markdown({brief::heading(1, content.title)})});
+  }
+  content.files.put("ASSIGNMENT.md", {brief::to_markdown(content.page)});
+  content.files.put(manifest_name, {write_manifest(selection, content.route, content.files)});
+  return content;
+}
+
+}  // namespace homeroom::workflow

@@ -1,0 +1,37 @@
+// Works out everything that goes into a workspace, before any of it is written.
+#pragma once
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/file_set.hpp"
+#include "brief/document.hpp"
+#include "workflow/workspace.hpp"
+
+namespace homeroom::workflow {
+
+// An assignment whose brief is parsed and whose type is settled. No file is fetched yet.
+struct Reading {
+  Selection selection;
+  brief::Blocks brief;
+  Evidence evidence;
+  TypeVerdict verdict;
+  Route route;  // with a language only if the user chose one
+};
+Reading read_assignment(Context& context, const WorkspaceRequest& request);
+
+struct Content {
+  Route route;
+  std::string title;
+  std::string due;  // empty if it has no date
+  std::vector<std::string> language_reasons;
+  // For Notion these are the linked files alone.
+  FileSet files;
+  std::optional<std::string> test_workflow;
+  brief::Blocks page;  // for Notion
+  std::vector<std::string> warnings;
+};
+// Nothing in the result holds a secret.
+Content prepare_content(Context& context, const Reading& reading);
+
+}  // namespace homeroom::workflow

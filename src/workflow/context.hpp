@@ -1,0 +1,34 @@
+// What any operation may need. Each part is opened on first use.
+#pragma once
+#include <memory>
+#include <mutex>
+
+#include "base/http.hpp"
+#include "base/progress.hpp"
+#include "base/settings.hpp"
+
+namespace homeroom::store {
+class Database;
+}
+
+namespace homeroom::workflow {
+
+class Context {
+ public:
+  Context(Settings settings, Progress progress);
+  ~Context();
+
+  const Settings& settings() const { return settings_; }
+  const Progress& progress() const { return progress_; }
+  http::Client& http() { return http_; }
+  store::Database& database();
+
+ private:
+  Settings settings_;
+  Progress progress_;
+  http::Client http_;
+  std::mutex opening_;
+  std::unique_ptr<store::Database> database_;
+};
+
+}  // namespace homeroom::workflow

@@ -1,0 +1,57 @@
+// A place where workspaces are made.
+#pragma once
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "workflow/content.hpp"
+
+namespace homeroom::workflow {
+
+struct Workspace {
+  Artifact artifact;
+  Route route;
+  std::vector<std::string> files;
+  bool reused = false;  // it was there and whole before this run
+  std::vector<std::string> warnings;
+};
+BOOST_DESCRIBE_STRUCT(Workspace, (), (artifact, route, files, reused, warnings))
+
+// What a destination knows of earlier attempts at one workspace.
+struct Attempt {
+  // The same for this workspace on any machine, and for no other. Destinations leave it on what
+  // they make, to know it again when a reply or the store is lost.
+  std::string marker;
+  std::string place;  // the last one remembered, or empty
+  std::function<void(const std::string& place)> remember;
+};
+
+class Destination {
+ public:
+  virtual ~Destination() = default;
+
+  // Tells this destination from others, so that an assignment can have a workspace in each.
+  virtual std::string key() const = 0;
+  // Where a workspace that was whole is now; empty if it is gone.
+  virtual std::optional<Artifact> locate(const std::string& place) = 0;
+  // Safe to repeat: it makes the workspace, or finishes it, or finds it whole.
+  virtual Workspace deliver(const Content& content, const Attempt& attempt) = 0;
+};
+
+struct CreateRequest : WorkspaceRequest {
+  bool public_ = false;
+  bool new_ = false;
+};
+BOOST_DESCRIBE_STRUCT(CreateRequest, (WorkspaceRequest), (public_, new_))
+
+std::unique_ptr<Destination> github_destination(Context& context, const CreateRequest& request,
+                                                const Selection& selection);
+std::unique_ptr<Destination> notion_destination(Context& context);
+std::unique_ptr<Destination> folder_destination(Context& context, const CreateRequest& request,
+                                                const Selection& selection);
+
+constexpr char test_workflow_path[] = ".github/workflows/tests.yml";
+
+}  // namespace homeroom::workflow

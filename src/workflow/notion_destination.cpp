@@ -1,0 +1,154 @@
+#include <span>
+#include <thread>
+
+#include "base/text.hpp"
+#include "services/notion/page_writer.hpp"
+#include "workflow/credentials.hpp"
+#include "workflow/destination.hpp"
+#include "workflow/notion_files.hpp"
+
+namespace homeroom::workflow {
+namespace {
+
+constexpr char footer_words[] = "Set up by Homeroom, reference ";
+constexpr char creating[] = "creating";  // the place while a page may or may not exist
+constexpr std::size_t longest_title = 2000;
+constexpr int most_attempts = 4;
+
+Artifact artifact_of(const notion::Page& page) {
+  return {.kind = "notion_page", .url = page.url, .id = page.id};
+}
+
+bool has_text(const json::array& blocks, std::string_view text) {
+  return std::ranges::any_of(
+      blocks, [&](auto& block) { return notion::fingerprint(block).contains(text); });
+}
+
+bool starts_like(const json::array& present, const json::array& opening) {
+  return present.size() >= opening.size() && opening.empty() == present.empty() &&
+         std::ranges::equal(opening, std::span{present.begin(), opening.size()}, {},
+                            notion::fingerprint, notion::fingerprint);
+}
+
+// One workspace's page. Its last block is a footer with the marker, so a page that has it is whole.
+class PageJob {
+ public:
+  PageJob(notion::Client& client, const std::string& parent, const Content& content,
+          Attempt attempt, const Progress& progress)
+      : client_{client},
+        parent_{parent},
+        content_{content},
+        attempt_{std::move(attempt)},
+        progress_{progress},
+        title_{shorten(content.title, longest_title)},
+        footer_{footer_words + attempt_.marker.substr(0, 10)} {}
+
+  // Looks at what is there before it writes, so it can be called again after any failure.
+  Workspace converge() {
+    std::optional<notion::Page> page = find_page();
+    const bool reused = page && has_text(present_, footer_) && blocks_.empty();
+    if (!page) {
+      const json::array opening = notion::opening_blocks(blocks());
+      progress_("Creating the Notion page");
+      remember(creating);
+      page = client_.create_page(parent_, title_, opening);
+      remember(page->id);
+      notion::append_blocks(client_, page->id, blocks(), opening.size());
+    } else {
+      remember(page->id);
+      if (!has_text(present_, footer_))
+        notion::finish_blocks(client_, page->id, blocks(), present_);
+    }
+    return {artifact_of(*page), content_.route, files_.names, reused, files_.warnings};
+  }
+
+ private:
+  void remember(const std::string& place) { attempt_.remember(attempt_.place = place); }
+
+  std::optional<notion::Page> find_page() {
+    if (!attempt_.place.empty() && attempt_.place != creating) {
+      if (auto page = client_.find_page(attempt_.place)) {
+        present_ = client_.children(page->id);
+        return page;
+      }
+    }
+    for (const auto& block : client_.children(parent_)) {
+      if (string_at(block, "/child_page/title") != title_) continue;
+      present_ = client_.children(string_at(block, "/id"));
+      const bool is_cut_off = attempt_.place == creating && !has_text(present_, footer_words) &&
+                              starts_like(present_, notion::opening_blocks(blocks()));
+      if (!is_cut_off && !has_text(present_, footer_)) continue;
+      if (auto page = client_.find_page(string_at(block, "/id"))) return page;
+    }
+    return std::nullopt;
+  }
+
+  const json::array& blocks() {
+    if (!blocks_.empty()) return blocks_;
+    if (!content_.files.files().empty()) progress_("Uploading files to Notion");
+    files_ = upload_files(client_, content_);
+    brief::Blocks ending;
+    if (content_.route.notion_content_mode == NotionMode::structured) {
+      ending = {brief::heading(2, "Draft"), brief::paragraph({})};
+    }
+    ending.push_back(brief::paragraph({brief::plain(footer_, brief::italic)}));
+    json::array closing = brief::to_notion(ending, {});
+    closing.back().at("paragraph").as_object()["color"] = "gray";
+
+    blocks_ = brief::to_notion(content_.page, files_.pictures);
+    blocks_.insert(blocks_.end(), files_.blocks.begin(), files_.blocks.end());
+    blocks_.insert(blocks_.end(), closing.begin(), closing.end());
+    return blocks_;
+  }
+
+  notion::Client& client_;
+  const std::string& parent_;
+  const Content& content_;
+  Attempt attempt_;
+  const Progress& progress_;
+  std::string title_;
+  std::string footer_;
+  NotionFiles files_;
+  json::array blocks_;
+  json::array present_;
+};
+
+class NotionDestination final : public Destination {
+ public:
+  explicit NotionDestination(Context& context)
+      : progress_{context.progress()},
+        client_{context.http(), endpoint_of(notion_service(), context.settings())},
+        parent_{notion_parent_page(context.settings())} {}
+
+  std::string key() const override { return "notion " + parent_; }
+
+  std::optional<Artifact> locate(const std::string& place) override {
+    const auto page = client_.find_page(place);
+    return page ? std::optional{artifact_of(*page)} : std::nullopt;
+  }
+
+  Workspace deliver(const Content& content, const Attempt& attempt) override {
+    PageJob job{client_, parent_, content, attempt, progress_};
+    for (int tries = 1;; ++tries) {
+      try {
+        return job.converge();
+      } catch (const notion::InDoubt&) {
+        if (tries == most_attempts) throw;
+        std::this_thread::sleep_for(http::backoff(tries));
+      }
+    }
+  }
+
+ private:
+  const Progress& progress_;
+  notion::Client client_;
+  std::string parent_;
+};
+
+}  // namespace
+
+std::unique_ptr<Destination> notion_destination(Context& context) {
+  return std::make_unique<NotionDestination>(context);
+}
+
+}  // namespace homeroom::workflow

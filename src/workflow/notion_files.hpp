@@ -1,0 +1,21 @@
+// Uploads an assignment's linked files to Notion.
+#pragma once
+#include <string>
+#include <vector>
+
+#include "brief/to_notion.hpp"
+#include "services/notion/client.hpp"
+#include "workflow/content.hpp"
+
+namespace homeroom::workflow {
+
+struct NotionFiles {
+  brief::Uploads pictures;
+  json::array blocks;  // a heading, then each file that is not shown as a picture
+  std::vector<std::string> names;
+  std::vector<std::string> warnings;
+};
+
+NotionFiles upload_files(notion::Client& client, const Content& content);
+
+}  // namespace homeroom::workflow

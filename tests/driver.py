@@ -1,0 +1,67 @@
+"""Runs the built program as a user would, with nothing of this machine's settings."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BINARY = Path(os.environ.get("HOMEROOM_BINARY", ROOT / "build/release/homeroom"))
+# Nothing listens here, so a service that has no fake cannot be reached.
+NOWHERE = "http://127.0.0.1:9"
+
+
+class Homeroom:
+    def __init__(self, folder):
+        self.folder = Path(folder)
+        self.env = {
+            "PATH": os.environ["PATH"],
+            "HOME": str(self.folder / "home"),
+            "TZ": "UTC",
+            "GITHUB_API_URL": NOWHERE,
+            "NOTION_API_URL": NOWHERE,
+        }
+
+    def use_canvas(self, canvas, token="canvas-token", **user):
+        self.env |= {"CANVAS_API_URL": canvas.url, "CANVAS_API_TOKEN": token}
+        return canvas.add_user(token, **user)
+
+    def use_github(self, github, token="github-token", **account):
+        github.add_token(token, **account)
+        self.env |= {"GITHUB_API_URL": github.url, "GITHUB_TOKEN": token}
+
+    def use_notion(self, notion, token="notion-token"):
+        notion.add_token(token)
+        parent = notion.add_page()
+        self.env |= {
+            "NOTION_API_URL": notion.url,
+            "NOTION_TOKEN": token,
+            "NOTION_PARENT_PAGE_ID": parent,
+        }
+        return parent
+
+    def start(self, *arguments, program=BINARY, **streams):
+        pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+        command = [program, *map(str, arguments)]
+        return subprocess.Popen(
+            command, cwd=self.folder, env=self.env, encoding="utf-8", **pipes | streams
+        )
+
+    def run(self, *arguments, input="", code=0, program=BINARY):
+        with self.start(*arguments, program=program) as process:
+            try:
+                stdout, stderr = process.communicate(input, timeout=120)
+            finally:
+                process.kill()
+        assert process.returncode == code, f"exit {process.returncode}: {stderr}"
+        return subprocess.CompletedProcess(arguments, code, stdout, stderr)
+
+    def json(self, *arguments, **options):
+        return json.loads(self.run(*arguments, "--json", **options).stdout)
+
+    def fails(self, *arguments, code=1, **options):
+        """Returns the message, having checked that it gives a cause and then a remedy."""
+        stderr = self.run(*arguments, code=code, **options).stderr
+        cause, remedy = stderr[stderr.rindex("error: ") :].splitlines()
+        assert len(cause) > 15 and len(remedy) > 10 and "unexpectedly" not in cause, stderr
+        return f"{cause}\n{remedy}"
