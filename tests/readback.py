@@ -42,11 +42,13 @@ def first_lost_word(wanted, found):
 
 
 def table_shapes(page):
-    rows_of = (table.find_all("tr") for table in page.find_all("table"))
-    return [
-        [len(row.find_all(["td", "th"])) for row in rows if row.get_text(strip=True)]
-        for rows in rows_of
-    ]
+    """The filled cells in each row. Markdown pads short rows, and may add an empty header."""
+
+    def filled(parent, *tags):
+        return [node for node in parent.find_all(tags) if node.get_text(strip=True)]
+
+    tables = filled(page, "table")
+    return [[len(filled(row, "td", "th")) for row in filled(table, "tr")] for table in tables]
 
 
 def item_depths(page):

@@ -73,11 +73,9 @@ class Finder {
       const Pattern::Match& match = *found;
       from = end_in(passage.text, match[0]);
       if (!match[6].empty()) {
-        auto names = split(match[6], ", ");
-        if (!match[7].empty()) {  // the last one shows its parameters, and is read next as a call
-          from -= names.back().size() + 1;
-          names.pop_back();
-        }
+        const auto names = split(match[6], ", ");
+        // If the last one shows its parameters, it is read again as a call.
+        if (!match[7].empty()) from -= names.back().size() + 1;
         if (surroundings(passage, match[0]).cue == Cue::use) continue;
         for (const auto& name : names) add(name, "", Shown::nothing);
       } else if (!match[3].empty()) {
@@ -121,7 +119,7 @@ class Finder {
 
   void read_call(const Pattern::Match& match, const Surroundings& around) {
     static const Pattern asked_for{
-        R"(\b(implement|define|write|create|complete)s?:?( (a|an|the|your|own|new|function|method))* *$|\b(named|called) *$)"};
+        R"(\b(implement|define|write|create|complete)s?:?( (a|an|the|these|following|your|own|new|functions?|methods?))*:? *$|\b(named|called) *$)"};
     static const Pattern described{
         R"(^`?( function)?,? (that |which )?(should|must|takes|returns|accepts|consumes)\b)"};
     static const Pattern abbreviation{R"(^(s|es|[A-Z]{2,})$)"};

@@ -1,0 +1,63 @@
+import os
+
+import pytest
+
+from conformance.github_openapi import validate_request
+from driver import Homeroom
+from fakes import FakeCanvas, FakeGitHub, FakeNotion
+
+
+@pytest.fixture
+def homeroom(tmp_path):
+    return Homeroom(tmp_path)
+
+
+@pytest.fixture
+def canvas(homeroom):
+    """Course 1, with no assignments yet."""
+    with FakeCanvas() as fake:
+        homeroom.use_canvas(fake, id=7)
+        fake.add_course(1, course_code="CS 101")
+        yield fake
+    fake.assert_clean()
+    assert not fake.store.saw_authorization
+
+
+@pytest.fixture
+def github(homeroom):
+    with FakeGitHub() as fake:
+        homeroom.use_github(fake, orgs=["School"])
+        yield fake
+    fake.assert_clean()
+    for request in fake.requests:
+        # GitHub redirects a renamed repository to an address that its description leaves out.
+        if not request.path.startswith("/repositories/"):
+            validate_request(request)
+
+
+@pytest.fixture
+def notion(homeroom):
+    with FakeNotion() as fake:
+        fake.budget = None
+        fake.parent = homeroom.use_notion(fake)
+        yield fake
+    fake.assert_clean()
+
+
+@pytest.fixture
+def make(homeroom, canvas):
+    """Makes a folder from a brief, and returns it with the result."""
+
+    def make(description, *flags, **fields):
+        assignment = canvas.add_assignment(1, description=description, **fields)
+        folder = homeroom.folder / str(assignment["id"])
+        choice = ["--course-id", 1, "--assignment-id", assignment["id"]]
+        return folder, homeroom.json("create-repo", *choice, "--to", folder, *flags)
+
+    return make
+
+
+@pytest.fixture
+def postgres_url():
+    assert "HOMEROOM_TEST_POSTGRES" in os.environ, "scripts/test starts the server for this test"
+    return os.environ["HOMEROOM_TEST_POSTGRES"]

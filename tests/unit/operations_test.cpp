@@ -1,0 +1,59 @@
+#include <gtest/gtest.h>
+
+#include <set>
+
+#include "base/pattern.hpp"
+#include "operations/operation.hpp"
+
+namespace homeroom::operations {
+namespace {
+
+TEST(Operations, AreDeclaredWholeAndOnce) {
+  std::set<std::string> names;
+  for (const Operation& operation : all_operations()) {
+    SCOPED_TRACE(operation.name);
+    EXPECT_TRUE(names.insert("tool " + std::string{operation.name}).second);
+    EXPECT_TRUE(names.insert("command " + std::string{operation.command}).second);
+    EXPECT_FALSE(operation.examples.empty());
+    EXPECT_EQ(operation.route.has_value(), operation.caller == Caller::user);
+    EXPECT_FALSE(array_at(operation.output_schema(), "/required").empty());
+    for (const Field& field : operation.fields)
+      EXPECT_TRUE(field.schema.contains("type")) << field.name;
+  }
+}
+
+TEST(Operations, RequireEachPartOfTheirRoute) {
+  for (const Operation& operation : all_operations()) {
+    const std::string required = compact_json(operation.input_schema().at("required"));
+    for (const auto& part :
+         Pattern{R"(\{(\w+)\})"}.find_all(operation.route.value_or(Route{}).path)) {
+      EXPECT_TRUE(required.contains(part[1])) << operation.name;
+    }
+  }
+}
+
+TEST(Operations, LetNoRemoteCallerNameAPath) {
+  for (const Operation& operation : all_operations()) {
+    const json::object properties = operation.input_schema().at("properties").as_object();
+    for (const char* local : {"to", "brief", "course_export", "url"}) {
+      EXPECT_FALSE(properties.contains(local)) << operation.name << ' ' << local;
+    }
+  }
+}
+
+TEST(Operations, DeriveSchemasFromTheirTypes) {
+  const Operation& create = operation_named("create_destination");
+  const json::value input = create.input_schema();
+  EXPECT_EQ(value_at(input, "/properties/course_id/type"), "integer");
+  EXPECT_EQ(value_at(input, "/properties/execution_tool_name/default"), "execute");
+  EXPECT_EQ(value_at(input, "/properties/public/default"), false);
+
+  const json::value output = create.output_schema();
+  EXPECT_EQ(compact_json(value_at(output, "/properties/route/properties/language/type")),
+            R"(["string","null"])");
+  EXPECT_EQ(compact_json(value_at(output, "/properties/artifacts/items/required")),
+            R"(["kind","url"])");
+}
+
+}  // namespace
+}  // namespace homeroom::operations
