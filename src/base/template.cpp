@@ -5,6 +5,7 @@
 
 #include "base/assets.hpp"
 #include "base/pattern.hpp"
+#include "base/text.hpp"
 
 namespace homeroom {
 namespace {
@@ -30,14 +31,18 @@ Data to_data(const json::value& value) {
 }  // namespace
 
 std::string render_template(std::string_view asset_name, const json::value& values) {
-  // A line that only opens or closes a section should leave nothing, but the library keeps some.
-  static const Pattern section_line{R"((?m)^(\{\{[#^/]\w+\}\})\n)"};
-  kainjow::mustache::mustache parsed{section_line.replace(
-      asset(asset_name), [](const Pattern::Match& line) { return std::string{line[1]}; })};
+  // A line that only opens or closes a section should leave nothing. The library keeps some such
+  // lines and drops some others, so it is shown no line ends at all.
+  static constexpr char hidden_line_end[] = "\xff";  // never in UTF-8
+  static const Pattern line_end{R"((?m)^(\{\{[#^/]\w+\}\})\n|\n)"};
+  kainjow::mustache::mustache parsed{line_end.replace(asset(asset_name), [](const auto& match) {
+    return std::string{match[1].empty() ? hidden_line_end : match[1]};
+  })};
+
   parsed.set_custom_escape([](const std::string& text) { return text; });
-  std::string text = parsed.render(to_data(values));
+  const std::string text = parsed.render(to_data(values));
   if (!parsed.is_valid()) throw std::logic_error{parsed.error_message()};
-  return text;
+  return replace_all(text, hidden_line_end, "\n");
 }
 
 }  // namespace homeroom

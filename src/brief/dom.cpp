@@ -147,8 +147,12 @@ std::vector<Node> Node::find_all(const Test& test) const {
 }
 
 std::optional<Node> Node::find(const Test& test) const {
-  const auto found = find_all(test);
-  return found.empty() ? std::nullopt : std::optional{found.front()};
+  for (const GumboNode* child : child_nodes(node_)) {
+    if (!is_element(child)) continue;
+    const Node element{child};
+    if (auto found = test(element) ? element : element.find(test)) return found;
+  }
+  return std::nullopt;
 }
 
 std::optional<Node> Node::find_class(std::string_view name) const {

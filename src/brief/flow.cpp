@@ -21,8 +21,10 @@ std::string_view without_final_punctuation(std::string_view url) {
 }  // namespace
 
 void Flow::add_text(std::string_view text, const Look& look) {
+  // An equation cannot hold its own opener, so one that is never closed is not searched to the end.
   static const Pattern special{
-      R"((?s)\\\((.+?)\\\)|\\\[(.+?)\\\]|\$\$(.+?)\$\$|\b((?:https?://|www\.)\w[^\s\pZ<>"“”\]]*))"};
+      R"((?s)\\\(((?:[^\\]|\\[^(])+?)\\\)|\\\[((?:[^\\]|\\[^\[])+?)\\\]|\$\$(.+?)\$\$)"
+      R"(|\b((?:https?://|www\.)\w[^\s\pZ<>"“”\]]*))"};
   const bool may_match =
       text.contains('\\') || text.contains("$$") || text.contains("://") || text.contains("www.");
   std::size_t done = 0;

@@ -48,6 +48,8 @@ void append_preformatted(const Node& node, std::string& code) {
       if (is_block_tag(tag) && !code.empty() && !code.ends_with('\n')) code += '\n';
     };
     start_line();
+    if (tag == "sup") code += '^';
+    if (tag == "sub") code += '_';
     for (const Node& child : node.children()) append_preformatted(child, code);
     start_line();
     if (tag == "br") code += '\n';

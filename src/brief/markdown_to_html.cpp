@@ -59,9 +59,9 @@ class Markdown {
 
 // cmark knows no equations, and would read their backslashes and underscores as Markdown.
 std::string protect_equations(std::string_view prose) {
-  static const Pattern equation{
-      R"(\$`([^`\n]+)`\$|\$\$([^$]+)\$\$|\\\((.+?)\\\)|\B\$([^\s$](?:[^$`\n]*[^\s$\\])?)\$\B)"
-      R"(|``.+?``|`[^`]+`|\\.|\]\([^)\s]*\))"};
+  static const Pattern equation{R"(\$`([^`\n]+)`\$|\$\$([^$]+)\$\$|\\\(((?:[^\\\n]|\\[^(])+?)\\\))"
+                                R"(|\B\$([^\s$](?:[^$`\n]*[^\s$\\])?)\$\B)"
+                                R"(|``.+?``|`[^`]+`|\\.|\]\([^()\s]*\))"};
   return equation.replace(prose, [](const Pattern::Match& match) {
     const auto latex = one_line(fmt::format("{}{}{}{}", match[1], match[2], match[3], match[4]));
     if (latex.empty()) return std::string{match[0]};
@@ -71,6 +71,28 @@ std::string protect_equations(std::string_view prose) {
     });
     return fmt::format(R"(<span><img class="equation_image" data-equation-content="{}"></span>)",
                        encoded);
+  });
+}
+
+// In "vector<int>" or "add a <title> tag" the brackets are text. As HTML they would vanish, and
+// some would take the rest of the file with them.
+std::string escape_stray_tags(std::string_view html) {
+  static const Pattern tag{R"(</?([A-Za-z][^\s/<>]*)([^<>]*))"};
+  static const Pattern markup{
+      "(?i)a|b|i|u|s|p|br|hr|em|strong|code|pre|kbd|samp|tt|var|sub|sup|del|ins|mark|small|q|cite|"
+      "span|div|font|center|h[1-6]|[uod]l|li|d[td]|table|t[rdh]|thead|tbody|tfoot|caption|img|"
+      "blockquote|details|summary|figure|figcaption|section|picture|source|video|audio"};
+  bool in_iframe = false;
+  return tag.replace(html, [&](const Pattern::Match& match) {
+    const std::string name = ascii_lower(match[1]);
+    const bool closes_iframe =
+        name == "iframe" && std::exchange(in_iframe, match[2].contains("src="));
+    const bool is_markup = name == "iframe" ? in_iframe || closes_iframe
+                           : name == "input"
+                               ? match[2].contains("checkbox")
+                               // List<U> is a type, not underlining.
+                               : markup.matches(match[1]) && (name.size() > 1 || name == match[1]);
+    return is_markup ? std::string{match[0]} : fmt::format("&lt;{}", match[0].substr(1));
   });
 }
 
@@ -86,7 +108,7 @@ std::string markdown_to_html(std::string_view markdown) {
     if (ends_prose) guarded += protect_equations(std::exchange(prose, {}));
     (ends_prose ? guarded : prose).append(source_lines[index]).append("\n");
   }
-  return Markdown{guarded + protect_equations(prose)}.html();
+  return escape_stray_tags(Markdown{guarded + protect_equations(prose)}.html());
 }
 
 }  // namespace homeroom::brief

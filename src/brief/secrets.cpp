@@ -8,7 +8,7 @@ namespace {
 
 // The separators may be HTML-escaped, or percent-encoded inside another address.
 Pattern parameter_pattern(const std::string& names, const std::string& value) {
-  const std::string ampersand = "(?:&amp;|&|%(?:25)?26)";
+  const std::string ampersand = "(?:&amp;|&|\\\\u0026|%(?:25)?26)";
   return Pattern{"(?i)(\\?|%(?:25)?3F|" + ampersand + ")(?:" + names + ")(?:=|%(?:25)?3D)" + value +
                  '(' + ampersand + "?)"};
 }
@@ -23,20 +23,27 @@ std::string without_parameter(std::string text, const Pattern& parameter) {
   return text;
 }
 
-constexpr char token_names[] = "access_token|session_token";
-constexpr char any_value[] = R"((?:[\w~+/=-]|\.[\w-]|%2B|%2F|%3D|%7E)+)";
+std::string without_access_parameters(std::string_view address) {
+  static const Pattern secret = parameter_pattern("verifier|sf_verifier|access_token|session_token",
+                                                  R"((?:[\w~+/=-]|\.[\w-]|%2B|%2F|%3D|%7E)+)");
+  return without_parameter(std::string{address}, secret);
+}
 
 }  // namespace
 
 std::string without_secrets(std::string_view text, const std::vector<std::string>& tokens) {
-  static const Pattern verifier = parameter_pattern("verifier|sf_verifier", any_value);
-  // In running text a short value is an example, such as ?access_token=YOUR_TOKEN.
-  static const Pattern long_token = parameter_pattern(token_names, R"([\w.~-]{24,})");
+  // Elsewhere in text or code, "verifier" is only a word, and a short token only an example.
+  static const Pattern canvas_file{
+      R"((?i)(?:/|%2F|%252F)(?:files|media_\w+)(?:\\?/|%2F|%252F|\?)[!#-&(-;=?-~]*)"};
+  static const Pattern long_token =
+      parameter_pattern("access_token|session_token", R"([\w.~-]{24,})");
   static const Pattern canvas_token{R"(\b\d{1,6}~[A-Za-z0-9]{40,})"};
   constexpr std::size_t shortest_token = 8;
 
-  std::string clean = without_parameter(without_parameter(std::string{text}, verifier), long_token);
-  clean = canvas_token.replace(clean, [](const auto&) { return "REMOVED"; });
+  std::string clean = canvas_file.replace(
+      text, [](const auto& match) { return without_access_parameters(match[0]); });
+  clean = canvas_token.replace(without_parameter(clean, long_token),
+                               [](const auto&) { return "REMOVED"; });
   for (const auto& token : tokens) {
     if (token.size() >= shortest_token) clean = replace_all(clean, token, "REMOVED");
   }
@@ -44,11 +51,15 @@ std::string without_secrets(std::string_view text, const std::vector<std::string
 }
 
 void remove_secrets(Blocks& blocks, const std::vector<std::string>& tokens) {
-  static const Pattern token = parameter_pattern(token_names, any_value);
+  static const Pattern value{R"(^[\w-]+)"};
+  bool follows_name = false;  // a style can start in the middle of an address
   for_each_span(blocks, [&](Span& span) {
+    if (std::exchange(follows_name, span.text.ends_with("verifier="))) {
+      span.text = value.replace(span.text, [](const auto&) { return "REMOVED"; });
+    }
     const bool shows_address = span.text == span.link.url;
     for (std::string* url : {&span.link.url, &span.picture.url}) {
-      if (!url->empty()) *url = without_secrets(without_parameter(*url, token), tokens);
+      if (!url->empty()) *url = without_secrets(without_access_parameters(*url), tokens);
     }
     span.text = shows_address ? span.link.url : without_secrets(span.text, tokens);
   });

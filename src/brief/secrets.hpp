@@ -8,7 +8,7 @@
 
 namespace homeroom::brief {
 
-// Removes `verifier` and token parameters from addresses, and each of the user's own `tokens`.
+// Removes the secret from each address of a Canvas file, access tokens, and the user's `tokens`.
 std::string without_secrets(std::string_view text, const std::vector<std::string>& tokens);
 void remove_secrets(Blocks& blocks, const std::vector<std::string>& tokens);
 

@@ -25,7 +25,8 @@ std::string cut_to(const std::string& text, std::size_t width) {
   std::size_t bytes = 0;
   std::size_t used = 1;
   for_each_character(text, [&](Character character) {
-    if ((used += display_width(character.bytes)) <= width) bytes += character.bytes.size();
+    used += display_width(character.bytes);
+    if (used <= width) bytes += character.bytes.size();
   });
   return text.substr(0, bytes) + "…";
 }

@@ -36,7 +36,8 @@ class Login {
     hint(
         "For coding work, make a token at "
         "https://github.com/settings/tokens/new?scopes=repo,workflow");
-    if ((values["GITHUB_TOKEN"] = ask_token(service)).empty()) return;
+    values["GITHUB_TOKEN"] = ask_token(service);
+    if (values["GITHUB_TOKEN"].empty()) return;
     check_and_keep(values, workflow::check_github);
   }
 
@@ -46,7 +47,8 @@ class Login {
     hint(
         "For writing, make a connection at https://www.notion.so/profile/integrations and add it "
         "to a page.");
-    if ((values["NOTION_TOKEN"] = ask_token(service)).empty()) return;
+    values["NOTION_TOKEN"] = ask_token(service);
+    if (values["NOTION_TOKEN"].empty()) return;
     values["NOTION_PARENT_PAGE_ID"] = value_for(
         "notion_page", "Link to the Notion page to work under", {"NOTION_PARENT_PAGE_ID"});
     check_and_keep(values, workflow::check_notion);

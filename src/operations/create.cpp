@@ -69,6 +69,7 @@ TaskResult run(Context& context, const CreateInput& input) {
                 {"This version cannot hand steps to other agents",
                  "Leave the enable_delegated fields false."}};
   }
+
   const workflow::Reading reading = workflow::read_assignment(context, input);
   const auto [task_id, workspace] = workflow::create_workspace(context, input, reading);
   const Provenance provenance{.artifact_id = "artifact-1:" + workspace.artifact.kind,

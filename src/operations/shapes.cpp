@@ -38,6 +38,7 @@ FieldNotes workspace_notes() {
         Reach::everywhere,
         {"coding", "writing"}},
        {"language", "python or r; without it, read from the assignment", "NAME"},
+       {"stubs", "Generate no working solution, as is always so for Python and R"},
        {"notion_content_mode",
         "text is the brief alone; structured, the default, adds the deadline, rubric and a draft",
         "MODE",

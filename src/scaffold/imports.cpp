@@ -89,8 +89,12 @@ Imports python_imports(const std::string& text, const Language& language) {
     add_once(imports.statements, {statement, modules.front(), uncertain});
   }
 
+  static const Pattern unwanted{
+      R"((?i)\b(?:(?:not|\w+n.t|cannot|never)(?: allowed to| permitted to)? (?:use|import)|without)\b[^.;\n]*)"
+      R"(|\b(?:regrade|extension|pull|merge) requests)"};
+  const std::string wanted = unwanted.replace(text, [](const auto&) { return ""; });
   for (const Package& package : packages) {
-    if (!Pattern{"(?is)\\b(" + package.words + ")\\b"}.found_in(text)) continue;
+    if (!Pattern{"(?i)\\b(" + package.words + ")\\b"}.found_in(wanted)) continue;
     add_once(imports.statements, {package.statement, package.module});
     add_once(imports.requirements, package.requirement);
   }

@@ -18,7 +18,7 @@ std::span<const Language> languages() {
        .interpreter = "python3",
        .debian_package = "python3-venv",
        .identifier = R"([A-Za-z_]\w*)",
-       .definition = R"((?m)^def +(\w+) *\(((?:[^()]|\([^()]*\))*)\))",
+       .definition = R"((?m)^[ \t]*def +(\w+) *\(((?:[^()]|\([^()]*\))*)\))",
        .literal =
            R"(-?(0|[1-9]\d{0,15})(\.\d+)?(e-?\d+)?|True|False|None|"[^"\\\pC]*"|'[^'\\\pC]*')",
        .default_separator = "="},

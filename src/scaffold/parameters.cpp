@@ -27,8 +27,7 @@ std::vector<std::string> split_at_outer_commas(std::string_view text) {
     }
     pieces.back() += byte;
   }
-  std::erase_if(pieces,
-                [](const std::string& piece) { return one_of(trim(piece), {"", "*", "/"}); });
+  std::erase_if(pieces, [](const std::string& piece) { return one_of(trim(piece), {"", "/"}); });
   pieces.resize(std::min(pieces.size(), most_parameters));
   return pieces;
 }
@@ -57,11 +56,16 @@ Parameters Syntax::parameters(std::string_view shown) const {
   Parameters result;
   std::vector<std::string> written;
   bool after_default = false;
+  bool marks_keywords = false;
   std::string_view last_stars;
   const auto pieces = split_at_outer_commas(shown);
   for (const std::string& piece : pieces) {
     if (trim(piece) == "...") {
       if (!python && std::ranges::count(written, "...") == 0) written.emplace_back("...");
+      continue;
+    }
+    if (trim(piece) == "*") {
+      marks_keywords = python && last_stars.empty();
       continue;
     }
     auto match = parts.find(piece).value_or(Pattern::Match(5));
@@ -76,6 +80,8 @@ Parameters Syntax::parameters(std::string_view shown) const {
     if (!stars.empty() && stars == last_stars) continue;
     while (std::ranges::count(result.names, name) > 0) name += '_';
     result.names.push_back(name);
+    if (std::exchange(marks_keywords, false) && stars.empty())
+      written.emplace_back(last_stars = "*");
 
     const bool typed = python && built_in_type.matches(match[3]);
     std::string text =

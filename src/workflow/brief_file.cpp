@@ -74,7 +74,9 @@ canvas::Assignment read_assignment(const fs::path& file) {
   canvas::Assignment assignment = is_html ? read_saved_page(text) : read_markdown(text);
   if (assignment.name.empty()) assignment.name = one_line(file.stem().string());
   // The title counts too, since one file name is often used again for the next assignment.
-  assignment.id = stable_id(fs::weakly_canonical(file).string() + '\n' + assignment.name);
+  const std::string home =
+      assignment.html_url.empty() ? fs::weakly_canonical(file).string() : assignment.html_url;
+  assignment.id = stable_id(home + '\n' + assignment.name);
   return assignment;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/error.hpp"
+#include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "brief/from_html.hpp"
 #include "brief/secrets.hpp"
@@ -45,10 +46,14 @@ void drop_repeated_title(brief::Blocks& brief, const std::string& title) {
   }
 }
 
-void remove_secrets(FileSet& files, const std::vector<std::string>& tokens) {
-  for (const auto& [path, file] : files.files()) {
-    if (is_text(file.bytes))
-      files.put(path, {brief::without_secrets(file.bytes, tokens), file.executable});
+void remove_secrets_from_files(Content& content, const std::vector<std::string>& tokens) {
+  for (const auto& [path, file] : content.files.files()) {
+    // Taking bytes out of a binary format would break it.
+    if (file.bytes.contains('\0') || file.bytes.starts_with("%PDF")) continue;
+    std::string clean = brief::without_secrets(file.bytes, tokens);
+    if (clean == file.bytes) continue;
+    content.files.put(path, {std::move(clean), file.executable});
+    content.warnings.push_back(fmt::format("An access secret was taken out of {}.", path));
   }
 }
 
@@ -69,6 +74,7 @@ brief::Blocks page_for(const Reading& reading, brief::Blocks brief) {
 
 Reading read_assignment(Context& context, const WorkspaceRequest& request) {
   const auto language = chosen_language(request.language);
+  [[maybe_unused]] const auto preparing = in_background(prepare_routing);
   Reading reading{.selection = select_assignment(context, request)};
   canvas::Assignment& assignment = reading.selection.assignment;
   assignment.name =
@@ -112,7 +118,7 @@ Content prepare_content(Context& context, const Reading& reading) {
   const auto tokens = own_tokens(context.settings());
   for (const auto& warning : linked.warnings)
     content.warnings.push_back(brief::without_secrets(warning, tokens));
-  remove_secrets(content.files, tokens);
+  remove_secrets_from_files(content, tokens);
   brief::remove_secrets(brief, tokens);
   content.page = page_for(reading, brief);
   brief::remove_secrets(content.page, tokens);

@@ -105,6 +105,29 @@ std::size_t apply_size_limits(std::vector<Download>& downloads) {
   return budget;
 }
 
+LinkedFiles unpack_archives(std::vector<Download>& downloads, std::size_t budget, FileSet& files) {
+  static const Pattern starter_name{"(?i)start|skel|templ|stub|scaffold|handout"};
+  std::multimap<bool, Download*, std::greater<>> archives;  // a starter by name has first claim
+  for (Download& download : downloads) {
+    if (download.failure.empty() && is_archive_name(download.info.name)) {
+      archives.emplace(starter_name.found_in(download.info.name), &download);
+    }
+  }
+  LinkedFiles result;
+  for (const auto& [named_starter, archive] : archives) {
+    try {
+      const Unpacked unpacked = unpack_archive(archive->info.name, *archive->bytes,
+                                               !result.has_starter_archive, budget, files);
+      result.has_starter_archive |= unpacked.is_starter;
+      archive->path = unpacked.folder;
+      std::ranges::copy(unpacked.warnings, std::back_inserter(result.warnings));
+    } catch (const Error& error) {
+      result.warnings.push_back(fmt::format("{}, so it was saved but not unpacked.", error.what()));
+    }
+  }
+  return result;
+}
+
 // Code and data go at the top of a project, where the brief's own commands expect them.
 std::string path_for(const Download& download, AssignmentType type) {
   const std::string name = portable_name(download.info.name);
@@ -145,26 +168,13 @@ LinkedFiles fetch_linked_files(const Selection& selection, AssignmentType type,
   if (!downloads.empty()) progress("Fetching " + counted(downloads.size(), "linked file"));
   attempt_each(downloads,
                [&](Download& each) { each.info = selection.source->file_info(each.link); });
-  std::size_t budget = apply_size_limits(downloads);
+  const std::size_t budget = apply_size_limits(downloads);
   attempt_each(downloads,
                [&](Download& each) { each.bytes = selection.source->download(each.info); });
 
-  LinkedFiles result;
   // Archives go first, so that their paths, which their code depends on, are never renamed.
-  for (Download& download : downloads) {
-    if (type != AssignmentType::coding || !download.failure.empty() ||
-        !is_archive_name(download.info.name))
-      continue;
-    try {
-      const Unpacked unpacked = unpack_archive(download.info.name, *download.bytes,
-                                               !result.has_starter_archive, budget, files);
-      result.has_starter_archive |= unpacked.is_starter;
-      download.path = unpacked.folder;
-      std::ranges::copy(unpacked.warnings, std::back_inserter(result.warnings));
-    } catch (const Error& error) {
-      result.warnings.push_back(fmt::format("{}, so it was saved but not unpacked.", error.what()));
-    }
-  }
+  LinkedFiles result;
+  if (type == AssignmentType::coding) result = unpack_archives(downloads, budget, files);
   for (Download& download : downloads) {
     if (!download.failure.empty()) {
       result.warnings.push_back(fmt::format(

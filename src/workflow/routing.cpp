@@ -55,6 +55,16 @@ std::vector<Signal> load_signals(std::string_view file) {
   return signals;
 }
 
+const std::vector<Signal>& type_signals() {
+  static const auto signals = load_signals("routing/types.toml");
+  return signals;
+}
+
+const std::vector<Signal>& language_signals() {
+  static const auto signals = load_signals("routing/languages.toml");
+  return signals;
+}
+
 struct Tally {
   double score = 0;
   std::multimap<double, std::string, std::greater<>> reasons;
@@ -94,6 +104,11 @@ std::map<std::string, Tally> weigh(const std::vector<Signal>& signals, const Evi
 
 }  // namespace
 
+void prepare_routing() {
+  type_signals();
+  language_signals();
+}
+
 Evidence gather_evidence(const canvas::Assignment& assignment, const brief::Blocks& brief) {
   static const Pattern address{R"(https?://\S+)"};
   Evidence evidence{.title = replace_all(assignment.name, "_", " "),
@@ -114,8 +129,7 @@ Evidence gather_evidence(const canvas::Assignment& assignment, const brief::Bloc
 TypeVerdict classify(const Evidence& evidence) {
   // Most work on Canvas is prose, so code has to be asked for.
   constexpr double head_start_of_writing = 0.5;
-  static const auto signals = load_signals("routing/types.toml");
-  auto tallies = weigh(signals, evidence);
+  auto tallies = weigh(type_signals(), evidence);
   const double coding = tallies["coding"].score;
   const double writing = tallies["writing"].score + head_start_of_writing;
   const AssignmentType type = coding > writing ? AssignmentType::coding : AssignmentType::writing;
@@ -128,8 +142,7 @@ TypeVerdict classify(const Evidence& evidence) {
 }
 
 LanguageVerdict detect_language(const Evidence& evidence) {
-  static const auto signals = load_signals("routing/languages.toml");
-  const auto tallies = weigh(signals, evidence);
+  const auto tallies = weigh(language_signals(), evidence);
   if (tallies.empty())
     return {"python", {"The assignment names no language, so Python is assumed"}};
   const auto best =

@@ -14,6 +14,9 @@ namespace homeroom::workflow {
 enum class AssignmentType { coding, writing };
 BOOST_DESCRIBE_ENUM(AssignmentType, coding, writing)
 
+// Compiles the signals ahead of their first use, which is worth doing while waiting for Canvas.
+void prepare_routing();
+
 // The parts of an assignment that signals are sought in.
 struct Evidence {
   std::string title;

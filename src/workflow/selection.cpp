@@ -35,11 +35,13 @@ canvas::Id course_with_code(canvas::CourseSource& source, const std::string& cod
        found.empty() && !wanted.empty() ? courses : std::vector<canvas::Course>{}) {
     std::string start;
     for (const auto& word : split(fold(course.course_code.value_or("")), " -_.")) {
-      if ((start += word) == wanted) found.push_back(course);
+      start += word;
+      if (start == wanted) found.push_back(course);
     }
   }
   if (found.size() == 1) return found.front().id;
   std::vector<std::string> names;
+  names.reserve(found.size());
   for (const auto& course : found) names.push_back(fmt::format("{} ({})", course.name, course.id));
   throw Error{
       found.empty() ? Code::not_found : Code::usage,

@@ -54,21 +54,18 @@ Entries read_entries(const std::string& name, std::string_view bytes, std::size_
   return entries;
 }
 
-// The one folder that wraps everything, unless the code is likely to refer to it by name.
-std::string wrapper_of(const Entries& entries) {
+// With its slash. Empty unless one folder holds everything.
+std::string top_folder(const Entries& entries) {
   const std::string& first = entries.front().first;
-  std::string folder = first.substr(0, first.find('/') + 1);
-  const bool wraps_all =
-      std::ranges::all_of(entries, [&](auto& entry) { return entry.first.starts_with(folder); });
-  const bool is_package =
-      std::ranges::count(entries, folder + "__init__.py", &Entries::value_type::first) > 0;
-  return wraps_all && !is_package && !one_of(folder, {"src/", "tests/", "test/", "R/"}) ? folder
-                                                                                        : "";
+  const std::string folder = first.substr(0, first.find('/') + 1);
+  return std::ranges::all_of(entries, [&](auto& entry) { return entry.first.starts_with(folder); })
+             ? folder
+             : "";
 }
 
 bool holds_starter_code(const Entries& entries) {
   static const Pattern code{
-      R"((?i)\.(py|ipynb|r|rmd|qmd|c|h|cc|cpp|hpp|java|js|jsx|ts|tsx|cs|go|rs|rb|kt|swift|m|rkt|hs|ml|php|html)$)"};
+      R"((?i)\.(py|ipynb|r|rmd|qmd|c|h|cc|cpp|hpp|java|js|jsx|ts|tsx|cs|go|rs|rb|kt|swift|m|rkt|hs|ml|php)$|(^|/)index\.html$)"};
   static const Pattern test{R"((?i)(^|/)(tests?/|test[_-][^/]*$))"};
   return std::ranges::any_of(entries, [](auto& entry) {
     return code.found_in(entry.first) && !test.found_in(entry.first);
@@ -82,11 +79,18 @@ Unpacked unpack_archive(const std::string& name, std::string_view bytes, bool ma
   Unpacked result;
   Entries entries = read_entries(name, bytes, budget, result.warnings);
   result.is_starter = may_be_starter && holds_starter_code(entries);
-  const std::string wrapper = wrapper_of(entries);
+  const std::string top = top_folder(entries);
+  const bool is_package =
+      std::ranges::count(entries, top + "__init__.py", &Entries::value_type::first) > 0;
+  const bool code_needs_top = is_package || one_of(top, {"src/", "R/"});
+  const std::string wrapper = result.is_starter && code_needs_top ? "" : top;
 
+  // Data keeps the folder that it was packed in, since the brief refers to it by that name.
   std::string folder;
   if (!result.is_starter) {
-    const std::string stem = portable_name(replace_all(without_extension(name), ".tar", ""));
+    const std::string stem = top.empty()
+                                 ? portable_name(replace_all(without_extension(name), ".tar", ""))
+                                 : std::string{trim(top, "/")};
     folder = stem;
     for (int copy = 2; files.taken(folder); ++copy) folder = fmt::format("{}-{}", stem, copy);
     folder += '/';

@@ -171,3 +171,19 @@ def test_a_bad_brief_file_is_explained(homeroom, name, content, cause):
     if content is not None:
         (homeroom.folder / name).write_bytes(content)
     assert cause in homeroom.fails("plan", "--brief", name)
+
+
+def test_angle_brackets_in_markdown_are_text_unless_they_are_markup(homeroom):
+    text = "Add a <title> tag to vector<int>, List<U> and <name>_hw.py.\n\nThen <kbd>q</kbd>."
+    _, brief = brief_from(homeroom, "a.md", text)
+    assert brief.endswith(
+        "Add a \\<title> tag to vector\\<int>, List\\<U> and \\<name>\\_hw.py.\n\nThen `q`.\n"
+    )
+
+
+def test_a_brief_whose_name_changed_in_the_zip_is_found(homeroom):
+    files = dict(EXPORT)
+    files["g1/l_b.html"] = files.pop("g1/lab.html")
+    (homeroom.folder / "course.imscc").write_bytes(zip_of(files))
+    lab = homeroom.json("list-assignments", *FROM_EXPORT)["assignments"][0]
+    assert "mean(xs)" in lab["description"]

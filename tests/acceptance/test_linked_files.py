@@ -61,12 +61,12 @@ def test_no_verifier_or_token_is_published(make, canvas, link):
         f'<iframe src="/media_attachments_iframe/4?verifier=SECRET4&access_token=SECRET5"></iframe>'
         f"<pre>curl {elsewhere}?verifier=SECRET6 -H {canvas_token} canvas-token</pre>"
         f'<a href="https://view.example/?src=x%3Fverifier%3DSECRET7%26b">b</a>'
-        f"<p>{elsewhere}?verifier=SECRET8</p>"
+        f"<p>{elsewhere}?verifier=SECRET8 {elsewhere}?verifier=<b>SECRET0</b></p>"
         + link("page.txt", f"{elsewhere}?verifier=SECRET9".encode())
         + link("locked.txt", locked=True)
     )
     published = b"".join(files_in(folder).values()).decode() + str(result)
-    assert not re.search("SECRET|verifier=|canvas-token|aB3aB3", published)
+    assert not re.search("SECRET|verifier=[a-z0-9]|canvas-token|aB3aB3", published)
     assert f"{elsewhere}?wrap=1" in published
 
 
@@ -155,3 +155,11 @@ def test_the_starters_files_can_settle_the_language(make, link):
     brief = "<p>Complete the methods in the starter code.</p>"
     _, result = make(brief + link("starter.zip", zip_of({"Deque.java": "class Deque {}"})))
     assert result["route"]["language"] == "java"
+
+
+def test_archives_take_the_role_that_their_names_and_contents_suggest(make, link):
+    examples = link("lecture.zip", zip_of({"demo.py": ""}))
+    data = link("lab3-files.zip", zip_of({"data/a.csv": "", "data/about.html": ""}))
+    folder, _ = make(f"{CODING}{data} {examples} {link('starter.zip', zip_of({'lab.py': ''}))}")
+    assert {"lab.py", "lecture/demo.py", "data/a.csv"} <= set(files_in(folder))
+    assert "\n\nFrom the course:\n\n- data/a.csv\n" in (folder / "README.md").read_text()

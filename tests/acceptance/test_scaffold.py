@@ -35,7 +35,7 @@ def test_the_r_readme_works_as_written(make):
 @pytest.mark.parametrize(
     "files",
     [
-        {"game.py": "input()", "test_game.py": "def test_game(): assert False"},
+        {"game.py": "def unfinished():", "test_game.py": "def test_game(): assert False"},
         {"game.R": "stop('not written')"},
     ],
 )

@@ -43,6 +43,7 @@ TEST(Brief, ReadsPastedStyles) {
        "a **b** c"},
       {R"(<p>&nbsp;</p><p><span style="font-family: 'Courier New'">x_y</span></p>)", "`x_y`"},
       {"<b>Note:</b>read un<i>do</i>ne", "<strong>Note:</strong>read un<em>do</em>ne"},
+      {"<pre>n<sup>2</sup></pre>", "```\nn^2\n```"},
       {"<pre>a<br>&nbsp;&nbsp;```</pre>", "````\na\n  ```\n````"},
       {R"(<pre>see <a href="https://a.example/">docs</a></pre>)",
        "```\nsee docs\n```\n\n[docs](https://a.example/)"},
@@ -51,10 +52,12 @@ TEST(Brief, ReadsPastedStyles) {
 }
 
 TEST(Secrets, AreRemovedAndExamplesAreNot) {
-  EXPECT_EQ(without_secrets("a?verifier=1&verifier=2&b=3.", {}), "a?b=3.");
-  EXPECT_EQ(without_secrets("see a?b=3&amp;verifier=x9.", {}), "see a?b=3.");
-  for (const char* kept :
-       {"a?access_token=YOUR_TOKEN", R"(url + "?verifier=" + v)", "code_verifier=abc"}) {
+  EXPECT_EQ(without_secrets("/files/1?verifier=1&verifier=2&b=3.", {}), "/files/1?b=3.");
+  EXPECT_EQ(without_secrets("caf\xe9 \\/files\\/1?b=3\\u0026verifier=x", {}),
+            "caf\xe9 \\/files\\/1?b=3");
+  EXPECT_EQ(without_secrets("see /files/1?b=3&amp;verifier=x9.", {}), "see /files/1?b=3.");
+  for (const char* kept : {"a?access_token=YOUR_TOKEN", R"(url + "?verifier=" + v)",
+                           "signed&verifier==1", "/cb?verifier=abc"}) {
     EXPECT_EQ(without_secrets(kept, {}), kept);
   }
 }

@@ -38,6 +38,8 @@ TEST(Routing, ProseAboutAnySubjectIsWriting) {
           "Unit 5",
           "Design a program to reduce smoking. Discuss how you would implement it, in 2 pages.")),
       "writing");
+  EXPECT_EQ(route(evidence_of("Unit 6", "Develop a care plan. Implement interventions.")),
+            "writing");
   EXPECT_EQ(route(evidence_of("Untitled", "")), "writing");
 }
 
@@ -47,6 +49,9 @@ TEST(Routing, ShortRequestsForCodeAreCoding) {
   EXPECT_EQ(route(evidence_of("Lab 2", "Fit a regression in R and submit your script.")), "r");
   EXPECT_EQ(route(evidence_of("Week 6", "Build a web page with a JavaScript counter.")),
             "javascript");
+  EXPECT_EQ(route(evidence_of("Essay word counter", "Write a program that reads an essay.")),
+            "python");
+  EXPECT_EQ(route(evidence_of("HW 3", "Port this Java program to Python.")), "python");
   EXPECT_EQ(route(evidence_of("PA 3", "Implement a linked list in C++.")), "cpp");
 }
 

@@ -44,6 +44,35 @@ TEST(NamedFunctions, AreFoundHoweverTheyAreAskedFor) {
   EXPECT_EQ(stubs("<code>gcd(4, 6)</code> is 2. Write <code>gcd(a, b)</code>."), "gcd(a, b)");
 }
 
+TEST(NamedFunctions, AreFoundInEverydayPhrasing) {
+  for (const auto& [brief, wanted] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"Write a function called “average” that takes a list.", "average()"},
+           {"Your program must have a function called <code>is_prime</code>.", "is_prime()"},
+           {"Your module must provide <code>encode(s)</code> and <code>decode(s)</code>.",
+            "encode(s) decode(s)"},
+           {"Given a list, <code>median(xs)</code> should return its middle.", "median(xs)"},
+           {"The autograder will call <code>solve(grid)</code>.", "solve(grid)"},
+           {"Your solution must include <code>parse_line</code> and <code>count_words</code>.",
+            "parse_line() count_words()"},
+           {"<p>Implement these functions:</p><ul><li>read_data</li><li>write_data</li></ul>",
+            "read_data() write_data()"},
+           {"Write a function <b>celsius_to_f</b> that converts.", "celsius_to_f()"},
+           {"<p>Implement these:</p><pre>area(r)\nperimeter(r)</pre>", "area(r) perimeter(r)"},
+           {"Implement the functions <code>f(x)</code>, <code>sum(xs)</code> and max(xs).",
+            "f(x) sum(xs) max(xs)"},
+           {"Implement <code>merge(a, *, deep=False)</code>.", "merge(a, *, deep=False)"},
+           {"Implement functions called mean(xs), mode(xs).", "mean(xs) mode(xs)"},
+           {"Write a function named greet, taking one parameter.", "greet()"},
+           {"Write a function called sum_all and test it thoroughly.", "sum_all()"},
+           {"Implement the function exactly as described. Implement functions recursively.", ""},
+           {"Split with <code>train_test_split(X, y)</code> and fit "
+            "<code>LinearRegression()</code>.",
+            ""}}) {
+    EXPECT_EQ(stubs(brief), wanted) << brief;
+  }
+  EXPECT_EQ(stubs("Implement the functions mean(xs) and median(xs).", "r"), "mean(xs) median(xs)");
+}
+
 TEST(NamedFunctions, LeaveOutWhatIsOnlyUsed) {
   EXPECT_EQ(
       stubs("Use <code>load_data(path)</code>, <code>len(xs)</code> and <code>np.zeros(3)</code>."),
@@ -66,11 +95,12 @@ TEST(NamedFiles, AreNamesAndNotAddresses) {
 }
 
 TEST(NamedImports, PutTheBriefsOwnFirstAndRequireOnlyKnownPackages) {
-  const Imports imports =
-      named_imports(read("<p>Use NumPy, with prior notice.</p><p>import the data</p><pre>import "
-                         "os\nimport helper\n"
-                         "from __future__ import annotations\nimport pandas as pd</pre>"),
-                    *find_language("PY"));
+  const Imports imports = named_imports(
+      read(
+          "<p>Use NumPy, with prior notice. Do not use scipy.</p><p>import the data</p><pre>import "
+          "os\nimport helper\n"
+          "from __future__ import annotations\nimport pandas as pd</pre>"),
+      *find_language("PY"));
   std::vector<std::string> statements;
   statements.reserve(imports.statements.size());
   for (const Import& each : imports.statements)

@@ -189,10 +189,16 @@ class Reader {
     for (const auto& path : files_of(resource(text_of(file, "topic_id")), "xml")) {
       if (const Node topic = root(path)) return body_of(topic);
     }
-    for (const auto& path : files_of(resource(identifier), "html")) {
-      if (documents_.contains(path)) return documents_.at(path);
+    const auto listed = files_of(resource(identifier), "html");
+    if (listed.empty()) return std::nullopt;
+    if (documents_.contains(listed[0])) return documents_.at(listed[0]);
+    // Zipping changes characters such as | in a name, but an assignment's folder has one page.
+    const std::string folder = listed[0].substr(0, listed[0].rfind('/') + 1);
+    for (auto file = documents_.lower_bound(folder);
+         !folder.empty() && file != documents_.end() && file->first.starts_with(folder); ++file) {
+      if (extension_of(file->first) == "html") return file->second;
     }
-    return std::nullopt;
+    return "<p><i>The export lists a brief for this assignment, but does not hold it.</i></p>";
   }
 
   ModuleItem read_item(Node node) {
