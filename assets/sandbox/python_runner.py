@@ -1,0 +1,109 @@
+"""Runs a student's Python in the fork of this warm interpreter: as a program, or call by call.
+
+docs/spec.md says what a call test promises, and src/grading/call_tests.cpp what a record holds.
+"""
+
+import _signal  # type: ignore[import-not-found]  # `signal` would make every fork dearer
+import io
+import math  # noqa: F401  (most submissions import it, so it is loaded once)
+import os
+import sys
+import time
+from collections.abc import Callable
+
+import linux
+import python_values
+import wire
+
+RECORDS = 3
+Module = type(sys)
+OWN_MODULES = "cell folder linux python_runner python_values supervisor usage wire"
+
+
+def prepare(command: list[bytes], calls: bytes) -> Callable[[], None]:
+    sys.argv = [os.fsdecode(argument) for argument in command]
+    sys.path[0] = os.path.dirname(os.path.abspath(sys.argv[0]))
+    # A file of the student's wins over a module that happens to be loaded already.
+    for name in (
+        *OWN_MODULES.split(),
+        *[name.removesuffix(".py") for name in os.listdir(sys.path[0])],
+    ):
+        if name not in sys.builtin_module_names and name != "__main__":
+            sys.modules.pop(name, None)
+    _signal.signal(_signal.SIGINT, _signal.default_int_handler)
+    return (lambda: run_calls(calls)) if calls else run_program
+
+
+def compile_file(path: str) -> object:
+    with open(path, "rb", buffering=0) as file:
+        return compile(file.read(), path, "exec", dont_inherit=True)
+
+
+def fresh_globals(name: str) -> dict[str, object]:
+    module = sys.modules[name] = Module(name)
+    module.__file__ = os.path.abspath(sys.argv[0])
+    return module.__dict__
+
+
+def run_program() -> None:
+    """Returns into the interpreter's own exit, which joins threads and closes files as usual."""
+    try:
+        exec(compile_file(sys.argv[0]), fresh_globals("__main__"))  # type: ignore[arg-type]
+    except Exception as error:
+        frames = error.__traceback__
+        while frames and frames.tb_frame.f_globals is globals():
+            frames = frames.tb_next
+        sys.excepthook(type(error), error.with_traceback(frames), frames)
+        sys.exit(1)
+
+
+def describe(error: BaseException) -> str:
+    """The error, and the last line of the student's that it passed through."""
+    place, frames = "", error.__traceback__
+    while frames:
+        path = frames.tb_frame.f_code.co_filename.removeprefix(sys.path[0] + "/")
+        if not path.startswith(("/", "<")):
+            place = f" ({path}, line {frames.tb_lineno})"
+        frames = frames.tb_next
+    return f"{type(error).__name__}: {python_values.shown(error, str)}{place}"
+
+
+def output_size() -> bytes:
+    for stream in (sys.stdout, sys.__stdout__):
+        if stream and not getattr(stream, "closed", True):
+            stream.flush()
+    return b"%d" % os.fstat(1).st_size
+
+
+def run_calls(calls: bytes) -> None:
+    prelude, *tests = wire.read(io.BytesIO(calls))
+    name = os.path.basename(sys.argv[0]).removesuffix(".py")
+    compiled: list[object] = []
+    modules, streams = set(sys.modules), (sys.stdin, sys.stdout)
+    for before, call in zip(tests[::2], tests[1::2], strict=True):
+        started, start, stage = time.process_time(), b"0", b"not_loaded"
+        try:
+            if not compiled:
+                compiled = [compile(prelude, "<prelude>", "exec"), compile_file(sys.argv[0])]
+            names = fresh_globals(name)
+            for code in (*compiled, before):
+                if code:
+                    exec(code, names)  # type: ignore[arg-type]
+            start, stage = output_size(), b"raised"
+            value = eval(call, names)
+            result = [b"returned", python_values.encode(python_values.shown(value, repr))]
+            result += python_values.tokens(value)
+        except BaseException as error:
+            special = {SystemExit: b"exited", MemoryError: b"memory"}
+            result = [special.get(type(error), stage), python_values.encode(describe(error))]
+            result += [kind.__name__.encode() for kind in type(error).__mro__]
+        seconds = b"%f" % (time.process_time() - started)
+        linux.write_all(RECORDS, wire.encode([seconds, start, output_size(), *result]))
+
+        sys.stdin, sys.stdout = streams
+        # The student's own modules start afresh for each call. Libraries stay, being slow to load.
+        if len(sys.modules) > len(modules) + 1:
+            for loaded in set(sys.modules) - modules:
+                if str(getattr(sys.modules[loaded], "__file__", "")).startswith("/tmp/"):
+                    del sys.modules[loaded]
+    os._exit(0)

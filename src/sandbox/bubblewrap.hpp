@@ -1,0 +1,45 @@
+// Starts bubblewrap around a view of the system that holds programs and libraries, and no more.
+#pragma once
+#include <sys/types.h>
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/descriptor.hpp"
+
+namespace homeroom::sandbox {
+
+struct System {
+  // What a spec's setup installed: a folder with usr, etc, opt, root, autograder and work.
+  std::optional<std::filesystem::path> prepared;
+  // Covered up if they lie under /usr, which is otherwise visible.
+  std::vector<std::filesystem::path> hidden;
+};
+
+enum class Purpose { grading, offline_setup, online_setup };
+
+class Bubblewrap {
+ public:
+  // The command gets `channel` as descriptor 3. It dies with the calling thread.
+  Bubblewrap(const System& system, Purpose purpose, const std::vector<std::string>& command,
+             int channel);
+  Bubblewrap(const Bubblewrap&) = delete;
+  ~Bubblewrap();
+
+  // The end of what it has written to standard output and error.
+  std::string log() const;
+  int wait();
+
+ private:
+  Descriptor log_;
+  pid_t process_ = 0;
+};
+
+// Root runs every sandbox as nobody, since limits on processes do not bind root.
+std::optional<uid_t> stand_in_user();
+// What to do about a sandbox that failed to start with this log.
+std::string remedy_for(const std::string& log);
+
+}  // namespace homeroom::sandbox

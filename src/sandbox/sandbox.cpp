@@ -1,0 +1,150 @@
+#include "sandbox/sandbox.hpp"
+
+#include <fmt/core.h>
+#include <sys/socket.h>
+
+#include <array>
+#include <csignal>
+
+#include "base/error.hpp"
+#include "base/pattern.hpp"
+#include "base/text.hpp"
+
+namespace homeroom::sandbox {
+
+Program shell_program(const std::string& command) {
+  // A shell costs as much as a small test, so a command with no shell syntax goes without.
+  static const Pattern plain{R"((\./[\w./-]+|gcc|g\+\+|javac?|node|Rscript)( +[\w./=+,:-]+)* *)"};
+  if (plain.matches(command)) return {.words = split(command, " ")};
+  return {.words = {"/bin/bash", "-c", command}};
+}
+
+void Sandbox::start() {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    throw std::system_error{errno, std::generic_category(), "socketpair"};
+  }
+  socket_.emplace(ends[0]);
+  const Descriptor theirs{ends[1]};
+  std::vector<std::string> command{"--as-pid-1", "python3", "/homeroom/warden.py",
+                                   std::to_string(options_.disk_mb),
+                                   options_.own_network ? "network" : "shared"};
+  if (options_.system.prepared) command.emplace_back("/root");
+  if (options_.writable_autograder_folder) command.emplace_back("/autograder");
+  process_.emplace(options_.system, Purpose::grading, command, theirs.get());
+}
+
+void Sandbox::fail() {
+  socket_.reset();
+  process_->wait();
+  const std::string log = process_->log();
+  process_.reset();
+  unsent_.clear();
+  unread_.clear();
+  const auto said = lines(trim(log));
+  const std::string reason = said.empty() ? "it was killed" : one_line(said.back());
+  if (has_started_) {
+    throw Error{Code::internal, {"The sandbox stopped: " + reason, "Run the same command again."}};
+  }
+  throw Error{Code::unavailable,
+              {"The sandbox could not start, so nothing was run: " + reason, remedy_for(log)}};
+}
+
+void Sandbox::send(const std::vector<std::string_view>& request) {
+  append_message(unsent_, request);
+}
+
+void Sandbox::flush() {
+  for (std::string_view rest = unsent_; !rest.empty();) {
+    const auto count = ::send(socket_->get(), rest.data(), rest.size(), MSG_NOSIGNAL);
+    if (count < 0 && errno != EINTR) fail();
+    rest.remove_prefix(std::max<ssize_t>(count, 0));
+  }
+  unsent_.clear();
+}
+
+Message Sandbox::receive() {
+  flush();
+  std::array<char, 65536> buffer;
+  for (;;) {
+    std::string_view rest = unread_;
+    if (auto message = take_message(rest)) {
+      unread_ = std::string{rest};
+      return std::move(*message);
+    }
+    const auto count = ::recv(socket_->get(), buffer.data(), buffer.size(), 0);
+    if (count == 0 || (count < 0 && errno != EINTR)) fail();
+    unread_.append(buffer.data(), std::max<ssize_t>(count, 0));
+  }
+}
+
+Cell::Cell(Sandbox& sandbox) : sandbox_{sandbox} {
+  if (!sandbox_.process_) sandbox_.start();
+  sandbox_.receive();  // "ready", which also shows that the last cell is gone
+  sandbox_.has_started_ = true;
+}
+
+Cell::~Cell() {
+  if (!sandbox_.process_) return;
+  sandbox_.unsent_.clear();
+  // If this fails, the next cell finds the sandbox gone and says so.
+  constexpr std::string_view end = "1\n3\nend";
+  ::send(sandbox_.socket_->get(), end.data(), end.size(), MSG_NOSIGNAL);
+}
+
+void Cell::write(const std::string& path, const File& file) {
+  sandbox_.send({"write", path, std::to_string(file.executable ? 0755 : 0644), file.bytes});
+}
+
+void Cell::remove(const std::string& path) { sandbox_.send({"remove", path}); }
+
+void Cell::link_prepared_files() {
+  if (sandbox_.options_.system.prepared) sandbox_.send({"link", "/work"});
+}
+
+std::optional<std::string> Cell::read(const std::string& path, std::size_t most_bytes) {
+  sandbox_.send({"read", path, std::to_string(most_bytes)});
+  Message reply = sandbox_.receive();
+  return reply.size() == 2 ? std::optional{std::move(reply[1])} : std::nullopt;
+}
+
+void Cell::take_snapshot() { sandbox_.send({"snapshot"}); }
+
+void Cell::restore_snapshot() { sandbox_.send({"restore"}); }
+
+Outcome Cell::run(const Program& program) {
+  const Limits& limits = program.limits;
+  const auto numbers =
+      split(fmt::format("{} {} {} {} {} {} {}", limits.cpu_seconds, limits.wall_seconds,
+                        limits.start_seconds, limits.memory_bytes, limits.output_bytes,
+                        limits.processes, program.steps),
+            " ");
+  std::vector<std::string_view> request{
+      "run", program.kind == Program::Kind::python ? "python" : "command", program.directory,
+      program.input, program.calls};
+  request.insert(request.end(), numbers.begin(), numbers.end());
+  request.insert(request.end(), program.words.begin(), program.words.end());
+  sandbox_.send(request);
+
+  Message reply = sandbox_.receive();
+  const std::string& stop = reply.at(0);
+  if (stop == "starved") {
+    throw Error{Code::internal,
+                {"This machine was too busy to run the program",
+                 "Run the same command again with fewer --jobs."}};
+  }
+  const int status = std::stoi(reply.at(1));
+  Outcome outcome{status < 0 ? Ending::signalled : Ending::exited, std::abs(status),
+                  std::move(reply.at(2)), std::move(reply.at(3)), std::move(reply.at(4))};
+  if (std::max(outcome.output.size(), outcome.errors.size()) > limits.output_bytes ||
+      status == -SIGXFSZ) {
+    outcome.ending = Ending::output_limit;
+  } else if (stop != "ended") {
+    outcome.ending = stop == "cpu"    ? Ending::cpu_limit
+                     : stop == "wall" ? Ending::wall_limit
+                                      : Ending::memory_limit;
+  }
+  return outcome;
+}
+
+}  // namespace homeroom::sandbox

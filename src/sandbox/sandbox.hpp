@@ -1,0 +1,113 @@
+// Runs untrusted code. docs/security.md says what that promises.
+//
+//   Homeroom ── socket ── bubblewrap                 no network, a read-only system, seccomp
+//                           └ warden.py              lives as long as the Sandbox; reads nothing
+//                               └ cell.py            one for each submission: new user, process,
+//                                   │                mount and IPC namespaces, and an empty /tmp
+//                                   └ the program    no capabilities; watched by its cell
+//
+// Starting bubblewrap and Python costs several times more than grading a small program, so each is
+// started once and the cells are forks. A cell is process 1 of its namespaces: its program can
+// neither signal nor inspect it, and when it ends the kernel destroys all that the program left.
+// Expected values never enter: outputs come back here to be compared.
+#pragma once
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/file_set.hpp"
+#include "sandbox/bubblewrap.hpp"
+#include "sandbox/wire.hpp"
+
+namespace homeroom::sandbox {
+
+struct Limits {
+  double cpu_seconds = 0;   // of all its processes together
+  double wall_seconds = 0;  // not counting time spent waiting for a processor
+  std::size_t memory_bytes = 0;
+  std::size_t output_bytes = 0;  // for each stream and each file
+  std::size_t processes = 0;     // threads count too
+  double start_seconds = 0;      // CPU time for the language's runtime, on top
+};
+
+struct Program {
+  enum class Kind {
+    command,
+    python,  // `words` are a script and its arguments, run in a fork of the warm interpreter
+  };
+  Kind kind = Kind::command;
+  std::vector<std::string> words;
+  std::string directory = "/tmp/work";
+  std::string_view input;
+  Limits limits;
+  // For a runner of calls, which reads these on descriptor 4 and writes one record for each of
+  // `steps` on descriptor 3. The limits on time then apply to each step.
+  std::string calls;
+  std::size_t steps = 1;
+};
+Program shell_program(const std::string& command);
+
+enum class Ending { exited, signalled, cpu_limit, wall_limit, memory_limit, output_limit };
+
+struct Outcome {
+  Ending ending;
+  int code;  // the exit code or the signal
+  std::string output;
+  std::string errors;
+  std::string records;
+
+  bool succeeded() const { return ending == Ending::exited && code == 0; }
+};
+
+struct Options {
+  System system;
+  std::size_t disk_mb = 256;
+  // A loopback of the cell's own, for suites that start servers. Otherwise it is the sandbox's.
+  bool own_network = false;
+  bool writable_autograder_folder = false;
+};
+
+// Any failure of the sandbox throws. Used by one thread, which must outlive it.
+class Sandbox {
+ public:
+  explicit Sandbox(Options options) : options_{std::move(options)} {}
+
+ private:
+  friend class Cell;
+  void start();
+  void send(const std::vector<std::string_view>& request);
+  void flush();
+  Message receive();
+  [[noreturn]] void fail();
+
+  Options options_;
+  std::optional<Descriptor> socket_;
+  std::optional<Bubblewrap> process_;
+  bool has_started_ = false;
+  std::string unsent_;
+  std::string unread_;
+};
+
+// An empty place for one submission. A sandbox has one at a time.
+class Cell {
+ public:
+  explicit Cell(Sandbox& sandbox);
+  Cell(const Cell&) = delete;
+  ~Cell();
+
+  // Relative paths start at the working folder.
+  void write(const std::string& path, const File& file);
+  void remove(const std::string& path);
+  // Links what the spec's setup left in its folder, such as node_modules, into the working folder.
+  void link_prepared_files();
+  std::optional<std::string> read(const std::string& path, std::size_t most_bytes);
+  void take_snapshot();
+  void restore_snapshot();
+  Outcome run(const Program& program);
+
+ private:
+  Sandbox& sandbox_;
+};
+
+}  // namespace homeroom::sandbox

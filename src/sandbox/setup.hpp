@@ -1,0 +1,33 @@
+// Runs a spec's setup once, and keeps what it installs, without changing the host.
+//
+// The script sees /usr through an overlay, and has /etc, /opt, /root, /autograder and /work of its
+// own. All of these are folders under one "prepared" folder, which grading mounts read-only.
+#pragma once
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/file_set.hpp"
+#include "base/progress.hpp"
+#include "sandbox/bubblewrap.hpp"
+
+namespace homeroom::sandbox {
+
+struct Setup {
+  std::string script;     // Bash
+  std::string directory;  // under /work or /autograder: where it runs, among `files`
+  std::map<std::string, File> files;
+};
+
+struct SetupReport {
+  bool succeeded;
+  std::vector<std::string> failed_commands;  // that the script carried on after
+  std::string log;
+};
+
+// `system.prepared` appears only if the script succeeds; offline, only if no command of it fails.
+SetupReport run_setup(const Setup& setup, const System& system, Purpose purpose,
+                      const Progress& progress);
+
+}  // namespace homeroom::sandbox

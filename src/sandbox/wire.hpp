@@ -1,0 +1,16 @@
+// Messages are lists of byte strings: their count, then each one's length and bytes.
+#pragma once
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace homeroom::sandbox {
+
+using Message = std::vector<std::string>;
+
+void append_message(std::string& out, const std::vector<std::string_view>& fields);
+// Takes one off the front. Empty, with nothing taken, if it is incomplete or malformed.
+std::optional<Message> take_message(std::string_view& bytes);
+
+}  // namespace homeroom::sandbox
