@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(homeroom VERSION 0.1.0 LANGUAGES CXX)
+project(homeroom VERSION 0.1.0 LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -10,10 +10,12 @@ add_link_options(-Wl,--as-needed)
 
 find_program(CCACHE ccache)
 if(CCACHE)
+  set(CMAKE_C_COMPILER_LAUNCHER ${CCACHE})
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
 endif()
 
 include(cmake/Dependencies.cmake)
+include(cmake/TreeSitter.cmake)
 include(cmake/Layers.cmake)
 include(cmake/Assets.cmake)
 
@@ -27,7 +29,10 @@ add_layer(tasks USES store)
 add_layer(brief USES base PRIVATE PkgConfig::gumbo ${CMARK_EXTENSIONS} PkgConfig::cmark)
 add_layer(scaffold USES brief)
 add_layer(workflow USES scaffold services tasks PRIVATE tomlplusplus::tomlplusplus)
-add_layer(operations USES workflow)
+add_layer(sandbox USES base PRIVATE PkgConfig::seccomp)
+add_layer(syntax USES base PRIVATE tree_sitter)
+add_layer(grading USES sandbox syntax tasks PRIVATE pugixml::pugixml tomlplusplus::tomlplusplus)
+add_layer(operations USES workflow grading)
 add_layer(cli USES operations PRIVATE CLI11::CLI11)
 
 embed_assets(homeroom_base)

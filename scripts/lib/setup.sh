@@ -8,7 +8,11 @@ build_packages=(
   libarchive-dev libcli11-dev libcmark-gfm-dev libcmark-gfm-extensions-dev libcurl4-openssl-dev
   libfmt-dev libgumbo-dev libhowardhinnant-date-dev libkainjow-mustache-dev libpq-dev
   libpugixml-dev libre2-dev libsodium-dev libsqlite3-dev libtomlplusplus-dev libutf8proc-dev
+  bubblewrap gcc libc6-dev libseccomp-dev python3
 )
+# For the languages that `grade` runs besides Python and C. Node.js comes with npm.
+# shellcheck disable=SC2034
+toolchains=(default-jdk-headless g++ r-base-core)
 # Debian 12's default Boost is too old; later releases have no 1.81.
 if grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; then
   build_packages+=(libboost1.81-dev libboost-json1.81-dev)
@@ -41,6 +45,23 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null
 }
 
+install_node() {
+  # Debian's packages conflict with a Node.js from anywhere else.
+  command -v npm >/dev/null || install_packages nodejs npm
+}
+
+install_npm_packages() {
+  cmp -s "$1/package-lock.json" "$1/node_modules/installed-lock.json" && return
+  install_node
+  npm ci --prefix "$1" --ignore-scripts --legacy-peer-deps --no-audit --no-fund --no-update-notifier
+  cp "$1/package-lock.json" "$1/node_modules/installed-lock.json"
+}
+
+install_build_tools() {
+  install_packages "${build_packages[@]}" "$@"
+  install_npm_packages "$root/cmake/grammars"
+}
+
 # build PRESET TARGET…
 build() (
   local preset=$1
@@ -64,11 +85,6 @@ install_test_tools() {
     "$venv/bin/pip" install --quiet --disable-pip-version-check -r "$root/tests/requirements.txt"
     cp "$root/tests/requirements.txt" "$venv/"
   fi
-  if ! cmp -s "$root/tests/package-lock.json" "$root/tests/node_modules/installed-lock.json"; then
-    # Debian's packages conflict with a Node.js from anywhere else.
-    command -v npm >/dev/null || install_packages nodejs npm
-    npm ci --prefix "$root/tests" --ignore-scripts --no-audit --no-fund --no-update-notifier
-    cp "$root/tests/package-lock.json" "$root/tests/node_modules/installed-lock.json"
-  fi
+  install_npm_packages "$root/tests"
   export PATH=$venv/bin:$PATH
 }

@@ -56,6 +56,12 @@ std::optional<std::string> portable_path(std::string_view path) {
   return join(parts, "/");
 }
 
+bool is_clutter(std::string_view path) {
+  static const Pattern clutter{
+      R"((?i)(^|[/\\])((__MACOSX|\.git|__pycache__|\.ipynb_checkpoints)[/\\]|(\.DS_Store|Thumbs\.db|desktop\.ini|\._[^/\\]*)$))"};
+  return clutter.found_in(path);
+}
+
 std::string FileSet::claim(std::string_view path) {
   const auto parts = split(path, "/");
   std::string claimed;

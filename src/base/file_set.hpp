@@ -23,6 +23,9 @@ std::string portable_name(std::string_view name);
 // Empty for a path that is absolute or climbs with "..".
 std::optional<std::string> portable_path(std::string_view path);
 
+// What operating systems and tools leave among people's files: .DS_Store, __MACOSX, .git and such.
+bool is_clutter(std::string_view path);
+
 class FileSet {
  public:
   // Takes a portable path. Returns the one used, which gains "-2", "-3"… where it would clash

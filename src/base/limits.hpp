@@ -19,6 +19,14 @@ constexpr std::size_t archive_entries = 5'000;
 constexpr std::size_t export_entries = 100'000;
 constexpr std::size_t export_text_bytes = 250 * megabyte;
 
+constexpr std::size_t submission_bytes = 50 * megabyte;
+constexpr std::size_t submission_files = 2'000;
+constexpr int nested_archives = 3;
+constexpr std::size_t class_bytes = 4096 * megabyte;
+constexpr std::size_t class_files = 100'000;
+constexpr std::size_t spec_bytes = 100 * megabyte;
+constexpr std::size_t spec_files = 10'000;
+
 constexpr std::size_t reply_bytes = 64 * megabyte;
 constexpr std::size_t list_pages = 500;
 constexpr std::size_t settings_bytes = megabyte;

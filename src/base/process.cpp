@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sched.h>
 #include <spawn.h>
 #include <sys/wait.h>
 
@@ -16,14 +17,6 @@
 namespace homeroom {
 namespace {
 
-std::vector<char*> c_strings(const std::vector<std::string>& strings) {
-  std::vector<char*> pointers;
-  pointers.reserve(strings.size() + 1);
-  for (const auto& each : strings) pointers.push_back(const_cast<char*>(each.c_str()));
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
 // Process ids mean the same thing only within one boot and one PID namespace.
 const std::string& process_id_space() {
   static const std::string space =
@@ -33,6 +26,14 @@ const std::string& process_id_space() {
 }
 
 }  // namespace
+
+std::vector<char*> c_strings(const std::vector<std::string>& strings) {
+  std::vector<char*> pointers;
+  pointers.reserve(strings.size() + 1);
+  for (const auto& each : strings) pointers.push_back(const_cast<char*>(each.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
+}
 
 std::optional<Finished> run_program(const std::vector<std::string>& command,
                                     std::vector<std::string> environment) {
@@ -69,6 +70,17 @@ std::optional<Finished> run_git(const std::string& folder, std::vector<std::stri
   arguments.insert(arguments.begin(), {"git", "-C", folder, "-c", "core.hooksPath=/dev/null", "-c",
                                        "core.fsmonitor=false", "-c", "maintenance.auto=false"});
   return run_program(arguments, {"GIT_CONFIG_NOSYSTEM=1", "LC_ALL=C"});
+}
+
+int available_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+std::string build_identity() {
+  const fs::path self = "/proc/self/exe";
+  return fmt::format("{} {}", fs::file_size(self),
+                     fs::last_write_time(self).time_since_epoch().count());
 }
 
 std::string process_identity() { return process_id_space() + std::to_string(::getpid()); }

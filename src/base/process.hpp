@@ -17,8 +17,16 @@ struct Finished {
 std::optional<Finished> run_program(const std::vector<std::string>& command,
                                     std::vector<std::string> environment = {});
 
+// For exec. Valid while the strings are.
+std::vector<char*> c_strings(const std::vector<std::string>& strings);
+
 // Runs git in a folder, deaf to the user's configuration and to any hook.
 std::optional<Finished> run_git(const std::string& folder, std::vector<std::string> arguments);
+
+// The cores that this process may use.
+int available_cores();
+// Differs between any two builds of this program.
+std::string build_identity();
 
 // Names this process in a way that no other, on any machine, shares.
 std::string process_identity();

@@ -1,6 +1,7 @@
 #include "base/template.hpp"
 
 #include <kainjow/mustache.hpp>
+#include <map>
 #include <stdexcept>
 
 #include "base/assets.hpp"
@@ -28,20 +29,27 @@ Data to_data(const json::value& value) {
   return {value == true};
 }
 
-}  // namespace
+// A line that only opens or closes a section should leave nothing. The library keeps some such
+// lines and drops some others, so it is shown no line ends at all.
+constexpr char hidden_line_end[] = "\xff";  // never in UTF-8
 
-std::string render_template(std::string_view asset_name, const json::value& values) {
-  // A line that only opens or closes a section should leave nothing. The library keeps some such
-  // lines and drops some others, so it is shown no line ends at all.
-  static constexpr char hidden_line_end[] = "\xff";  // never in UTF-8
+kainjow::mustache::mustache parse(std::string_view asset_name) {
   static const Pattern line_end{R"((?m)^(\{\{[#^/]\w+\}\})\n|\n)"};
   kainjow::mustache::mustache parsed{line_end.replace(asset(asset_name), [](const auto& match) {
     return std::string{match[1].empty() ? hidden_line_end : match[1]};
   })};
-
   parsed.set_custom_escape([](const std::string& text) { return text; });
-  const std::string text = parsed.render(to_data(values));
-  if (!parsed.is_valid()) throw std::logic_error{parsed.error_message()};
+  return parsed;
+}
+
+}  // namespace
+
+std::string render_template(std::string_view asset_name, const json::value& values) {
+  thread_local std::map<std::string, kainjow::mustache::mustache, std::less<>> parsed;
+  auto found = parsed.find(asset_name);
+  if (found == parsed.end()) found = parsed.emplace(asset_name, parse(asset_name)).first;
+  const std::string text = found->second.render(to_data(values));
+  if (!found->second.is_valid()) throw std::logic_error{found->second.error_message()};
   return replace_all(text, hidden_line_end, "\n");
 }
 

@@ -1,11 +1,13 @@
 #include "base/text.hpp"
 
 #include <fmt/format.h>
+#include <iconv.h>
 #include <utf8proc.h>
 
 #include <cstdlib>
 #include <memory>
 
+#include "base/error.hpp"
 #include "base/limits.hpp"
 
 namespace homeroom {
@@ -120,6 +122,22 @@ bool is_text(std::string_view bytes) {
     bytes.remove_prefix(character.bytes.size());
   }
   return true;
+}
+
+std::string to_utf8(std::string bytes, const char* encoding) {
+  const std::unique_ptr<void, decltype(&iconv_close)> converter{iconv_open("UTF-8", encoding),
+                                                                iconv_close};
+  std::string text(3 * bytes.size(), '\0');
+  char* from = bytes.data();
+  char* to = text.data();
+  std::size_t unread = bytes.size();
+  std::size_t room = text.size();
+  if (iconv(converter.get(), &from, &unread, &to, &room) == static_cast<std::size_t>(-1)) {
+    throw Error{Code::invalid_input,
+                {fmt::format("A file is not valid {}", encoding), "Save it again as UTF-8."}};
+  }
+  text.resize(text.size() - room);
+  return text;
 }
 
 std::string one_line(std::string_view text) {

@@ -61,6 +61,8 @@ bool is_space(char32_t code);
 
 // Valid UTF-8 with no NUL.
 bool is_text(std::string_view bytes);
+// From an encoding that iconv knows. Throws if the bytes are not valid in it.
+std::string to_utf8(std::string bytes, const char* encoding);
 // Each run of white space or control characters becomes one space, and the ends are trimmed.
 std::string one_line(std::string_view text);
 // The longest start of the text that fits, never cutting a character.

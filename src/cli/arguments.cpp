@@ -62,7 +62,8 @@ void turn_help_word_into_flag(std::vector<std::string>& arguments) {
 }  // namespace
 
 std::optional<Call> parse_arguments(std::vector<std::string> arguments, Console& console) {
-  CLI::App app{"Homeroom turns a Canvas assignment into a ready workspace.", "homeroom"};
+  CLI::App app{"Homeroom turns a Canvas assignment into a ready workspace, and grades a class.",
+               "homeroom"};
   app.set_version_flag("--version", fmt::format("homeroom {}", version()));
   app.get_formatter()->column_width(30);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");

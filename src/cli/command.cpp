@@ -59,7 +59,7 @@ workflow::Context open_context(Console& console) {
   Settings settings = Settings::load();
   for (const auto& warning : settings.warnings()) console.warn(warning);
   return {std::move(settings),
-          [&console](std::string_view activity) { console.show_progress(activity); }};
+          [&console](const Activity& activity) { console.show_progress(activity); }};
 }
 
 int show(Console& console, const Call& call, const operations::Result& result) {

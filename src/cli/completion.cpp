@@ -17,9 +17,11 @@ std::string description(std::string_view text) {
 json::object describe(const Command& command) {
   json::array flags;
   std::string words;
+  bool takes_paths = false;
   for (const auto& field : command.fields) {
     if (field.positional) {
       words = join(field.choices, " ");
+      takes_paths |= one_of(field.placeholder, {"SPEC", "SUBMISSIONS", "DIR"});
       continue;
     }
     flags.push_back({{"flag", flag_of(field).substr(2)},
@@ -31,7 +33,8 @@ json::object describe(const Command& command) {
   return {{"name", command.name},
           {"summary", description(command.summary)},
           {"flags", std::move(flags)},
-          {"words", words}};
+          {"words", words},
+          {"takes_paths", takes_paths}};
 }
 
 int print_script(Console& console, const Call& call) {

@@ -74,10 +74,19 @@ void Console::report(const Error& error) {
                   trim(one_line(error.what()), "."), one_line(error.remedy())));
 }
 
-void Console::show_progress(std::string_view activity) {
+void Console::show_progress(const Activity& activity) {
   if (!messages_.is_terminal) return;
   const std::lock_guard lock{mutex_};
-  activity_ = shorten(one_line(activity), std::max<std::size_t>(messages_.width, 10) - 4);
+  std::string line = activity.text;
+  if (activity.total > 0) {
+    constexpr std::size_t bar_width = 24;
+    line += ' ';
+    for (std::size_t cell = 0; cell < bar_width; ++cell) {
+      line += cell < bar_width * activity.done / activity.total ? "█" : "░";
+    }
+    line += fmt::format(" {} of {}", activity.done, activity.total);
+  }
+  activity_ = shorten(one_line(line), std::max<std::size_t>(messages_.width, 10) - 4);
   if (!spinner_.joinable())
     spinner_ = std::jthread{[this](const std::stop_token& stop) { spin(stop); }};
 }

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "base/error.hpp"
+#include "base/progress.hpp"
 #include "cli/layout.hpp"
 
 namespace homeroom::cli {
@@ -24,7 +25,7 @@ class Console {
   void warn(std::string_view warning);
   void report(const Error& error);
   // A line with a spinner, on a terminal only, until something else is written. Thread-safe.
-  void show_progress(std::string_view activity);
+  void show_progress(const Activity& activity);
 
   enum class Echo { shown, hidden };
   // One trimmed line. Throws if the input has ended; Ctrl-C leaves the program cleanly.

@@ -93,9 +93,8 @@ class Login {
 
   // Each service is saved as soon as it passes, so a later mistake does not cost an earlier token.
   void check_and_keep(const Variables& values, workflow::Check (*check)(workflow::Context&)) {
-    workflow::Context trial{Settings{values, {}, {}}, [this](std::string_view activity) {
-                              console_.show_progress(activity);
-                            }};
+    workflow::Context trial{Settings{values, {}, {}},
+                            [this](const Activity& activity) { console_.show_progress(activity); }};
     done.checks.push_back(check(trial));
     settings_.save(values);
     console_.say(fmt::format("{} is saved in {}\n", done.checks.back().name,

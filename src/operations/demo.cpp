@@ -1,8 +1,11 @@
 #include <fmt/core.h>
 
+#include "base/assets.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "grading/report/statistics.hpp"
 #include "operations/declare.hpp"
+#include "operations/grade.hpp"
 #include "workflow/create.hpp"
 #include "workflow/sample_course.hpp"
 
@@ -24,8 +27,21 @@ BOOST_DESCRIBE_STRUCT(DemoWorkspace, (), (assignment, route, path))
 struct Demo {
   std::string course_export;
   std::vector<DemoWorkspace> workspaces;
+  std::string spec;
+  std::string submissions;
+  Graded grading;
 };
-BOOST_DESCRIBE_STRUCT(Demo, (), (course_export, workspaces))
+BOOST_DESCRIBE_STRUCT(Demo, (), (course_export, workspaces, spec, submissions, grading))
+
+void grade_sample_class(Context& context, const fs::path& folder, Demo& demo) {
+  for (const auto& [name, bytes] : assets_under("demo/grading")) {
+    if (!fs::exists(folder / name)) create_file(folder / name, bytes);
+  }
+  demo.spec = (folder / "spec").string();
+  demo.submissions = (folder / "class").string();
+  demo.grading =
+      grade_and_report(context, {demo.spec, demo.submissions, (folder / "results").string()});
+}
 
 Demo run(Context& users_context, const DemoInput& input) {
   const fs::path folder = input.to;
@@ -46,21 +62,31 @@ Demo run(Context& users_context, const DemoInput& input) {
         workflow::create_workspace(context, request, workflow::read_assignment(context, request));
     demo.workspaces.push_back({assignment.name, created.workspace.route, *request.to});
   }
+  grade_sample_class(context, folder / "grading", demo);
   return demo;
 }
 
 View present(const Demo& output) {
-  View view{.headings = {"ASSIGNMENT", "TYPE", "WORKSPACE"}};
+  View view{.headings = {"ASSIGNMENT", "RESULT", "WHERE"}};
   for (const auto& [assignment, route, path] : output.workspaces) {
     const std::string type = name_of(route.assignment_type);
     view.rows.push_back(
         {assignment, route.language ? type + ", " + *route.language : type, {path, Tone::good}});
   }
+  const auto all = grading::sum_up(output.grading.submissions);
+  view.rows.push_back({output.grading.title,
+                       fmt::format("{} graded", all.graded),
+                       {*output.grading.out + "/index.html", Tone::good}});
+  view.failed = all.not_graded > 0;
+  for (const auto& each : output.grading.submissions) {
+    if (each.reason && view.warnings.empty()) view.warnings.push_back(*each.reason);
+  }
   view.closing = fmt::format(
-      "Open ASSIGNMENT.md in any of them. To see how one was routed:\n"
+      "Open ASSIGNMENT.md in any workspace, and index.html in a browser. Then try:\n"
       "  homeroom plan --course-export {}\n"
+      "  homeroom grade {} {}\n"
       "For your own courses, run `homeroom login`.",
-      output.course_export);
+      output.course_export, output.spec, output.submissions);
   return view;
 }
 
@@ -71,7 +97,7 @@ Operation demo() {
                   .command = "demo",
                   .caller = Caller::local_owner,
                   .effect = Effect::writes,
-                  .summary = "Make workspaces from a sample course, with no account or network",
+                  .summary = "Make workspaces and grade a class from samples, with no account",
                   .examples = {"homeroom demo", "homeroom demo --to try-homeroom"}},
                  {{"to", "Where to put them; homeroom-demo by default", "DIR", Reach::local}}, run,
                  present);

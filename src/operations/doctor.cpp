@@ -1,5 +1,8 @@
 #include "operations/doctor.hpp"
+#include "base/error.hpp"
 #include "base/text.hpp"
+#include "grading/grader.hpp"
+#include "grading/toolchain.hpp"
 #include "operations/declare.hpp"
 
 namespace homeroom::operations {
@@ -10,8 +13,30 @@ using workflow::CheckStatus;
 struct NoInput {};
 BOOST_DESCRIBE_STRUCT(NoInput, (), ())
 
+void check_grading(Context& context, std::vector<workflow::Check>& checks) {
+  try {
+    sandbox::Sandbox sandbox{
+        {.system = {.hidden = grading::Host::from(context.settings(), {}).hidden}}};
+    std::vector<workflow::Check> found{
+        {"Sandbox", CheckStatus::ok, "it starts, and runs a program"}};
+    for (const grading::Language& language : grading::languages()) {
+      std::vector<std::string> tools;
+      for (const auto& [tool, package] : language.tools) tools.push_back(tool);
+      const auto missing = grading::inspect_toolchain(sandbox, tools).missing;
+      found.push_back({language.title, missing ? CheckStatus::warning : CheckStatus::ok,
+                       missing ? "it cannot be graded" : "it can be graded", missing});
+    }
+    checks.insert(checks.end(), found.begin(), found.end());
+  } catch (const std::exception& failure) {
+    const Error error = as_error(failure);
+    checks.push_back({"Sandbox", CheckStatus::failed, error.what(), error.remedy()});
+  }
+}
+
 Checks run(Context& context, const NoInput& /*input*/) {
-  return {workflow::check_everything(context)};
+  Checks output{workflow::check_everything(context)};
+  check_grading(context, output.checks);
+  return output;
 }
 
 }  // namespace
@@ -36,7 +61,7 @@ Operation doctor() {
                   .command = "doctor",
                   .caller = Caller::local_owner,
                   .effect = Effect::reads,
-                  .summary = "Check your tokens, the store and the tools that projects need",
+                  .summary = "Check your tokens, the store, the sandbox and each language",
                   .examples = {"homeroom doctor"}},
                  {}, run, present_checks);
 }

@@ -15,8 +15,6 @@ std::span<const Language> languages() {
        .alias = "py",
        .title = "Python",
        .extension = "py",
-       .interpreter = "python3",
-       .debian_package = "python3-venv",
        .identifier = R"([A-Za-z_]\w*)",
        .definition = R"((?m)^[ \t]*def +(\w+) *\(((?:[^()]|\([^()]*\))*)\))",
        .literal =
@@ -26,8 +24,6 @@ std::span<const Language> languages() {
        .alias = "rscript",
        .title = "R",
        .extension = "R",
-       .interpreter = "Rscript",
-       .debian_package = "r-base-core",
        .identifier = R"([A-Za-z][\w.]*)",
        .definition = R"((?m)^([\w.]+) *(?:<-|=) *function *\(((?:[^()]|\([^()]*\))*)\))",
        .literal = R"(-?\d{1,15}(\.\d+)?(e-?\d+)?|TRUE|FALSE|NULL|NA|"[^"\\\pC]*"|'[^'\\\pC]*')",

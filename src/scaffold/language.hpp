@@ -11,9 +11,7 @@ struct Language {
   std::string_view name;
   std::string_view alias;
   std::string_view title;
-  std::string_view extension;  // as the language's users spell it
-  std::string_view interpreter;
-  std::string_view debian_package;
+  std::string_view extension;   // as the language's users spell it
   std::string_view identifier;  // patterns
   std::string_view definition;  // of a function: its name, then its parameters
   std::string_view literal;

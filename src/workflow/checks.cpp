@@ -5,7 +5,6 @@
 #include "base/parallel.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
-#include "scaffold/language.hpp"
 #include "services/github/client.hpp"
 #include "services/notion/client.hpp"
 #include "workflow/credentials.hpp"
@@ -21,14 +20,12 @@ Check check_store(Context& context) {
           postgres ? "PostgreSQL" : "SQLite in " + context.settings().data_folder().string()};
 }
 
-Check check_program(std::string name, std::string_view program, std::string_view package,
-                    std::string_view use) {
-  const auto finished = run_program({std::string{program}, "--version"});
+Check check_git() {
+  const auto finished = run_program({"git", "--version"});
   if (finished && finished->exit_code == 0)
-    return {std::move(name), CheckStatus::ok, one_line(finished->output)};
-  return {std::move(name), CheckStatus::warning,
-          fmt::format("{} does not run; {} need it", program, use),
-          fmt::format("Install it, for example with `sudo apt install {}`.", package)};
+    return {"git", CheckStatus::ok, one_line(finished->output)};
+  return {"git", CheckStatus::warning, "it does not run; coding workspaces in a folder need it",
+          "Install it with `sudo apt install git`."};
 }
 
 Check check_organization(github::Api& api, const std::string& organization, Check check) {
@@ -109,13 +106,7 @@ std::vector<Check> check_everything(Context& context) {
   start_service(github_service(), check_github);
   start_service(notion_service(), check_notion);
   start("Store", [&] { return check_store(context); });
-  start("git", [] { return check_program("git", "git", "git", "coding workspaces in a folder"); });
-  for (const auto& language : scaffold::languages()) {
-    start(language.title, [&language] {
-      return check_program(std::string{language.title}, language.interpreter,
-                           language.debian_package, fmt::format("{} projects", language.title));
-    });
-  }
+  start("git", check_git);
   std::vector<Check> checks;
   checks.reserve(running.size());
   for (auto& each : running) checks.push_back(each.get());

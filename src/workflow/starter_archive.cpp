@@ -19,8 +19,6 @@ using Entries = std::vector<std::pair<std::string, File>>;
 
 Entries read_entries(const std::string& name, std::string_view bytes, std::size_t& budget,
                      std::vector<std::string>& warnings) {
-  static const Pattern clutter{
-      R"((?i)(^|[/\\])((__MACOSX|\.git|__pycache__)[/\\]|(\.DS_Store|Thumbs\.db|\._[^/\\]*)$))"};
   Entries entries;
   std::size_t count = 0;
   std::size_t links = 0;
@@ -37,7 +35,7 @@ Entries read_entries(const std::string& name, std::string_view bytes, std::size_
                          megabytes(limits::download_bytes), megabytes(limits::workspace_bytes)));
     }
     budget -= content->size();
-    if (clutter.found_in(entry->path)) continue;
+    if (is_clutter(entry->path)) continue;
     const auto path = portable_path(entry->path);
     if (!path) refuse(name, "holds a path that leads out of its folder");
     if (path->size() > 1000) refuse(name, "holds a path of over 1,000 characters");

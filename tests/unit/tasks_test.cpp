@@ -11,7 +11,7 @@ using namespace std::chrono_literals;
 using Tasks = EachDatabase;
 ON_EACH_DATABASE(Tasks);
 
-void quiet(std::string_view /*activity*/) {}
+void quiet(const Activity& /*activity*/) {}
 constexpr LeaseTerms impatient{.patience = 0ms};
 
 TEST_P(Tasks, AFailedTaskCarriesOnFromTheStepThatFailed) {

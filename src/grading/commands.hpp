@@ -1,0 +1,26 @@
+// The commands that build and run one submission.
+#pragma once
+#include <optional>
+#include <string>
+
+#include "base/limits.hpp"
+#include "grading/intake/submission.hpp"
+
+namespace homeroom::grading {
+
+constexpr sandbox::Limits build_limits{.cpu_seconds = 60,
+                                       .wall_seconds = 90,
+                                       .memory_bytes = 2048 * limits::megabyte,
+                                       .output_bytes = 64 * limits::megabyte,
+                                       .processes = 256};
+
+// The spec's own; else the language's, if some test runs the program.
+std::string build_command(const Part& part);
+// Empty when there is nothing to build.
+std::optional<sandbox::Program> build_program(const Part& part, const Submission& submission);
+// The same build with the gold linker, which takes a tenth off a small one. Empty if it does not
+// apply.
+std::optional<sandbox::Program> with_quicker_linker(sandbox::Program build);
+sandbox::Program run_program(const Part& part, const Submission& submission);
+
+}  // namespace homeroom::grading

@@ -1,0 +1,119 @@
+#include "grading/compare.hpp"
+
+// Staff write patterns for Python or JavaScript, with look-aheads and back-references that RE2
+// lacks.
+#include <boost/regex.hpp>
+#include <cmath>
+
+#include "base/text.hpp"
+
+namespace homeroom::grading {
+namespace {
+
+constexpr std::string_view spaces = " \t\r\n\f\v";
+
+std::string_view without_final(std::string_view text, std::string_view characters) {
+  return text.substr(0, text.find_last_not_of(characters) + 1);
+}
+
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  text.remove_prefix(std::min(line.size() + 1, text.size()));
+  return without_final(line, spaces);
+}
+
+std::string_view take_token(std::string_view& text) {
+  text.remove_prefix(std::min(text.find_first_not_of(spaces), text.size()));
+  const std::string_view token = text.substr(0, text.find_first_of(spaces));
+  text.remove_prefix(token.size());
+  return token;
+}
+
+std::optional<double> as_number(std::string_view text) {
+  return parse_number<double>(text.starts_with('+') ? text.substr(1) : text);
+}
+
+bool is_close(std::string_view expected, std::string_view actual, std::optional<double> tolerance) {
+  if (expected == actual || !tolerance) return expected == actual;
+  const auto first = as_number(expected);
+  const auto second = as_number(actual);
+  // The margin keeps 0.4 within 0.1 of 0.3, which rounding alone would put outside.
+  return first && second &&
+         (*first == *second || std::abs(*first - *second) <= *tolerance * (1 + 1e-9));
+}
+
+bool tokens_match(std::string_view expected, std::string_view actual,
+                  std::optional<double> tolerance) {
+  while (!expected.empty() || !actual.empty()) {
+    if (!is_close(take_token(expected), take_token(actual), tolerance)) return false;
+  }
+  return true;
+}
+
+bool lines_match(std::string_view expected, std::string_view actual,
+                 std::optional<double> tolerance) {
+  while (!expected.empty() || !actual.empty()) {
+    const auto wanted = take_line(expected);
+    const auto found = take_line(actual);
+    if (tolerance ? !tokens_match(wanted, found, tolerance) : wanted != found) return false;
+  }
+  return true;
+}
+
+boost::regex compile(std::string_view pattern) {
+  return {pattern.begin(), pattern.end(),
+          boost::regex::perl | boost::regex::no_mod_m | boost::regex::no_mod_s};
+}
+
+}  // namespace
+
+bool Comparison::accepts(std::string_view expected, std::string_view actual) const {
+  if (mode == Compare::trimmed) return lines_match(expected, actual, tolerance);
+  if (mode == Compare::tokens) return tokens_match(expected, actual, tolerance);
+  if (mode == Compare::exact && !trims_ends) return expected == actual;
+
+  const std::string whole_expected = replace_all(expected, "\r\n", "\n");
+  const std::string whole_actual = replace_all(actual, "\r\n", "\n");
+  const std::string_view wanted = trims_ends ? trim(whole_expected) : whole_expected;
+  const std::string_view found = trims_ends ? trim(whole_actual) : whole_actual;
+  if (mode == Compare::exact) return wanted == found;
+  if (mode == Compare::contains) return found.contains(wanted);
+  // As in Python, $ also matches before a final newline.
+  const boost::regex pattern = compile(expected);
+  const auto search = [&](std::string_view text) {
+    return boost::regex_search(text.begin(), text.end(), pattern);
+  };
+  return search(found) || (found.ends_with('\n') && search(found.substr(0, found.size() - 1)));
+}
+
+std::optional<std::string> Comparison::fault_in(std::string_view expected) const {
+  try {
+    if (mode == Compare::regex) compile(expected);
+    return std::nullopt;
+  } catch (const boost::regex_error& error) {
+    return std::string{"the pattern is not valid: "} + error.what();
+  }
+}
+
+bool differs_only_in_whitespace(std::string_view expected, std::string_view actual) {
+  const auto without_spaces = [](std::string_view text) {
+    std::string kept{text};
+    std::erase_if(kept, [](char byte) { return spaces.contains(byte); });
+    return kept;
+  };
+  return without_spaces(expected) == without_spaces(actual);
+}
+
+bool values_match(const Value& expected, const Value& actual, std::optional<double> tolerance) {
+  return std::ranges::equal(expected, actual, [&](std::string_view wanted, std::string_view found) {
+    if (!wanted.starts_with("n:") || !found.starts_with("n:"))
+      return wanted == found && wanted != "?";
+    // A fraction is written as its nearest double, then exactly.
+    const auto nearest = [](std::string_view token) {
+      return token.substr(2, token.find('/') - 2);
+    };
+    return wanted == found || (tolerance && is_close(nearest(wanted), nearest(found), tolerance));
+  });
+}
+
+}  // namespace homeroom::grading

@@ -1,0 +1,195 @@
+#include "grading/grader.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "base/crypto.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "grading/commands.hpp"
+#include "grading/feedback.hpp"
+#include "grading/rules.hpp"
+
+namespace homeroom::grading {
+namespace {
+
+using Kind = Test::Kind;
+
+void write_files(sandbox::Cell& cell, const Part& part, const Submission& submission) {
+  for (const auto& [path, file] : submission.files) {
+    if (!part.files.contains(path)) cell.write(path, file);
+  }
+  for (const auto& [path, file] : part.files) cell.write(path, file);
+  cell.link_prepared_files();
+}
+
+sandbox::Outcome run_build(Workbench& bench, const sandbox::Program& build) {
+  if (const auto quicker = with_quicker_linker(build)) {
+    sandbox::Outcome outcome = bench.cell.run(*quicker);
+    // Only the usual linker may fail a student.
+    if (outcome.succeeded() || !outcome.errors.contains("collect2")) return outcome;
+  }
+  if (bench.part.compiler_cache.bytes.empty()) return bench.cell.run(build);
+  bench.cell.write(compiler_cache_path, bench.part.compiler_cache);
+  sandbox::Outcome outcome = bench.cell.run(build);
+  bench.cell.remove(compiler_cache_path);
+  return outcome;
+}
+
+void add_once(std::vector<std::string>& list, const std::vector<std::string>& more) {
+  std::ranges::copy_if(more, std::back_inserter(list),
+                       [&](auto& each) { return std::ranges::count(list, each) == 0; });
+}
+
+void skip_all(const Part& part, const std::string& message, SubmissionResult& result) {
+  for (const Test& test : part.tests) {
+    for (TestResult& skipped : blank_results(test)) {
+      skipped.status = TestStatus::skipped;
+      skipped.message = message;
+      result.tests.push_back(std::move(skipped));
+    }
+  }
+}
+
+// Visible tests run first, so that nothing of a hidden one can be kept and echoed into them.
+void run_tests(Workbench& bench, SubmissionResult& result) {
+  std::map<const Test*, std::vector<TestResult>> results;
+  for (const bool hidden : {false, true}) {
+    const auto those = [&](Kind kind) {
+      std::vector<const Test*> tests;
+      for (const Test& test : bench.part.tests) {
+        if (test.kind == kind && test.hidden == hidden) tests.push_back(&test);
+      }
+      return tests;
+    };
+    const auto calls = those(Kind::call);
+    auto call_results = run_call_tests(bench, calls);
+    for (std::size_t index = 0; index < calls.size(); ++index)
+      results[calls[index]].push_back(std::move(call_results[index]));
+    for (const Test* test : those(Kind::program))
+      results[test].push_back(run_program_test(bench, *test));
+    for (const Test* test : those(Kind::suite))
+      results[test] = run_suite(bench, *test, result.flags);
+  }
+  for (auto& [test, each] : results) std::ranges::move(each, std::back_inserter(result.tests));
+}
+
+// The student may have used a library that this machine lacks and the course allows.
+void flag_missing_library(SubmissionResult& result) {
+  static const Pattern missing{
+      R"((?:No module named|Cannot find (?:module|package)|there is no package called) ['‘]([\w@][^'’\s]{0,60})['’])"};
+  for (const TestResult& test : result.tests) {
+    if (test.status == TestStatus::passed) continue;
+    const std::string said = test.message.value_or("") + test.log.value_or("");
+    if (const auto match = missing.find(said)) {
+      return result.flags.push_back(
+          fmt::format("The code needs \"{}\", which is neither handed in nor installed. If it is "
+                      "allowed, add it to the spec's setup.",
+                      (*match)[1]));
+    }
+  }
+}
+
+// Points that were split over cases should add up to what they were.
+double rounded(double points) { return std::round(points * 1e4) / 1e4; }
+
+}  // namespace
+
+Host Host::from(const Settings& settings, std::vector<fs::path> also_hidden) {
+  Host host{fs::absolute(settings.data_folder()), std::move(also_hidden)};
+  host.hidden.insert(host.hidden.end(),
+                     {host.data_folder, "/usr/src", ".env", settings.get("HOME").value_or("/")});
+  for (const auto& path : split(settings.get("HOMEROOM_SANDBOX_HIDE").value_or(""), ":"))
+    host.hidden.emplace_back(path);
+  return host;
+}
+
+sandbox::System Host::system_for(const Part& part) const {
+  if (!part.setup) return {.hidden = hidden};
+  std::string inputs = sha256_hex(part.setup->script);
+  for (const auto& [path, file] : part.setup->files)
+    inputs += sha256_hex(path) + sha256_hex(file.bytes);
+  return {data_folder / "prepared" / sha256_hex(inputs).substr(0, 24), hidden};
+}
+
+sandbox::Sandbox& Grader::sandbox_for(const Part& part) {
+  auto& sandbox = sandboxes_[part.name];
+  if (!sandbox) {
+    sandbox = std::make_unique<sandbox::Sandbox>(
+        sandbox::Options{.system = host_.system_for(part),
+                         .disk_mb = part.disk_mb,
+                         .own_network = part.language == nullptr || part.has(Kind::suite),
+                         .writable_autograder_folder = part.has(Kind::autograder)});
+  }
+  return *sandbox;
+}
+
+std::optional<std::string> set_up(Workbench& bench, const Submission& submission) {
+  write_files(bench.cell, bench.part, submission);
+  if (const auto build = build_program(bench.part, submission)) {
+    const sandbox::Outcome outcome = run_build(bench, *build);
+    if (TestResult stopped; !outcome.succeeded()) {
+      explain_abnormal_end(outcome, build->limits, stopped);
+      return excerpt(outcome.output + outcome.errors, 4000) + stopped.message.value_or("");
+    }
+  }
+  bench.cell.take_snapshot();
+  return std::nullopt;
+}
+
+void Grader::grade_part(const Part& part, const Submission& handed_in, SubmissionResult& result) {
+  const Submission submission = arrange(handed_in, part);
+  add_once(result.notes, submission.notes);
+  add_once(result.flags, submission.flags);
+  const std::size_t first_test = result.tests.size();
+
+  if (part.language == nullptr) {
+    sandbox::Cell cell{sandbox_for(part)};
+    if (part.has(Kind::autograder)) return run_autograder(cell, part, submission.files, result);
+    write_files(cell, part, submission);
+    for (const Test& test : part.tests) result.tests.push_back(run_classroom_step(cell, test));
+  } else if (submission.entry.empty()) {
+    skip_all(part, "There was no file to test.", result);
+  } else if (!part.tests.empty()) {
+    sandbox::Cell cell{sandbox_for(part)};
+    Workbench bench{cell, part, submission.entry, run_program(part, submission)};
+    if (const auto complaint = set_up(bench, submission)) {
+      result.output = result.output.value_or("") + *complaint;
+      skip_all(part, "The build failed.", result);
+    } else {
+      run_tests(bench, result);
+    }
+  }
+
+  const std::string prefix = part.name.empty() ? "" : part.name + ": ";
+  for (TestResult& test : std::span{result.tests}.subspan(first_test)) test.name.insert(0, prefix);
+  for (TestResult& rule :
+       judge_rules(part, submission.entry.empty() ? Files{} : submission.files)) {
+    rule.name.insert(0, prefix);
+    result.rules.push_back(std::move(rule));
+  }
+  for (const Criterion& criterion : part.criteria)
+    result.criteria.push_back({.name = prefix + criterion.name, .max_points = criterion.points});
+}
+
+void Grader::grade(const Submission& submission, SubmissionResult& result) {
+  for (const Part& part : spec_.parts) grade_part(part, submission, result);
+  flag_missing_library(result);
+
+  double earned = 0;
+  double possible = 0;
+  for (auto* list : {&result.tests, &result.rules}) {
+    for (TestResult& each : *list) {
+      earned += std::exchange(each.points, rounded(each.points));
+      possible += std::exchange(each.max_points, rounded(each.max_points));
+    }
+  }
+  for (const CriterionResult& criterion : result.criteria) possible += criterion.max_points;
+  result.score = rounded(result.score.value_or(earned));
+  result.max_score = rounded(possible);
+  result.status =
+      result.flags.empty() && result.criteria.empty() ? Status::graded : Status::needs_review;
+}
+
+}  // namespace homeroom::grading

@@ -1,0 +1,41 @@
+// Grades one submission at a time, in sandboxes of its own. One for each thread.
+#pragma once
+#include <map>
+#include <memory>
+
+#include "base/settings.hpp"
+#include "grading/intake/submission.hpp"
+#include "grading/result.hpp"
+#include "grading/runners.hpp"
+
+namespace homeroom::grading {
+
+// What a part's sandbox shows of this machine.
+struct Host {
+  std::filesystem::path data_folder;
+  std::vector<std::filesystem::path> hidden;
+
+  static Host from(const Settings& settings, std::vector<std::filesystem::path> also_hidden);
+  sandbox::System system_for(const Part& part) const;
+};
+
+class Grader {
+ public:
+  Grader(const Spec& spec, const Host& host) : spec_{spec}, host_{host} {}
+
+  // Fills in `result`, which names the student. Throws on any fault that is not the student's.
+  void grade(const Submission& submission, SubmissionResult& result);
+  void grade_part(const Part& part, const Submission& handed_in, SubmissionResult& result);
+  sandbox::Sandbox& sandbox_for(const Part& part);
+
+ private:
+  const Spec& spec_;
+  const Host& host_;
+  std::map<std::string, std::unique_ptr<sandbox::Sandbox>> sandboxes_;
+};
+
+// Writes the student's files and then the staff's, builds, and takes the snapshot that tests start
+// from. Returns the compiler's words if the build fails.
+std::optional<std::string> set_up(Workbench& bench, const Submission& submission);
+
+}  // namespace homeroom::grading

@@ -1,0 +1,179 @@
+#include "grading/intake/roster.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "base/archive.hpp"
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "base/limits.hpp"
+#include "base/pattern.hpp"
+#include "base/text.hpp"
+
+namespace homeroom::grading {
+namespace {
+
+struct CanvasName {
+  std::string student;
+  std::string id;
+  std::string attachment;
+  std::string file;
+  bool is_late;
+};
+
+// <name>[_LATE]_<user id>_<attachment id>_<file>. A group's name and a file's can hold numbers too,
+// so the ids are the neighbours whose shorter one is longest.
+std::optional<CanvasName> parse_canvas_name(const std::string& name) {
+  static const Pattern anonymous{R"(^(LATE_)?anon_([A-Za-z0-9]+)_(?:(\d+)_)?(.+)$)"};
+  static const Pattern ids{R"(_(\d+)_(?:(\d+)_.|(text|link)\.html$))"};
+  if (const auto match = anonymous.find(name)) {
+    return CanvasName{"", std::string{(*match)[2]}, std::string{(*match)[3]},
+                      std::string{(*match)[4]}, !(*match)[1].empty()};
+  }
+  std::optional<CanvasName> best;
+  std::size_t best_length = 0;
+  for (auto match = ids.find(name, 1); match; match = ids.find(name, end_in(name, (*match)[1]))) {
+    const std::string student = name.substr(0, start_in(name, (*match)[0]));
+    const bool is_late = ascii_lower(student).ends_with("_late");
+    const std::string_view attachment = (*match)[2];
+    const std::size_t length = is_late ? name.size()
+                               : attachment.empty()
+                                   ? (*match)[1].size()
+                                   : std::min((*match)[1].size(), attachment.size());
+    if (length <= best_length) continue;
+    best_length = length;
+    best = {student.substr(0, student.size() - (is_late ? 5 : 0)), std::string{(*match)[1]},
+            std::string{attachment},
+            name.substr(end_in(name, attachment.empty() ? (*match)[1] : attachment) + 1), is_late};
+  }
+  return best;
+}
+
+void unpack_class(const fs::path& archive, const fs::path& scratch) {
+  ArchiveReader reader{archive};
+  std::size_t count = 0;
+  std::size_t bytes = 0;
+  while (const auto entry = reader.next()) {
+    ++count;
+    // One file that is too large is that submission's problem, so just enough is kept to show it.
+    const auto content = entry->stated_size > limits::submission_bytes
+                             ? std::nullopt
+                             : reader.read(limits::submission_bytes);
+    bytes += content ? content->size() : limits::submission_bytes;
+    if (count > limits::class_files || bytes > limits::class_bytes) {
+      throw Error{
+          Code::too_large,
+          {fmt::format("{} holds more than {} or {}", archive.string(),
+                       counted(limits::class_files, "file"), megabytes(limits::class_bytes)),
+           "Unpack it yourself, and grade the folder."}};
+    }
+    if (is_clutter(entry->path)) continue;
+    const auto parts = split(entry->path, "/\\");
+    if (entry->is_link || !portable_path(entry->path)) {
+      throw Error{Code::invalid_input,
+                  {fmt::format("{} holds a link, or a path that leads out of it: {}",
+                               archive.string(), entry->path),
+                   "Remove that entry, or unpack the rest yourself and grade the folder."}};
+    }
+    const fs::path file = scratch / join(parts, "/");
+    fs::remove(file);
+    create_file(file, content.value_or(""),
+                entry->executable ? Access::executable : Access::ordinary);
+    if (!content) fs::resize_file(file, limits::submission_bytes + 1);
+  }
+}
+
+std::vector<fs::path> entries_of(const fs::path& folder, const fs::path& ignored) {
+  std::vector<fs::path> entries;
+  for (const auto& entry : fs::directory_iterator{folder}) {
+    const std::string name = entry.path().filename().string();
+    const bool is_ignored = name == ignored.filename() && fs::equivalent(entry, ignored);
+    if (!name.starts_with('.') && !is_clutter(name) && !is_clutter(name + '/') && !is_ignored)
+      entries.push_back(entry);
+  }
+  std::ranges::sort(entries);
+  return entries;
+}
+
+std::optional<Roster> as_canvas_download(const std::vector<fs::path>& entries) {
+  std::map<std::string, Handin> by_id;
+  std::set<std::string> attachments;
+  std::vector<fs::path> others;
+  bool is_anonymous = false;
+  for (const fs::path& entry : entries) {
+    const auto name = parse_canvas_name(one_line(entry.filename().string()));
+    if (!name) {
+      others.push_back(entry);
+      continue;
+    }
+    // No two of Canvas's files share an id, so hw_1_2_ann.py beside hw_1_2_bob.py is something
+    // else.
+    if (!name->attachment.empty() && !attachments.insert(name->attachment).second)
+      return std::nullopt;
+    Handin& handin =
+        by_id.try_emplace(name->id, Handin{name->id, name->student, name->is_late, true, {}})
+            .first->second;
+    handin.uploads.push_back({name->file, entry});
+    is_anonymous |= name->student.empty();
+  }
+  if (others.size() * 2 >= entries.size()) return std::nullopt;
+  Roster roster{.has_canvas_ids = !is_anonymous};
+  for (auto& [id, handin] : by_id) roster.handins.push_back(std::move(handin));
+  // Staff add work that came by mail. It is graded, but has no row in Canvas's gradebook.
+  for (const fs::path& entry : others) {
+    const std::string name = one_line(entry.filename().string());
+    roster.handins.push_back({.id = name, .uploads = {{name, entry}}});
+  }
+  return roster;
+}
+
+Roster as_plain_folder(const std::vector<fs::path>& entries) {
+  const auto stem_of = [](const fs::path& entry) {
+    const std::string name = one_line(entry.filename().string());
+    if (fs::is_directory(entry)) return name;
+    const std::string_view stem = without_extension(name);
+    return std::string{stem.ends_with(".tar") ? without_extension(stem) : stem};
+  };
+  std::map<std::string, int> uses;
+  for (const fs::path& entry : entries) ++uses[stem_of(entry)];
+  Roster roster;
+  for (const fs::path& entry : entries) {
+    const std::string name = one_line(entry.filename().string());
+    roster.handins.push_back(
+        {.id = uses[stem_of(entry)] > 1 ? name : stem_of(entry), .uploads = {{name, entry}}});
+  }
+  return roster;
+}
+
+}  // namespace
+
+Roster read_roster(const fs::path& submissions, const fs::path& scratch, const fs::path& ignored) {
+  const bool is_archive = fs::is_regular_file(submissions) && is_archive_name(submissions.string());
+  if (!is_archive && !fs::is_directory(submissions)) {
+    throw Error{Code::not_found,
+                {submissions.string() + " is not a folder or a zip of submissions",
+                 "Name Canvas's \"Download Submissions\" zip, or a folder with one entry for each "
+                 "student."}};
+  }
+  if (is_archive) {
+    make_private_folder(scratch);
+    unpack_class(submissions, scratch);
+  }
+  auto entries = entries_of(is_archive ? scratch : submissions, ignored);
+  if (is_archive && entries.size() == 1 && fs::is_directory(entries.front()))
+    entries = entries_of(entries.front(), ignored);
+  if (entries.empty()) {
+    throw Error{Code::not_found,
+                {submissions.string() + " holds no submission",
+                 "Put one file, folder or archive in it for each student."}};
+  }
+  auto roster = as_canvas_download(entries);
+  if (!roster) roster = as_plain_folder(entries);
+  std::ranges::sort(roster->handins, {}, [](const Handin& each) {
+    return std::pair{parse_number<std::int64_t>(each.id), each.id};
+  });
+  return std::move(*roster);
+}
+
+}  // namespace homeroom::grading

@@ -1,0 +1,54 @@
+#include "grading/intake/source_text.hpp"
+
+#include <fmt/core.h>
+
+#include "base/json.hpp"
+#include "base/text.hpp"
+
+namespace homeroom::grading {
+
+std::optional<std::string> decode_source(std::string& bytes, const Language& language) {
+  static const Pattern declares_encoding{R"(^(.*\n)?#.*coding[:=])"};
+  if (bytes.starts_with("\uFEFF")) bytes.erase(0, 3);
+  const bool is_utf16 = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
+  if (!is_utf16 && (language.any_encoding || is_text(bytes) || bytes.contains('\0') ||
+                    declares_encoding.found_in(bytes)))
+    return std::nullopt;
+  const char* encoding = is_utf16 ? "UTF-16" : "Latin1";
+  bytes = to_utf8(bytes, encoding);
+  return encoding;
+}
+
+std::optional<std::string> notebook_code(std::string_view notebook) {
+  static const Pattern ipython_line{R"((?m)^([ \t]*)(?:%[A-Za-z%]|![^=]).*$)"};
+  static const Pattern python_cell_magic{R"(^%%(time|timeit|capture)\b)"};
+  const auto document = parse_json(notebook.starts_with("\uFEFF") ? notebook.substr(3) : notebook);
+  if (!document || !value_at(*document, "/cells").is_array()) return std::nullopt;
+  std::string code;
+  for (const auto& cell : array_at(*document, "/cells")) {
+    if (string_at(cell, "/cell_type") != "code") continue;
+    std::string source = string_at(cell, "/source");
+    for (const auto& line : array_at(cell, "/source")) source += string_at(line, "");
+    if (source.starts_with("%%") && !python_cell_magic.found_in(source)) continue;
+    code += ipython_line.replace(source, [](const auto& match) {
+      return fmt::format("{}pass", match[1]);
+    }) + "\n\n";
+  }
+  return code;
+}
+
+std::string r_markdown_code(std::string_view document) {
+  static const Pattern opening{R"(^\s*```+\s*\{\s*[rR][\s,}])"};
+  static const Pattern not_run{R"(^\s*(```.*\beval\s*=\s*F(ALSE)?\b|#\|\s*eval:\s*false))"};
+  std::string code;
+  bool runs = false;
+  for (const auto line : lines(document)) {
+    const bool is_fence = trim(line).starts_with("```");
+    if (is_fence) runs = opening.found_in(line);
+    if (not_run.found_in(line)) runs = false;
+    code.append(runs && !is_fence ? line : "").append("\n");
+  }
+  return code;
+}
+
+}  // namespace homeroom::grading

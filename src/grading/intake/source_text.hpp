@@ -1,0 +1,19 @@
+// Gets plain source code out of the forms in which students save it.
+#pragma once
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "grading/language.hpp"
+
+namespace homeroom::grading {
+
+// Makes it UTF-8 with no byte order mark. Returns the encoding that it was in, if another.
+std::optional<std::string> decode_source(std::string& bytes, const Language& language);
+
+// The code cells, without IPython's own commands. Empty if it is not a notebook.
+std::optional<std::string> notebook_code(std::string_view notebook);
+// The R chunks that would run, each on the line where it stood.
+std::string r_markdown_code(std::string_view document);
+
+}  // namespace homeroom::grading

@@ -1,0 +1,127 @@
+#include <fmt/core.h>
+
+#include "base/archive.hpp"
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "grading/intake/submission.hpp"
+
+namespace homeroom::grading {
+namespace {
+
+// Installed packages, which can outnumber the student's own files a thousand to one.
+bool is_installed(std::string_view path) {
+  static const Pattern folder{R"((^|[/\\])(node_modules|\.?venv|\.idea|\.vs)[/\\])"};
+  return folder.found_in(path);
+}
+
+class Unpacker {
+ public:
+  void add_upload(const Handin::Upload& upload) {
+    if (fs::is_directory(upload.path)) return add_folder(upload.path);
+    // Canvas can turn hw.tar.gz into hw.tar-1.gz.
+    static const Pattern renamed_tar{R"((?i)\.tar-\d+\.)"};
+    const std::string name =
+        renamed_tar.replace(portable_name(upload.name), [](const auto&) { return ".tar."; });
+    File file = read(upload.path);
+    if (is_archive_name(name) || extension_of(name) == "jar")
+      return add_archive(name, file.bytes, "", 1);
+    add(name, std::move(file), 0);
+  }
+
+  Submission submission;
+
+ private:
+  [[noreturn]] static void refuse(const std::string& excess) {
+    throw Error{Code::too_large,
+                {"The submission holds " + excess, "Ask the student for their own files alone."}};
+  }
+
+  void spend(std::size_t bytes) {
+    if (bytes > bytes_left_) refuse("more than " + megabytes(limits::submission_bytes));
+    bytes_left_ -= bytes;
+  }
+
+  void refuse_entry(std::string_view path) {
+    if (submission.flags.size() >= 5) return;
+    submission.flags.push_back(fmt::format(
+        "Refused {}: it is a link, or leads out of the submission.", shorten(one_line(path), 100)));
+    submission.notes.push_back(submission.flags.back());
+  }
+
+  File read(const fs::path& path) {
+    spend(fs::file_size(path));
+    return {read_file(path, limits::submission_bytes),
+            (fs::status(path).permissions() & fs::perms::owner_exec) != fs::perms::none};
+  }
+
+  void add(const std::string& path, File file, int depth) {
+    if (++files_ > limits::submission_files)
+      refuse("more than " + counted(limits::submission_files, "file"));
+    if (path.size() > 1000) refuse("a path of over 1,000 characters");
+    if (is_archive_name(path))
+      return add_archive(path, file.bytes, std::string{without_extension(path)} + '/', depth + 1);
+    const auto [known, added] = submission.files.try_emplace(path, file);
+    if (!added && known->second.bytes != file.bytes) {
+      submission.flags.push_back(
+          fmt::format("Two different files are named {}; the first was graded.", path));
+    }
+  }
+
+  void add_folder(const fs::path& folder) {
+    std::vector<fs::path> paths;
+    for (fs::recursive_directory_iterator entry{folder}, end; entry != end; ++entry) {
+      const std::string path = entry->path().lexically_relative(folder).string();
+      if (is_clutter(path) || is_clutter(path + '/') || is_installed(path + '/')) {
+        entry.disable_recursion_pending();
+      } else if (entry->is_symlink()) {
+        refuse_entry(path);
+      } else if (entry->is_regular_file()) {
+        paths.push_back(entry->path());
+      }
+      if (paths.size() > limits::submission_files) break;
+    }
+    std::ranges::sort(paths);
+    for (const fs::path& path : paths) {
+      add(portable_path(path.lexically_relative(folder).string()).value_or("file"), read(path), 0);
+    }
+  }
+
+  void add_archive(const std::string& name, std::string_view bytes, const std::string& folder,
+                   int depth) {
+    if (depth > limits::nested_archives)
+      refuse(fmt::format("archives nested more than {} deep", limits::nested_archives));
+    ArchiveReader archive{name, bytes};
+    while (const auto entry = archive.next()) {
+      if (is_clutter(entry->path) || is_installed(entry->path)) {
+        // Passing over an entry is cheap, but not free.
+        spend(100 + (entry->stated_size / 20));
+        continue;
+      }
+      auto content = entry->stated_size <= bytes_left_ ? archive.read(bytes_left_) : std::nullopt;
+      spend(content ? content->size() + 1 : bytes_left_ + 1);
+      const auto path = portable_path(entry->path);
+      if (path && !entry->is_link) {
+        add(folder + *path, {std::move(*content), entry->executable}, depth);
+      } else {
+        spend(10'000);
+        refuse_entry(entry->path);
+      }
+    }
+  }
+
+  std::size_t bytes_left_ = limits::submission_bytes;
+  std::size_t files_ = 0;
+};
+
+}  // namespace
+
+Submission unpack(const Handin& handin) {
+  Unpacker unpacker;
+  unpacker.submission.is_from_canvas = handin.is_from_canvas;
+  for (const auto& upload : handin.uploads) unpacker.add_upload(upload);
+  return std::move(unpacker.submission);
+}
+
+}  // namespace homeroom::grading

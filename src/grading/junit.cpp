@@ -1,0 +1,34 @@
+#include "grading/junit.hpp"
+
+#include <pugixml.hpp>
+
+#include "base/text.hpp"
+
+namespace homeroom::grading {
+
+std::optional<std::vector<JunitCase>> read_junit(std::string_view xml) {
+  pugi::xml_document document;
+  if (!document.load_buffer(xml.data(), xml.size()) ||
+      !one_of(document.document_element().name(), {"testsuites", "testsuite"})) {
+    return std::nullopt;
+  }
+  std::vector<JunitCase> cases;
+  for (const auto& found : document.select_nodes("//testcase")) {
+    const pugi::xml_node node = found.node();
+    const pugi::xml_node problem =
+        node.child("failure") ? node.child("failure") : node.child("error");
+    // GoogleTest marks a disabled case by attributes alone.
+    const bool skipped = node.child("skipped") || one_of(node.attribute("status").value(),
+                                                         {"notrun", "skipped", "disabled"});
+    const std::string_view details = trim(problem.text().get());
+    cases.push_back(
+        {one_line(node.attribute("classname").value()), one_line(node.attribute("name").value()),
+         problem   ? JunitCase::Verdict::failed
+         : skipped ? JunitCase::Verdict::skipped
+                   : JunitCase::Verdict::passed,
+         std::string{details.empty() ? problem.attribute("message").value() : details}});
+  }
+  return cases;
+}
+
+}  // namespace homeroom::grading

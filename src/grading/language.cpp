@@ -1,0 +1,76 @@
+#include "grading/language.hpp"
+
+#include <toml++/toml.h>
+
+#include "base/assets.hpp"
+#include "base/file_set.hpp"
+#include "base/text.hpp"
+
+namespace homeroom::grading {
+namespace {
+
+Language read_language(std::string_view name, const toml::table& row) {
+  const auto text = [&](const char* key) { return row[key].value_or<std::string>(""); };
+  const auto list = [&](const char* key) {
+    std::vector<std::string> items;
+    if (const auto* array = row[key].as_array()) {
+      for (const auto& item : *array) items.push_back(item.value<std::string>().value());
+    }
+    return items;
+  };
+  std::map<std::string, std::string> tools;
+  for (const auto& [tool, package] : *row["tools"].as_table())
+    tools.emplace(tool.str(), package.value<std::string>().value());
+  return {std::string{name},
+          text("title"),
+          text("entry"),
+          list("extensions"),
+          list("headers"),
+          tools,
+          Pattern{text("main")},
+          text("build"),
+          text("run"),
+          text("calls"),
+          text("warm_up"),
+          row["start_seconds"].value_or(0.0),
+          row["start_mb"].value_or(0.0),
+          row["any_encoding"].value_or(false)};
+}
+
+}  // namespace
+
+bool Language::is_source(std::string_view path) const {
+  return std::ranges::count(extensions, extension_of(path)) > 0;
+}
+
+bool Language::is_source_or_header(std::string_view path) const {
+  return is_source(path) || std::ranges::count(headers, extension_of(path)) > 0;
+}
+
+const std::vector<Language>& languages() {
+  static const std::vector<Language> all = [] {
+    std::vector<Language> rows;
+    for (const auto& [name, row] : toml::parse(asset("languages/languages.toml"))) {
+      rows.push_back(read_language(name.str(), *row.as_table()));
+    }
+    return rows;
+  }();
+  return all;
+}
+
+const Language* find_language(std::string_view name) {
+  for (const Language& language : languages()) {
+    if (one_of(ascii_lower(trim(name)),
+               {language.name, ascii_lower(language.title), language.extensions.front()}))
+      return &language;
+  }
+  return nullptr;
+}
+
+std::string language_names() {
+  std::vector<std::string> names;
+  std::ranges::transform(languages(), std::back_inserter(names), &Language::name);
+  return join(names, ", ");
+}
+
+}  // namespace homeroom::grading

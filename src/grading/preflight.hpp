@@ -1,0 +1,14 @@
+// Makes sure that a spec can grade fairly, before any student's code runs.
+#pragma once
+#include "base/progress.hpp"
+#include "grading/grader.hpp"
+#include "grading/toolchain.hpp"
+
+namespace homeroom::grading {
+
+// Works out the expected values and the suites' cases, and grades the spec's own solution.
+// Throws if the sandbox cannot start or the spec is wrong. A missing tool is returned instead.
+Toolchain preflight(Spec& spec, std::size_t class_size, const Host& host, Grader& grader,
+                    const Progress& progress);
+
+}  // namespace homeroom::grading

@@ -1,0 +1,169 @@
+#include "grading/report/reports.hpp"
+
+#include <fmt/core.h>
+
+#include "base/assets.hpp"
+#include "base/file_set.hpp"
+#include "base/files.hpp"
+#include "base/parallel.hpp"
+#include "base/template.hpp"
+#include "base/text.hpp"
+#include "base/url.hpp"
+#include "grading/report/html_text.hpp"
+#include "grading/report/statistics.hpp"
+
+namespace homeroom::grading {
+namespace {
+
+enum class Reader { student, staff };
+
+// Keeps the staff page quick to open, whatever the size of the class.
+constexpr std::size_t most_detailed_failures = 3;
+
+std::string label(std::string_view status) { return replace_all(status, "_", " "); }
+
+std::string out_of(double points, double most) {
+  return most > 0      ? points_text(points) + " / " + points_text(most)
+         : points != 0 ? points_text(points)
+                       : "";
+}
+
+json::array html_list(const std::vector<std::string>& texts) {
+  json::array list;
+  for (const auto& text : texts) list.emplace_back(html_text(text));
+  return list;
+}
+
+std::string test_html(const TestResult& test, bool with_details) {
+  json::object values{{"name", html_text(test.name)},
+                      {"passed", test.status == TestStatus::passed},
+                      {"status", label(name_of(test.status))},
+                      {"points", out_of(test.points, test.max_points)},
+                      {"message", html_text(test.message.value_or(""))}};
+  if (with_details) {
+    values["input"] = html_text(test.input.value_or(""));
+    values["log"] = html_text(test.log.value_or(test.expected ? "" : test.actual.value_or("")));
+    if (test.expected) {
+      values["expected"] = html_lines(*test.expected, test.actual.value_or(""));
+      values["actual"] = html_lines(test.actual.value_or(""), *test.expected);
+    }
+  }
+  return render_template("reports/test.html", values);
+}
+
+std::string tests_html(const SubmissionResult& result, Reader reader) {
+  std::string html;
+  std::size_t count = 0;
+  for (const auto* list : {&result.tests, &result.rules}) {
+    for (const TestResult& test : *list) {
+      if (reader == Reader::staff) {
+        if (test.status != TestStatus::passed && test.status != TestStatus::skipped)
+          html += test_html(test, ++count <= most_detailed_failures);
+      } else if (!test.hidden) {
+        html += test_html(test, true);
+      } else if (!result.withheld) {
+        // Even its name, or the way it failed, could give its data away.
+        html += test_html(
+            {.name = fmt::format("Hidden test {}", ++count),
+             .status = test.status == TestStatus::passed ? TestStatus::passed : TestStatus::failed,
+             .points = test.points,
+             .max_points = test.max_points},
+            false);
+      }
+    }
+  }
+  return html;
+}
+
+json::object values_for(const SubmissionResult& result, Reader reader) {
+  const bool shows_score = result.score && (reader == Reader::staff || !result.withheld);
+  json::array criteria;
+  for (const CriterionResult& each : result.criteria)
+    criteria.push_back({{"name", html_text(each.name)}, {"most", points_text(each.max_points)}});
+  return {{"student",
+           html_text(result.name ? fmt::format("{} ({})", *result.name, result.id) : result.id)},
+          {"score", !shows_score           ? ""
+                    : result.max_score > 0 ? out_of(*result.score, result.max_score)
+                                           : points_text(*result.score)},
+          {name_of(result.status), true},
+          {"withheld", result.withheld.has_value()},
+          {"notes", html_list(result.notes)},
+          {"output", html_text(result.output.value_or(""))},
+          {"criteria", std::move(criteria)},
+          {"tests", tests_html(result, reader)}};
+}
+
+std::string student_page(const Run& run, const SubmissionResult& result) {
+  json::object values = values_for(result, Reader::student);
+  values["title"] = html_text(run.title);
+  values["style"] = asset("reports/style.css");
+  return render_template("reports/feedback.html", values);
+}
+
+std::string staff_row(const SubmissionResult& result, const std::string& page) {
+  json::object values = values_for(result, Reader::staff);
+  values["page"] = percent_encode(page, "/");
+  values["late"] = result.late == true;
+  values["flags"] = html_list(result.flags);
+  values["reason"] = html_text(result.reason.value_or(""));
+  return render_template("reports/student.html", values);
+}
+
+std::string staff_page(const Run& run, const std::vector<std::string>& rows) {
+  const Statistics all = sum_up(run.submissions);
+  json::array bars;
+  const std::size_t tallest = std::max<std::size_t>(std::ranges::max(all.by_tenth), 1);
+  for (const std::size_t count : all.by_tenth) {
+    bars.push_back(
+        {{"from", 10 * bars.size()}, {"count", count}, {"height", 100 * count / tallest}});
+  }
+  json::array tests;
+  for (const PassRate& test : all.tests) {
+    tests.push_back({{"name", html_text(test.name)},
+                     {"percent", fmt::format("{:.0f}", test.percent())},
+                     {"passed", test.passed},
+                     {"taken", test.taken}});
+  }
+  // Those who need a person come first.
+  std::string students;
+  for (const Status status : {Status::not_graded, Status::needs_review, Status::graded}) {
+    for (std::size_t index = 0; index < rows.size(); ++index) {
+      if (run.submissions[index].status == status) students += rows[index];
+    }
+  }
+  const std::string frame =
+      render_template("reports/index.html", {{"title", html_text(run.title)},
+                                             {"style", asset("reports/style.css")},
+                                             {"run_id", run.run_id},
+                                             {"warnings", html_list(run.warnings)},
+                                             {"graded", all.graded},
+                                             {"needs_review", all.needs_review},
+                                             {"not_graded", all.not_graded},
+                                             {"mean", points_text(all.mean)},
+                                             {"median", points_text(all.median)},
+                                             {"max_score", points_text(all.max_score)},
+                                             {"bars", std::move(bars)},
+                                             {"tests", std::move(tests)}});
+  return replace_all(frame, "<!-- students -->", students);
+}
+
+}  // namespace
+
+void write_reports(const Run& run, const fs::path& folder) {
+  FileSet names;
+  std::vector<std::string> pages;
+  pages.reserve(run.submissions.size());
+  for (const auto& result : run.submissions)
+    pages.push_back(names.add("feedback/" + portable_name(result.id + ".html"), {}));
+
+  std::vector<std::string> rows(pages.size());
+  parallel_for(pages.size(), [&](std::size_t index) {
+    fs::remove(folder / pages[index]);
+    create_file(folder / pages[index], student_page(run, run.submissions[index]));
+    rows[index] = staff_row(run.submissions[index], pages[index]);
+  });
+  replace_file(folder / "index.html", staff_page(run, rows));
+  replace_file(folder / "grades.csv", grades_csv(run));
+}
+
+}  // namespace homeroom::grading

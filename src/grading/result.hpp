@@ -1,0 +1,72 @@
+// What grading says of one submission. All its text is valid UTF-8 with no control characters.
+#pragma once
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/clock.hpp"
+#include "base/described.hpp"
+#include "base/json.hpp"
+
+namespace homeroom::grading {
+
+enum class TestStatus { passed, failed, timeout, memory_limit, output_limit, crashed, skipped };
+BOOST_DESCRIBE_ENUM(TestStatus, passed, failed, timeout, memory_limit, output_limit, crashed,
+                    skipped)
+
+// Also the result of a rule.
+struct TestResult {
+  std::string name;
+  TestStatus status = TestStatus::failed;
+  double points = 0;
+  double max_points = 0;
+  Omittable<bool> hidden;  // students see its points and nothing else
+  Omittable<std::string> message;
+  Omittable<std::string> input;
+  Omittable<std::string> expected;
+  Omittable<std::string> actual;
+  Omittable<std::string> log;
+};
+BOOST_DESCRIBE_STRUCT(TestResult, (),
+                      (name, status, points, max_points, hidden, message, input, expected, actual,
+                       log))
+
+struct CriterionResult {
+  std::string name;
+  std::optional<double> points;  // null until someone has judged it
+  double max_points = 0;
+  std::optional<std::string> reason;
+  std::vector<json::value> evidence;
+};
+BOOST_DESCRIBE_STRUCT(CriterionResult, (), (name, points, max_points, reason, evidence))
+
+enum class Status {
+  graded,
+  needs_review,
+  not_graded,  // through our fault or the spec's
+};
+BOOST_DESCRIBE_ENUM(Status, graded, needs_review, not_graded)
+
+struct SubmissionResult {
+  std::string id;
+  Omittable<std::string> name;  // as Canvas spells it in a file's name
+  Status status = Status::graded;
+  std::optional<double> score;
+  double max_score = 0;
+  Omittable<std::string> reason;
+  std::optional<Instant> submitted_at;
+  std::optional<std::int64_t> seconds_late;
+  Omittable<bool> late;
+  std::vector<TestResult> tests;
+  std::vector<TestResult> rules;
+  std::vector<CriterionResult> criteria;
+  std::vector<std::string> flags;  // for staff: why a person must look
+  std::vector<std::string> notes;  // for the student too
+  Omittable<std::string> output;   // of a failed build or an autograder
+  Omittable<bool> withheld;        // students see neither hidden tests' points nor the total
+};
+BOOST_DESCRIBE_STRUCT(SubmissionResult, (),
+                      (id, name, status, score, max_score, reason, submitted_at, seconds_late, late,
+                       tests, rules, criteria, flags, notes, output, withheld))
+
+}  // namespace homeroom::grading

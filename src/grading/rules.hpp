@@ -1,0 +1,12 @@
+// Judges a spec's rules on the syntax trees of the student's files, never on their text.
+#pragma once
+#include <vector>
+
+#include "grading/result.hpp"
+#include "grading/spec/spec.hpp"
+
+namespace homeroom::grading {
+
+std::vector<TestResult> judge_rules(const Part& part, const Files& submission);
+
+}

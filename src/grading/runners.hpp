@@ -1,0 +1,55 @@
+// Runs each kind of test in a cell that already holds the submission.
+#pragma once
+#include <span>
+#include <string>
+#include <vector>
+
+#include "grading/result.hpp"
+#include "grading/spec/spec.hpp"
+
+namespace homeroom::grading {
+
+struct Workbench {
+  sandbox::Cell& cell;
+  const Part& part;
+  std::string entry;
+  sandbox::Program program;  // how the submission is run
+
+  // Undoes what earlier tests did to the files, and adds this test's own.
+  void reset_for(const Test& test);
+  bool is_used = false;
+};
+
+// What a runner wrote for one call.
+struct CallRecord {
+  double cpu_seconds = 0;
+  std::string output;
+  std::string outcome;  // returned, raised, not_loaded, exited or memory
+  std::string shown;    // the value or the error, for a person
+  Value value;          // its tokens, or the names of the error's classes
+};
+
+struct CallBatch {
+  std::vector<CallRecord> records;  // for the first calls, up to where the process stopped
+  sandbox::Outcome outcome;
+};
+// All in one process, with the input and files of the first.
+CallBatch run_call_batch(Workbench& bench, std::span<const Test* const> tests);
+std::vector<TestResult> run_call_tests(Workbench& bench, std::span<const Test* const> tests);
+
+TestResult run_program_test(Workbench& bench, const Test& test);
+TestResult run_classroom_step(sandbox::Cell& cell, const Test& test);
+
+// One result for each case. `flags` hears of a failure whose cause is unclear.
+std::vector<TestResult> run_suite(Workbench& bench, const Test& test,
+                                  std::vector<std::string>& flags);
+// What a suite gives when it cannot run: each case, failed.
+std::vector<TestResult> blank_results(const Test& test);
+// The names of the cases that the suite reports and does not skip.
+std::vector<std::string> discover_cases(Workbench& bench, const Test& test);
+
+// Fills in the tests and the score. Throws if the autograder gives no usable result.
+void run_autograder(sandbox::Cell& cell, const Part& part, const Files& submission,
+                    SubmissionResult& result);
+
+}  // namespace homeroom::grading

@@ -1,0 +1,65 @@
+#include <fmt/core.h>
+
+#include "base/pattern.hpp"
+#include "base/text.hpp"
+#include "grading/spec/formats.hpp"
+
+namespace homeroom::grading {
+namespace {
+
+struct Pair {
+  std::string name;
+  const File* input = nullptr;
+  const File* output = nullptr;
+  std::string last_path;
+};
+
+// Files saved on Windows should test what the same files saved elsewhere do.
+std::string as_typed(std::string_view bytes, const Test& pattern) {
+  if (bytes.starts_with("\uFEFF")) bytes.remove_prefix(3);
+  return pattern.comparison.mode == Compare::exact ? std::string{bytes}
+                                                   : replace_all(bytes, "\r\n", "\n");
+}
+
+}  // namespace
+
+std::vector<Test> read_cases(const fs::path& folder, const Test& pattern, SpecFiles& reader) {
+  static const Pattern by_ending{R"((?i)^(.+)\.(?:(in)|out|ans)(?:\.txt)?$)"};
+  static const Pattern by_start{R"((?i)^(.*/)?(?:(input)|output)[_-]?([^/]*?)(?:\.txt)?$)"};
+  const Files files = reader.tree(folder, "");
+  std::map<std::string, Pair> pairs;
+  for (const auto& [path, file] : files) {
+    auto match = by_ending.find(path);
+    if (!match) match = by_start.find(path);
+    if (!match) continue;
+    const std::string name = fmt::format("{}{}", (*match)[1], match->size() > 3 ? (*match)[3] : "");
+    Pair& pair = pairs.try_emplace(ascii_lower(name), Pair{one_line(name.empty() ? "case" : name)})
+                     .first->second;
+    ((*match)[2].empty() ? pair.output : pair.input) = &file;
+    pair.last_path = path;
+  }
+  if (pairs.empty()) {
+    throw Error{Code::invalid_input,
+                {folder.string() + " holds no test cases",
+                 "Name them X.in with X.out or X.ans, or input_X.txt with output_X.txt."}};
+  }
+
+  std::vector<Test> tests;
+  for (const auto& [key, pair] : pairs) {
+    const bool is_call = pattern.kind == Test::Kind::call;
+    if (pair.output == nullptr || (is_call && pair.input == nullptr)) {
+      throw Error{Code::invalid_input,
+                  {fmt::format("{} has no partner", (folder / pair.last_path).string()),
+                   "Add the other file of the pair, or remove this one."}};
+    }
+    Test& test = tests.emplace_back(pattern);
+    test.name = pattern.name.empty() ? pair.name : pattern.name + ": " + pair.name;
+    test.hidden |= key.starts_with("secret/") || key.contains("/secret/");
+    (is_call ? test.call : test.input) =
+        pair.input != nullptr ? as_typed(pair.input->bytes, pattern) : "";
+    (is_call ? test.expect : test.output) = as_typed(pair.output->bytes, pattern);
+  }
+  return tests;
+}
+
+}  // namespace homeroom::grading

@@ -1,0 +1,129 @@
+#include "grading/spec/spec.hpp"
+
+#include <fmt/core.h>
+
+#include "base/archive.hpp"
+#include "base/crypto.hpp"
+#include "base/text.hpp"
+#include "grading/spec/formats.hpp"
+
+namespace homeroom::grading {
+namespace {
+
+constexpr char classroom_file[] = ".github/classroom/autograding.json";
+
+void read_any_format(const fs::path& path, SpecFiles& reader, Spec& spec) {
+  const std::string extension = extension_of(path.string());
+  if (fs::is_directory(path)) {
+    if (fs::exists(path / "homeroom.toml"))
+      return read_toml_spec(path / "homeroom.toml", reader, spec);
+    if (fs::exists(path / "run_autograder"))
+      return spec.parts.push_back(read_gradescope(reader.tree(path, "")));
+    for (const char* name : {classroom_file, "autograding.json"}) {
+      if (fs::exists(path / name))
+        return spec.parts.push_back(read_classroom(path / name, reader.tree(path, ""), reader));
+    }
+  } else if (fs::is_regular_file(path)) {
+    if (extension == "toml") return read_toml_spec(path, reader, spec);
+    if (extension == "zip") return spec.parts.push_back(read_gradescope(reader.archive(path)));
+    if (spec.path.string().ends_with(classroom_file)) {
+      return read_any_format(spec.path.parent_path().parent_path().parent_path(), reader, spec);
+    }
+    if (extension == "json") return spec.parts.push_back(read_classroom(path, {}, reader));
+  }
+  throw Error{
+      fs::exists(path) ? Code::invalid_input : Code::not_found,
+      {fmt::format("{} {}", path.string(),
+                   fs::exists(path) ? "holds no tests that Homeroom knows" : "does not exist"),
+       "Name a folder with a homeroom.toml (`homeroom init DIR` writes one), a Gradescope "
+       "autograder, or an autograding.json."}};
+}
+
+}  // namespace
+
+void SpecFiles::count(const std::string& name, std::string_view bytes) {
+  hashes_ += sha256_hex(name) + sha256_hex(bytes);
+  ++files_;
+  bytes_ += bytes.size();
+  if (files_ <= limits::spec_files && bytes_ <= limits::spec_bytes) return;
+  throw Error{Code::too_large,
+              {fmt::format("The spec has more than {} or {}", counted(limits::spec_files, "file"),
+                           megabytes(limits::spec_bytes)),
+               "Have its setup download or install what is large."}};
+}
+
+std::string SpecFiles::text(const fs::path& file) {
+  std::string text = read_text_file(file, limits::spec_bytes);
+  count(file.filename().string(), text);
+  return text;
+}
+
+std::string SpecFiles::bytes(const fs::path& file) {
+  std::string bytes = read_file(file, limits::spec_bytes);
+  count(file.filename().string(), bytes);
+  return bytes;
+}
+
+Files SpecFiles::tree(const fs::path& path, const std::string& as) {
+  Files files;
+  const auto add = [&](const fs::path& file, const std::string& name) {
+    files[name] = {read_file(file, limits::spec_bytes),
+                   (fs::status(file).permissions() & fs::perms::owner_exec) != fs::perms::none};
+  };
+  if (fs::is_directory(path)) {
+    std::size_t size = 0;
+    for (const auto& entry : fs::recursive_directory_iterator{path}) {
+      const std::string name = (as / entry.path().lexically_relative(path)).string();
+      if (!entry.is_regular_file() || is_clutter(name)) continue;
+      add(entry, name);
+      size += files[name].bytes.size();
+      if (files.size() > limits::spec_files || size > limits::spec_bytes) break;
+    }
+  } else {
+    add(path, as.empty() ? path.filename().string() : as);
+  }
+  for (const auto& [name, file] : files) count(name + (file.executable ? "*" : ""), file.bytes);
+  return files;
+}
+
+Files SpecFiles::archive(const fs::path& file) {
+  Files files;
+  ArchiveReader reader{file};
+  while (const auto entry = reader.next()) {
+    auto bytes = reader.read(limits::spec_bytes);
+    if (!bytes) bytes_ = limits::spec_bytes + 1;
+    count(entry->path, bytes.value_or(""));
+    const auto path = portable_path(entry->path);
+    if (path && !entry->is_link && !is_clutter(*path))
+      files[*path] = {std::move(*bytes), entry->executable};
+  }
+  return files;
+}
+
+std::string SpecFiles::digest() const { return sha256_hex(hashes_); }
+
+sandbox::Limits sandbox_limits(const SpecLimits& limits, const Language* language) {
+  const auto bytes = [](double mb) { return static_cast<std::size_t>(mb * limits::megabyte); };
+  return {.cpu_seconds = limits.cpu_seconds,
+          .wall_seconds = limits.wall_seconds.value_or(
+              std::max(2 * limits.cpu_seconds, limits.cpu_seconds + 2)),
+          .memory_bytes = bytes(limits.memory_mb + (language != nullptr ? language->start_mb : 0)),
+          .output_bytes = bytes(limits.output_mb),
+          .processes = static_cast<std::size_t>(limits.processes),
+          .start_seconds = language != nullptr ? language->start_seconds : 0};
+}
+
+Spec load_spec(const fs::path& path) {
+  Spec spec{.path = fs::weakly_canonical(fs::absolute(path))};
+  if (!spec.path.has_filename()) spec.path = spec.path.parent_path();
+  const bool is_named_for_format =
+      one_of(spec.path.stem().string(), {"homeroom", "autograding", "autograder"});
+  spec.title =
+      one_line((is_named_for_format ? spec.path.parent_path() : spec.path).stem().string());
+  SpecFiles reader;
+  read_any_format(path, reader, spec);
+  spec.digest = reader.digest();
+  return spec;
+}
+
+}  // namespace homeroom::grading

@@ -1,0 +1,105 @@
+// What staff ask of a submission, whichever format they wrote it in.
+#pragma once
+#include <algorithm>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/file_set.hpp"
+#include "grading/compare.hpp"
+#include "grading/language.hpp"
+#include "sandbox/sandbox.hpp"
+#include "sandbox/setup.hpp"
+
+namespace homeroom::grading {
+
+using Files = std::map<std::string, File>;
+
+struct Test {
+  enum class Kind {
+    call,
+    program,
+    suite,
+    step,        // of GitHub Classroom
+    autograder,  // of Gradescope
+  };
+  Kind kind = Kind::program;
+  std::string name;
+  double points = 1;
+  bool hidden = false;
+  Files files;
+  sandbox::Limits limits;
+
+  std::string input;
+  std::optional<std::string> output;
+  Comparison comparison;
+
+  // call
+  std::string call;
+  std::string before;
+  std::optional<std::string> expect;
+  std::optional<std::string> raises;
+  Value expected_value;  // worked out from `expect` before grading
+
+  // program
+  std::vector<std::string> args;
+  int exit_code = 0;
+  std::optional<std::string> errors;
+  std::map<std::string, std::string> output_files;
+
+  // suite and step; a step's `before` is its set-up command
+  std::string command;
+  std::string junit;
+  std::vector<std::string> cases;
+};
+
+struct Rule {
+  std::string name;
+  double points = 1;
+  std::vector<std::string> forbid_calls;
+  std::vector<std::string> forbid_imports;
+  std::optional<std::vector<std::string>> allow_imports;
+  std::vector<std::string> require_functions;
+};
+
+struct Criterion {
+  std::string name;
+  double points = 1;
+};
+
+struct Part {
+  std::string name;                    // empty when the spec has no other
+  const Language* language = nullptr;  // null for an imported spec
+  std::string entry;
+  std::string prelude;
+  Files files;
+  std::optional<Files> solution;
+  std::optional<sandbox::Setup> setup;
+  std::optional<std::string> build;
+  std::optional<std::string> run;
+  File compiler_cache;  // from the language's warm_up, before grading
+  std::size_t disk_mb = 256;
+  std::vector<Test> tests;
+  std::vector<Rule> rules;
+  std::vector<Criterion> criteria;
+  // The staff's commands and file names, which show what a submission's files should be called.
+  std::string mentions;
+
+  bool has(Test::Kind kind) const { return std::ranges::count(tests, kind, &Test::kind) > 0; }
+};
+
+struct Spec {
+  std::filesystem::path path;
+  std::string title;
+  std::optional<std::int64_t> canvas_assignment_id;
+  std::vector<Part> parts;
+  std::string digest;  // of every byte that it was read from
+};
+
+// A folder or file in any of the formats in docs/spec.md.
+Spec load_spec(const std::filesystem::path& path);
+
+}  // namespace homeroom::grading

@@ -1,0 +1,273 @@
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "grading/spec/formats.hpp"
+#include "grading/spec/toml_table.hpp"
+
+namespace homeroom::grading {
+namespace {
+
+constexpr double most_points = 100'000;
+
+toml::table parse(const fs::path& file, SpecFiles& reader) {
+  try {
+    return toml::parse(reader.text(file));
+  } catch (const toml::parse_error& error) {
+    throw Error{Code::invalid_input,
+                {fmt::format("{}, line {}: {}", file.string(), error.source().begin.line,
+                             error.description()),
+                 "Correct the TOML there. Text needs straight quotes around it."}};
+  }
+}
+
+class PartReader {
+ public:
+  PartReader(const TomlTable& top, fs::path folder, SpecFiles& reader)
+      : top_{top}, folder_{std::move(folder)}, reader_{reader} {}
+
+  Part read() {
+    top_.allow_only(
+        "title canvas_assignment_id language entry brief starter solution prelude files setup "
+        "build run limits tests rules criteria",
+        "the spec");
+    part_.language = find_language(top_.text("language").value_or(""));
+    if (part_.language == nullptr)
+      top_.fail("language", "language is missing or unknown",
+                "Set it to one of " + language_names() + '.');
+    if (top_.has("entry")) part_.entry = inside_path(top_, "entry", *top_.text("entry"));
+    part_.build = top_.text("build");
+    part_.run = top_.text("run");
+    part_.files = files_of(top_);
+    if (top_.has("prelude")) part_.prelude = reader_.text(existing(top_, "prelude"));
+    if (top_.has("brief")) existing(top_, "brief");
+    if (top_.has("starter")) mention(reader_.tree(existing(top_, "starter"), ""));
+    if (top_.has("solution")) read_solution();
+    if (const auto script = top_.text("setup")) part_.setup = {*script, "/work", part_.files};
+    part_.mentions +=
+        fmt::format("{}\n{}\n{}\n", part_.entry, part_.build.value_or(""), part_.run.value_or(""));
+
+    if (const auto limits = top_.table("limits")) read_limits(*limits);
+    for (const auto& test : top_.tables("tests")) read_test(test);
+    for (const auto& rule : top_.tables("rules")) read_rule(rule);
+    for (const auto& criterion : top_.tables("criteria")) read_criterion(criterion);
+    if (part_.tests.empty() && part_.rules.empty() && part_.criteria.empty()) {
+      top_.fail("", "the spec has nothing to grade by", "Add a [[tests]] table.");
+    }
+    return std::move(part_);
+  }
+
+ private:
+  fs::path existing(const TomlTable& table, std::string_view key,
+                    const std::string& name = "") const {
+    const fs::path path = folder_ / replace_all(name.empty() ? *table.text(key) : name, "\\", "/");
+    if (!fs::exists(path))
+      table.fail(key, path.string() + " does not exist", "Paths start at the spec's own folder.");
+    return path;
+  }
+
+  static std::string inside_path(const TomlTable& table, std::string_view key,
+                                 const std::string& name) {
+    const auto path = portable_path(name);
+    if (!path)
+      table.fail(key, name + " leads out of the submission's folder",
+                 "Use a relative path without \"..\".");
+    return *path;
+  }
+
+  void mention(const Files& files) {
+    for (const auto& [path, file] : files) part_.mentions += path + '\n';
+  }
+
+  Files files_of(const TomlTable& table) {
+    Files files;
+    for (const auto& name : table.texts("files")) {
+      // What is kept outside the spec's folder arrives under its own name alone.
+      const fs::path path = existing(table, "files", name);
+      files.merge(reader_.tree(
+          path, portable_path(name).value_or(fs::canonical(path).filename().string())));
+    }
+    return files;
+  }
+
+  void read_solution() {
+    part_.solution = reader_.tree(existing(top_, "solution"), "");
+    mention(*part_.solution);
+  }
+
+  void read_limits(const TomlTable& table) {
+    table.allow_only("cpu_seconds wall_seconds memory_mb output_mb processes disk_mb", "[limits]");
+    limits_ = {.cpu_seconds = table.number("cpu_seconds", 0.01, 3600).value_or(limits_.cpu_seconds),
+               .wall_seconds = table.number("wall_seconds", 0.01, 7200),
+               .memory_mb = table.number("memory_mb", 16, 65536).value_or(limits_.memory_mb),
+               .output_mb = table.number("output_mb", 0.001, 1024).value_or(limits_.output_mb),
+               .processes = table.number("processes", 1, 1024).value_or(limits_.processes)};
+    part_.disk_mb = static_cast<std::size_t>(table.number("disk_mb", 16, 65536).value_or(256));
+  }
+
+  static Comparison comparison_of(const TomlTable& table) {
+    static const std::map<std::string, Compare> modes{{"exact", Compare::exact},
+                                                      {"trimmed", Compare::trimmed},
+                                                      {"tokens", Compare::tokens},
+                                                      {"contains", Compare::contains},
+                                                      {"regex", Compare::regex}};
+    const std::string mode = ascii_lower(table.text("compare").value_or("trimmed"));
+    if (!modes.contains(mode))
+      table.fail("compare", "compare is unknown", "Use exact, trimmed, tokens, contains or regex.");
+    return {modes.at(mode), table.number("tolerance", 0, 1e15)};
+  }
+
+  void read_test(const TomlTable& table) {
+    const std::string common = "name points hidden files ";
+    const std::string judged = common + "compare tolerance ";
+    Test test{.name = one_line(table.text("name").value_or("")),
+              .points = table.number("points", 0, most_points).value_or(1),
+              .hidden = table.flag("hidden").value_or(false),
+              .files = files_of(table),
+              .limits = sandbox_limits(limits_, part_.language),
+              .input = table.text("stdin").value_or(""),
+              .output = table.text("stdout"),
+              .comparison = comparison_of(table),
+              .before = table.text("before").value_or(""),
+              .args = table.texts("args"),
+              .exit_code = static_cast<int>(table.number("exit_code", 0, 255).value_or(0)),
+              .errors = table.text("stderr")};
+    if (table.has("cases")) {
+      const bool are_calls = table.flag("calls").value_or(false);
+      table.allow_only(judged + (are_calls ? "cases calls before" : "cases calls args exit_code"),
+                       "a folder of cases");
+      if (are_calls) make_call(table, test);
+      auto cases = read_cases(existing(table, "cases"), test, reader_);
+      for (Test& each : cases) {
+        if (table.has("points")) each.points /= static_cast<double>(cases.size());
+        add(table, std::move(each));
+      }
+      return;
+    }
+    if (table.has("call")) {
+      table.allow_only(judged + "call expect raises before stdin stdout", "a call test");
+      read_call(table, test);
+    } else if (table.has("command") || table.has("junit")) {
+      table.allow_only(common + "command junit expected", "a suite");
+      read_suite(table, test);
+    } else {
+      table.allow_only(judged + "args stdin stdout stderr exit_code output_files",
+                       "a program test");
+      read_program(table, test);
+    }
+    if (test.name.empty()) test.name = fmt::format("Test {}", part_.tests.size() + 1);
+    add(table, std::move(test));
+  }
+
+  void add(const TomlTable& table, Test test) {
+    if (const auto fault = test.comparison.fault_in(test.output.value_or("")))
+      table.fail("stdout", *fault, "Correct the pattern.");
+    part_.tests.push_back(std::move(test));
+  }
+
+  void make_call(const TomlTable& table, Test& test) const {
+    test.kind = Test::Kind::call;
+    if (part_.language->calls.empty()) {
+      table.fail("call", part_.language->title + " has no call tests",
+                 "Use a program test, or a suite.");
+    }
+  }
+
+  void read_call(const TomlTable& table, Test& test) const {
+    make_call(table, test);
+    test.call = *table.text("call");
+    test.expect = table.text("expect");
+    test.raises = table.text("raises");
+    if ((test.expect && test.raises) || (!test.expect && !test.raises && !test.output)) {
+      table.fail("call", "a call test needs expect or raises, and not both",
+                 "Add one, as in expect = \"2\"; stdout alone will do too.");
+    }
+    if (test.name.empty()) test.name = shorten(one_line(test.call), 80);
+  }
+
+  void read_program(const TomlTable& table, Test& test) const {
+    if (const auto files = table.table("output_files")) {
+      for (const auto& name : files->keys())
+        test.output_files[inside_path(*files, name, name)] = *files->text(name);
+    }
+    if (!test.output && !test.errors && test.output_files.empty() && !table.has("exit_code")) {
+      table.fail("", "this test checks nothing",
+                 "Give it stdout, stderr, output_files or exit_code; or call, cases or command.");
+    }
+  }
+
+  void read_suite(const TomlTable& table, Test& test) {
+    if (!table.has("command") || !table.has("junit")) {
+      table.fail("", "a suite needs both command and junit",
+                 "Set junit to the XML report that the command writes.");
+    }
+    test.kind = Test::Kind::suite;
+    test.command = *table.text("command");
+    test.junit = inside_path(table, "junit", *table.text("junit"));
+    test.cases = table.texts("expected");
+    part_.mentions += test.command + '\n';
+  }
+
+  void read_rule(const TomlTable& table) {
+    table.allow_only("name points forbid_calls forbid_imports allow_imports require_functions",
+                     "a rule");
+    Rule rule{.name = one_line(
+                  table.text("name").value_or(fmt::format("Rule {}", part_.rules.size() + 1))),
+              .points = table.number("points", 0, most_points).value_or(1),
+              .forbid_calls = table.texts("forbid_calls"),
+              .forbid_imports = table.texts("forbid_imports"),
+              .require_functions = table.texts("require_functions")};
+    if (table.has("allow_imports")) rule.allow_imports = table.texts("allow_imports");
+    if (rule.forbid_calls.empty() && rule.forbid_imports.empty() &&
+        rule.require_functions.empty() && !rule.allow_imports) {
+      table.fail("", "this rule checks nothing",
+                 "Give it forbid_calls, forbid_imports, allow_imports or require_functions.");
+    }
+    part_.rules.push_back(std::move(rule));
+  }
+
+  void read_criterion(const TomlTable& table) {
+    table.allow_only("name description points levels manual id", "a criterion");
+    if (!table.has("name"))
+      table.fail("", "a criterion needs a name", "Add one, as in name = \"Readability\".");
+    part_.criteria.push_back(
+        {one_line(*table.text("name")), table.number("points", 0, most_points).value_or(1)});
+  }
+
+  const TomlTable& top_;
+  fs::path folder_;
+  SpecFiles& reader_;
+  SpecLimits limits_;
+  Part part_;
+};
+
+}  // namespace
+
+void read_toml_spec(const fs::path& file, SpecFiles& reader, Spec& spec) {
+  const toml::table document = parse(file, reader);
+  const TomlTable top{document, file.string()};
+  spec.title = one_line(top.text("title").value_or(spec.title));
+  if (top.has("canvas_assignment_id")) {
+    spec.canvas_assignment_id = document["canvas_assignment_id"].value_exact<std::int64_t>();
+    if (!spec.canvas_assignment_id)
+      top.fail("canvas_assignment_id", "the id must be a whole number",
+               "Copy it from the assignment's address.");
+  }
+  if (!top.has("parts"))
+    return spec.parts.push_back(PartReader{top, file.parent_path(), reader}.read());
+
+  top.allow_only("title canvas_assignment_id language brief parts", "a spec of several parts");
+  for (const auto& name : top.texts("parts")) {
+    const fs::path inner = file.parent_path() / name / "homeroom.toml";
+    if (!fs::exists(inner))
+      top.fail("parts", inner.string() + " does not exist",
+               "Give each part a folder with its own spec.");
+    toml::table part = parse(inner, reader);
+    if (top.has("language")) part.insert("language", *top.text("language"));
+    spec.parts.push_back(
+        PartReader{TomlTable{part, inner.string()}, inner.parent_path(), reader}.read());
+    spec.parts.back().name = portable_name(file_name_of(trim(name, "/")));
+  }
+  if (spec.parts.empty()) top.fail("parts", "parts is empty", "List the parts' folders.");
+}
+
+}  // namespace homeroom::grading

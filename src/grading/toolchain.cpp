@@ -1,0 +1,88 @@
+#include "grading/toolchain.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "grading/commands.hpp"
+
+namespace homeroom::grading {
+namespace {
+
+// Our own bin holds only wrappers, which are no use without the real programs.
+constexpr char probe[] = R"(
+PATH=${PATH#/homeroom/bin:}
+for tool; do
+  case $tool in
+    sudo) ;;
+    python) ;;
+    "python3 -m pytest") python3 -c 'import importlib.util as u; exit(not u.find_spec("pytest"))' || echo "$tool" ;;
+    *) path=$(command -v "$tool") && [[ $path != /* || -x $path ]] && found+=("$path") || echo "$tool" ;;
+  esac
+done
+stat -L -c '%n %s %Y' "${found[@]}" /usr/lib/python3/dist-packages /usr/local/lib/*/*-packages /usr/include >&2 2>/dev/null
+)";
+
+std::string package_of(const std::string& tool) {
+  for (const Language& language : languages()) {
+    if (language.tools.contains(tool)) return language.tools.at(tool);
+  }
+  return tool.ends_with("pytest") ? "python3-pytest" : tool == "mvn" ? "maven" : tool;
+}
+
+}  // namespace
+
+std::vector<std::string> tools_needed(const Part& part) {
+  static const Pattern literal{R"('[^']*'|"(?:[^"\\]|\\.)*"|(?s:<<.*)|#.*|\\\n|\{\w+\}|>&)"};
+  static const Pattern first_word{
+      R"((?m)(?:^|[;&|])\s*(?:\w+=\S*\s+)*([A-Za-z][\w+.-]*)(?:[\s;]|$))"};
+  static const Pattern pytest{R"(\bpython3? -m pytest\b)"};
+  std::vector<std::string> commands;
+  std::set<std::string> tools;
+  if (part.language != nullptr) {
+    for (const auto& [tool, package] : part.language->tools) {
+      if (!part.build && !part.tests.empty()) tools.insert(tool);
+    }
+    commands = {build_command(part), part.run.value_or(""),
+                part.has(Test::Kind::call) ? part.language->calls : ""};
+    if (part.has(Test::Kind::program) && !part.run) commands.push_back(part.language->run);
+  }
+  for (const Test& test : part.tests) {
+    commands.insert(commands.end(),
+                    {test.command, test.kind == Test::Kind::step ? test.before : ""});
+  }
+  for (const auto& command : commands) {
+    const std::string bare = literal.replace(command, [](const auto&) { return "_"; });
+    for (const auto& match : first_word.find_all(bare)) tools.emplace(match[1]);
+    if (pytest.found_in(command)) tools.emplace("python3 -m pytest");
+  }
+  return {tools.begin(), tools.end()};
+}
+
+Toolchain inspect_toolchain(sandbox::Sandbox& sandbox, const std::vector<std::string>& tools) {
+  sandbox::Program program = sandbox::shell_program(probe);
+  program.words.emplace_back("probe");
+  program.words.insert(program.words.end(), tools.begin(), tools.end());
+  program.limits = {.cpu_seconds = 10,
+                    .wall_seconds = 20,
+                    .memory_bytes = 256 * limits::megabyte,
+                    .output_bytes = limits::megabyte,
+                    .processes = 16};
+  const sandbox::Outcome outcome = sandbox::Cell{sandbox}.run(program);
+
+  Toolchain toolchain{.fingerprint = outcome.errors};
+  const auto missing = split(outcome.output, "\n");
+  std::set<std::string> packages;
+  for (const auto& tool : missing) packages.insert(package_of(tool));
+  if (!missing.empty()) {
+    toolchain.missing = fmt::format(
+        "{} is not installed under /usr, which is all that the sandbox sees. Install it with `sudo "
+        "apt install {}`.",
+        join(missing, ", "), join({packages.begin(), packages.end()}, " "));
+  }
+  return toolchain;
+}
+
+}  // namespace homeroom::grading

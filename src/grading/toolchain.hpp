@@ -1,0 +1,20 @@
+// Finds out, inside the sandbox, whether the programs that grading needs are there.
+#pragma once
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "grading/spec/spec.hpp"
+
+namespace homeroom::grading {
+
+// The programs that the part's language and the staff's commands run.
+std::vector<std::string> tools_needed(const Part& part);
+
+struct Toolchain {
+  std::optional<std::string> missing;  // names what is absent, and the package that has it
+  std::string fingerprint;             // changes when one of them is upgraded
+};
+Toolchain inspect_toolchain(sandbox::Sandbox& sandbox, const std::vector<std::string>& tools);
+
+}  // namespace homeroom::grading

@@ -1,0 +1,144 @@
+#include "operations/grade.hpp"
+
+#include <fmt/core.h>
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "base/process.hpp"
+#include "base/text.hpp"
+#include "grading/report/reports.hpp"
+#include "grading/report/statistics.hpp"
+#include "operations/declare.hpp"
+#include "workflow/context.hpp"
+
+namespace homeroom::operations {
+namespace {
+
+using grading::points_text;
+using grading::Status;
+
+constexpr std::int64_t most_jobs = 256;
+
+// Made before grading, so that a folder which cannot be written does not cost a whole run.
+void make_report_folder(const GradeInput& input) {
+  const fs::path from_submissions =
+      fs::weakly_canonical(fs::absolute(*input.out))
+          .lexically_relative(fs::weakly_canonical(fs::absolute(input.submissions)));
+  if (!from_submissions.string().starts_with("..")) {
+    throw Error{Code::usage,
+                {"--out is among the submissions, where the next run would grade it",
+                 "Name a folder outside them."}};
+  }
+  fs::create_directories(*input.out);
+}
+
+std::string remark_on(const grading::SubmissionResult& result) {
+  if (result.reason) return shorten(one_line(*result.reason), 300);
+  if (!result.flags.empty()) return join(result.flags, " ");
+  std::map<std::string, int> failures;
+  for (const auto* list : {&result.tests, &result.rules}) {
+    for (const auto& test : *list) {
+      if (test.status != grading::TestStatus::passed) ++failures[name_of(test.status)];
+    }
+  }
+  std::vector<std::string> parts;
+  parts.reserve(failures.size() + 1);
+  for (const auto& [status, count] : failures) parts.push_back(fmt::format("{} {}", count, status));
+  if (!result.criteria.empty()) parts.emplace_back("criteria to judge");
+  return join(parts, ", ");
+}
+
+std::string class_summary(const Graded& output) {
+  grading::Statistics all = grading::sum_up(output.submissions);
+  std::string text = fmt::format("{}: {} graded, {} to review, {} not graded", output.title,
+                                 all.graded, all.needs_review, all.not_graded);
+  if (output.reused > 0) text += fmt::format(" ({} unchanged since an earlier run)", output.reused);
+  if (all.graded + all.needs_review > 0) {
+    text += fmt::format("\nMean {}, median {}, out of {}", points_text(all.mean),
+                        points_text(all.median), points_text(all.max_score));
+  }
+  std::ranges::sort(all.tests, {},
+                    [](const auto& test) { return std::pair{test.percent(), test.name}; });
+  for (std::size_t index = 0;
+       index < std::min<std::size_t>(all.tests.size(), 3) && all.tests[index].percent() < 100;
+       ++index) {
+    text += fmt::format("\n{:>3.0f}% passed {}", all.tests[index].percent(),
+                        one_line(all.tests[index].name));
+  }
+  return text + (output.out ? "\nOpen " + (fs::path{*output.out} / "index.html").string()
+                            : "\nAdd --out DIR for grades.csv and a page for each student.");
+}
+
+View present(const Graded& output) {
+  View view{.headings = {"ID", "STATUS", "SCORE", "OUT OF", "REMARKS"},
+            .closing = class_summary(output),
+            .warnings = output.warnings};
+  for (const auto& each : output.submissions) {
+    const Tone tone = each.status == Status::graded         ? Tone::good
+                      : each.status == Status::needs_review ? Tone::caution
+                                                            : Tone::bad;
+    view.rows.push_back({each.id,
+                         {name_of(each.status), tone},
+                         each.score ? points_text(*each.score) : "",
+                         points_text(each.max_score),
+                         remark_on(each)});
+    view.failed |= each.status == Status::not_graded;
+  }
+  return view;
+}
+
+}  // namespace
+
+Graded grade_and_report(Context& context, const GradeInput& input) {
+  const std::int64_t jobs = input.jobs.value_or(available_cores());
+  if (input.spec.empty() || input.submissions.empty() || jobs < 1 || jobs > most_jobs) {
+    throw Error{
+        Code::usage,
+        {fmt::format("grade needs a spec, the submissions, and --jobs from 1 to {}", most_jobs),
+         "Run it as `homeroom grade SPEC SUBMISSIONS`."}};
+  }
+  if (input.out) make_report_folder(input);
+  Graded output{grading::grade_class({input.spec, input.submissions, static_cast<std::size_t>(jobs),
+                                      !input.no_cache},
+                                     context.settings(), context.database(), context.progress()),
+                input.out};
+  if (input.assignment_id) output.canvas_assignment_id = input.assignment_id;
+  if (!input.out) return output;
+  if (output.has_canvas_ids && !output.canvas_assignment_id) {
+    output.warnings.emplace_back(
+        "grades.csv names no assignment id, so Canvas may offer to make a new assignment. Add "
+        "--assignment-id.");
+  }
+  context.progress()("Writing the reports");
+  grading::write_reports(output, *input.out);
+  return output;
+}
+
+Operation grade() {
+  return declare(
+      {.name = "grade",
+       .command = "grade",
+       .caller = Caller::local_owner,
+       .effect = Effect::writes,
+       .summary = "Grade a class's submissions in a sandbox",
+       .examples = {"homeroom grade lab3 submissions.zip --out results",
+                    "homeroom grade autograder.zip submissions --json"}},
+      {{.name = "spec",
+        .help = "A folder with homeroom.toml, a Gradescope autograder, or autograding.json",
+        .placeholder = "SPEC",
+        .reach = Reach::local,
+        .positional = true},
+       {.name = "submissions",
+        .help = "Canvas's zip, or a folder with an entry for each student",
+        .placeholder = "SUBMISSIONS",
+        .reach = Reach::local,
+        .positional = true},
+       {"out", "Write grades.csv, a page for staff and one for each student here", "DIR",
+        Reach::local},
+       {"jobs", "How many to grade at once; one for each core by default", "N"},
+       {"assignment_id", "The Canvas assignment that grades.csv is for", "ID"},
+       {"no_cache", "Grade again even what has not changed"}},
+      grade_and_report, present);
+}
+
+}  // namespace homeroom::operations

@@ -1,0 +1,29 @@
+// Grading, which `demo` does too.
+#pragma once
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "grading/run.hpp"
+#include "operations/operation.hpp"
+
+namespace homeroom::operations {
+
+struct GradeInput {
+  std::string spec;
+  std::string submissions;
+  std::optional<std::string> out;
+  std::optional<std::int64_t> jobs;
+  std::optional<std::int64_t> assignment_id;
+  bool no_cache = false;
+};
+BOOST_DESCRIBE_STRUCT(GradeInput, (), (spec, submissions, out, jobs, assignment_id, no_cache))
+
+struct Graded : grading::Run {
+  std::optional<std::string> out;
+};
+BOOST_DESCRIBE_STRUCT(Graded, (grading::Run), (out))
+
+Graded grade_and_report(Context& context, const GradeInput& input);
+
+}  // namespace homeroom::operations

@@ -1,0 +1,84 @@
+#include <fmt/core.h>
+
+#include "base/assets.hpp"
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "base/template.hpp"
+#include "grading/language.hpp"
+#include "operations/declare.hpp"
+
+namespace homeroom::operations {
+namespace {
+
+struct InitInput {
+  std::string folder;
+  std::string language = "python";
+};
+BOOST_DESCRIBE_STRUCT(InitInput, (), (folder, language))
+
+struct Initialized {
+  std::string folder;
+  std::vector<std::string> files;
+};
+BOOST_DESCRIBE_STRUCT(Initialized, (), (folder, files))
+
+Initialized run(Context& /*context*/, const InitInput& input) {
+  const grading::Language* language = grading::find_language(input.language);
+  if (input.folder.empty() || language == nullptr) {
+    throw Error{Code::usage,
+                {input.folder.empty() ? "No folder was named"
+                                      : fmt::format("Homeroom cannot grade \"{}\"", input.language),
+                 fmt::format("Run it as `homeroom init DIR --language NAME`, with one of {}.",
+                             grading::language_names())}};
+  }
+  const fs::path folder = input.folder;
+  const std::map<fs::path, std::string> files{
+      {folder / "homeroom.toml", render_template("languages/homeroom.toml.mustache",
+                                                 {{"language", language->name},
+                                                  {"entry", language->entry},
+                                                  {"build", language->build},
+                                                  {"run", language->run},
+                                                  {"has_calls", !language->calls.empty()}})},
+      {folder / "solution" / language->entry,
+       std::string{asset("languages/" + language->name + "/sample")}}};
+  for (const auto& [path, text] : files) {
+    if (fs::exists(path))
+      throw Error{Code::conflict,
+                  {path.string() + " exists already",
+                   "Edit it, or name another folder. Nothing was changed."}};
+  }
+  Initialized output{input.folder, {}};
+  for (const auto& [path, text] : files) {
+    create_file(path, text);
+    output.files.push_back(path.string());
+  }
+  return output;
+}
+
+View present(const Initialized& output) {
+  View view{.closing = fmt::format("Edit both, then try them with: homeroom grade {0} {0}/solution",
+                                   output.folder)};
+  view.add_each("wrote", output.files);
+  return view;
+}
+
+}  // namespace
+
+Operation init() {
+  return declare(
+      {.name = "init",
+       .command = "init",
+       .caller = Caller::local_owner,
+       .effect = Effect::writes,
+       .summary = "Start a spec: a commented homeroom.toml and a solution that passes it",
+       .examples = {"homeroom init lab3", "homeroom init lab4 --language java"}},
+      {{.name = "folder",
+        .help = "Where to write them",
+        .placeholder = "DIR",
+        .reach = Reach::local,
+        .positional = true},
+       {"language", "python, the default, or c, cpp, java, javascript or r", "NAME"}},
+      run, present);
+}
+
+}  // namespace homeroom::operations
