@@ -14,6 +14,7 @@ NOWHERE = "http://127.0.0.1:9"
 class Homeroom:
     def __init__(self, folder):
         self.folder = Path(folder)
+        self.program = BINARY
         self.env = {
             "PATH": os.environ["PATH"],
             "HOME": str(self.folder / "home"),
@@ -40,14 +41,14 @@ class Homeroom:
         }
         return parent
 
-    def start(self, *arguments, program=BINARY, **streams):
+    def start(self, *arguments, program=None, **streams):
         pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-        command = [program, *map(str, arguments)]
+        command = [program or self.program, *map(str, arguments)]
         return subprocess.Popen(
             command, cwd=self.folder, env=self.env, encoding="utf-8", **pipes | streams
         )
 
-    def run(self, *arguments, input="", code=0, program=BINARY):
+    def run(self, *arguments, input="", code=0, program=None):
         with self.start(*arguments, program=program) as process:
             try:
                 stdout, stderr = process.communicate(input, timeout=120)

@@ -5,6 +5,7 @@ import pytest
 from conformance.github_openapi import validate_request
 from driver import Homeroom
 from fakes import FakeCanvas, FakeGitHub, FakeNotion
+from grading import Course
 
 
 @pytest.fixture
@@ -61,3 +62,8 @@ def make(homeroom, canvas):
 def postgres_url():
     assert "HOMEROOM_TEST_POSTGRES" in os.environ, "scripts/test starts the server for this test"
     return os.environ["HOMEROOM_TEST_POSTGRES"]
+
+
+@pytest.fixture
+def course(homeroom):
+    return Course(homeroom)

@@ -107,7 +107,9 @@ def test_ctrl_c_leaves_the_wizard_cleanly(homeroom, canvas):
 
 def test_the_demo_needs_nothing_and_its_projects_pass(homeroom):
     for _ in range(2):
-        workspaces = homeroom.json("demo", "--to", "try")["workspaces"]
+        demo = homeroom.json("demo", "--to", "try")
+    workspaces = demo["workspaces"]
+    assert [each["score"] for each in demo["grading"]["submissions"]] == [12, 2, 7, 8, 8, 10]
     routes = [each["route"]["language"] or each["route"]["assignment_type"] for each in workspaces]
     assert routes == ["python", "r", "python", "writing"]
     assert os.listdir(homeroom.folder) == ["try"]
