@@ -1,4 +1,4 @@
-"""Grades the C-Pack-IPAs data set: scripts/bench grade_c CHECKOUT [speed|agreement]…
+"""Grades the C-Pack-IPAs data set: scripts/bench grade_c CHECKOUT [speed|agreement|whole]…
 
 CHECKOUT is github.com/pmorvalho/C-Pack-IPAs.
 """
@@ -8,7 +8,7 @@ import re
 import subprocess
 import sys
 import tempfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 
 from classes import compare, grade, hits_a_limit, lay_out, timed_grade
@@ -60,33 +60,58 @@ def recorded_verdict(source):
     return None if "Compile Time Error" in text else {name: mark == "+" for mark, name in tests}
 
 
-def agreement(folder, data):
+def plain_verdict(folder, source, cases):
+    """The same, from this machine's gcc with no sandbox."""
+    build = BUILD.replace("main.c", str(source)).split()
+    if subprocess.run(build, cwd=folder, capture_output=True).returncode != 0:
+        return None
+
+    def passes(case):
+        run = subprocess.run(
+            ["timeout", "1", folder / "main"], input=case.read_bytes(), capture_output=True
+        )
+        return run.returncode == 0 and run.stdout == case.with_suffix(".out").read_bytes()
+
+    return {case.stem: passes(case) for case in cases.glob("*.in")}
+
+
+def is_accepted(verdict):
+    return verdict is not None and all(verdict.values())
+
+
+def agreement(folder, data, count=1000):
+    everyone = sorted(data.glob("all_submissions/*/*/*/*/*/*.c"))
     by_exercise = defaultdict(list)
-    for path in random.Random(1).sample(sorted(data.glob("all_submissions/*/*/*/*/*/*.c")), 1000):
-        by_exercise["/".join(path.parts[-5:-3])].append(path)
-    agreed = stopped = seconds = 0
-    for exercise, paths in sorted(by_exercise.items()):
-        spec = write_spec(folder, data / "tests" / exercise)
+    for path in random.Random(1).sample(everyone, count or len(everyone)):
+        by_exercise[data / "tests" / "/".join(path.parts[-5:-3])].append(path)
+    tally = Counter()
+    for cases, paths in sorted(by_exercise.items()):
         sample = lay_out(folder / "class", named(paths))
-        results, taken = timed_grade(folder, spec, sample)
-        seconds += taken
+        results, seconds = timed_grade(folder, write_spec(folder, cases), sample)
+        tally["seconds"] += round(seconds)
         for name, path in named(paths).items():
-            tests = results[name[:-2]]["tests"]
+            tests, theirs = results[name[:-2]]["tests"], recorded_verdict(path)
             ours = {test["name"]: test["status"] == "passed" for test in tests}
-            stopped += hits_a_limit(results[name[:-2]])
-            if recorded_verdict(path) == (None if tests[0]["status"] == "skipped" else ours):
-                agreed += 1
-            else:
-                print(
-                    f"  {exercise} {name}: {[t['status'] for t in tests]} {recorded_verdict(path)}"
+            ours = None if tests[0]["status"] == "skipped" else ours
+            tally["submissions"] += 1
+            tally["hit a limit"] += hits_a_limit(results[name[:-2]])
+            tally["agree on accepting it"] += is_accepted(ours) == is_accepted(theirs)
+            tally["agree on the build and every test"] += ours == theirs
+            if ours != theirs:
+                tally["differ, as plain gcc does here"] += ours == plain_verdict(
+                    folder, path, cases
                 )
-    print(f"Agreement on the build and every test: {agreed} of 1000")
-    print(f"They took {seconds:.1f} s; {stopped} hit a limit")
+    for name, number in tally.items():
+        print(f"{name}: {number}")
+
+
+def whole(folder, data):
+    agreement(folder, data, count=None)
 
 
 if __name__ == "__main__":
     for name in sys.argv[2:] or ["speed", "agreement"]:
         with tempfile.TemporaryDirectory() as scratch:
-            {"speed": speed, "agreement": agreement}[name](
+            {"speed": speed, "agreement": agreement, "whole": whole}[name](
                 Path(scratch), Path(sys.argv[1]).resolve()
             )

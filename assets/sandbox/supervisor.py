@@ -22,6 +22,8 @@ class Job:
         self.cpu_seconds, self.wall_seconds, self.start_seconds = map(float, request[4:7])
         self.memory_bytes, self.output_bytes, self.processes, self.steps = map(int, request[7:11])
         self.command = request[11:]
+        self.status: int | None = None
+        self.peak_bytes = 0
         # Outputs are files, so that the limit on file size caps them and nobody has to drain them.
         self.files = [folder.scratch_file(stdin)]
         self.files += [
@@ -71,7 +73,7 @@ class Job:
             while (ended := os.wait4(-1, flags))[0]:
                 self.peak_bytes = max(self.peak_bytes, ended[2].ru_maxrss * 1024)
                 if ended[0] == self.child:
-                    self.status: int | None = ended[1]
+                    self.status = ended[1]
         except ChildProcessError:
             return
 
@@ -114,7 +116,6 @@ class Job:
                 return b"starved"
 
     def watch(self) -> list[bytes]:
-        self.status, self.peak_bytes = None, 0
         outcome = self.wait_within_limits()
         try:  # noqa: SIM105
             os.kill(-1, _signal.SIGKILL)

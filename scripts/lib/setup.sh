@@ -58,7 +58,7 @@ install_npm_packages() {
 }
 
 install_build_tools() {
-  install_packages "${build_packages[@]}" "$@"
+  install_packages "${build_packages[@]}"
   install_npm_packages "$root/cmake/grammars"
 }
 

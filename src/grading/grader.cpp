@@ -75,13 +75,19 @@ void run_tests(Workbench& bench, SubmissionResult& result) {
   for (auto& [test, each] : results) std::ranges::move(each, std::back_inserter(result.tests));
 }
 
-// The student may have used a library that this machine lacks and the course allows.
-void flag_missing_library(SubmissionResult& result) {
+// The student may have used a library that the course allows and this machine lacks, or the spec
+// may hold a mistyped command.
+void flag_what_may_not_be_their_fault(SubmissionResult& result) {
+  static const Pattern unknown_command{R"(bash: line \d+: (.{1,100}): command not found)"};
   static const Pattern missing{
       R"((?:No module named|Cannot find (?:module|package)|there is no package called) ['‘]([\w@][^'’\s]{0,60})['’])"};
   for (const TestResult& test : result.tests) {
     if (test.status == TestStatus::passed) continue;
     const std::string said = test.message.value_or("") + test.log.value_or("");
+    if (const auto match = unknown_command.find(said)) {
+      return result.flags.push_back(
+          fmt::format("A test runs \"{}\", which is not a command here.", (*match)[1]));
+    }
     if (const auto match = missing.find(said)) {
       return result.flags.push_back(
           fmt::format("The code needs \"{}\", which is neither handed in nor installed. If it is "
@@ -175,7 +181,7 @@ void Grader::grade_part(const Part& part, const Submission& handed_in, Submissio
 
 void Grader::grade(const Submission& submission, SubmissionResult& result) {
   for (const Part& part : spec_.parts) grade_part(part, submission, result);
-  flag_missing_library(result);
+  flag_what_may_not_be_their_fault(result);
 
   double earned = 0;
   double possible = 0;

@@ -21,6 +21,7 @@ void check_grading(Context& context, std::vector<workflow::Check>& checks) {
         {"Sandbox", CheckStatus::ok, "it starts, and runs a program"}};
     for (const grading::Language& language : grading::languages()) {
       std::vector<std::string> tools;
+      tools.reserve(language.tools.size());
       for (const auto& [tool, package] : language.tools) tools.push_back(tool);
       const auto missing = grading::inspect_toolchain(sandbox, tools).missing;
       found.push_back({language.title, missing ? CheckStatus::warning : CheckStatus::ok,

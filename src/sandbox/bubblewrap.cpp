@@ -50,8 +50,8 @@ class Arguments {
  public:
   Arguments(const System& system, Purpose purpose) : is_setup_{purpose != Purpose::grading} {
     const char* id = is_setup_ ? "0" : "1000";
-    add({"bwrap", "--unshare-all", "--unshare-user", "--die-with-parent", "--new-session", "--uid",
-         id, "--gid", id, "--hostname", "sandbox", "--clearenv"});
+    add({"--unshare-all", "--unshare-user", "--die-with-parent", "--new-session", "--uid", id,
+         "--gid", id, "--hostname", "sandbox", "--clearenv"});
     files.push_back(memory_file());
     write_seccomp_filter(files.back());
     lseek(files.back().get(), 0, SEEK_SET);
@@ -241,8 +241,12 @@ Bubblewrap::Bubblewrap(const System& system, Purpose purpose,
                        const std::vector<std::string>& command, int channel)
     : log_{memory_file()} {
   Arguments arguments{system, purpose};
-  arguments.words.insert(arguments.words.end(), command.begin(), command.end());
-  const auto words = c_strings(arguments.words);
+  // Passed in a file, since a proxy's password may be among them and command lines are public.
+  const std::string end(1, '\0');
+  arguments.files.push_back(memory_file(join(arguments.words, end) + end));
+  std::vector<std::string> line{"bwrap", "--args", std::to_string(arguments.files.back().get())};
+  line.insert(line.end(), command.begin(), command.end());
+  const auto words = c_strings(line);
   process_ = fork();
   if (process_ < 0) throw std::system_error{errno, std::generic_category(), "fork"};
   if (process_ == 0) {

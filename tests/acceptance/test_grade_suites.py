@@ -216,3 +216,9 @@ def test_a_setup_that_fails_keeps_nothing(course):
 def test_files_that_a_setup_makes_are_in_the_working_folder(course):
     course.spec(toml({"stdout": "1"}, setup="mkdir lib && echo 'x = 1' > lib/made.py"))
     assert course.grade_one("from lib.made import x; print(x)")["score"] == 1
+
+
+def test_a_mistyped_command_goes_to_staff(course):
+    tests = [{"name": "t", "run": "python3\u00a0ann.py", "points": 1}]
+    write_files(course.folder, {"autograding.json": json.dumps({"tests": tests})})
+    assert course.grade_one("", spec="autograding.json")["status"] == "needs_review"

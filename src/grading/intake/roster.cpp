@@ -130,7 +130,7 @@ std::optional<Roster> as_canvas_download(const std::vector<fs::path>& entries) {
 
 Roster as_plain_folder(const std::vector<fs::path>& entries) {
   const auto stem_of = [](const fs::path& entry) {
-    const std::string name = one_line(entry.filename().string());
+    std::string name = one_line(entry.filename().string());
     if (fs::is_directory(entry)) return name;
     const std::string_view stem = without_extension(name);
     return std::string{stem.ends_with(".tar") ? without_extension(stem) : stem};
