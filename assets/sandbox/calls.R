@@ -31,12 +31,14 @@ local(envir = new.env(parent = baseenv()), {
     body <- if (is.list(value)) {
       unlist(lapply(value, tokens))
     } else if (is.numeric(value)) {
-      sprintf("n:%.17g", as.double(value) + 0)
+      sub("^n:NA$", "NA", sprintf("n:%.17g", as.double(value) + 0))
     } else {
       ifelse(is.na(value), "NA", paste0("s:", value))
     }
     described <- lapply(sort(names(extras)), function(name) c(name, tokens(extras[[name]])))
-    c(paste0(mode(value), ":", length(value), ":", length(extras)), body, unlist(described))
+    # A bare NA is logical, and stands for a missing value of any kind.
+    kind <- if (length(value) > 0 && identical(unique(body), "NA")) "NA" else mode(value)
+    c(paste0(kind, ":", length(value), ":", length(extras)), body, unlist(described))
   }
 
   output_size <- function() {
@@ -54,6 +56,8 @@ local(envir = new.env(parent = baseenv()), {
     result <- tryCatch(
       {
         eval(parse(text = prelude), scope)
+        # Scripts often start with rm(list = ls()).
+        if (nzchar(prelude) && !"prelude" %in% search()) attach(as.list(scope), name = "prelude", warn.conflicts = FALSE)
         code <- parse(entry, keep.source = TRUE)
         for (index in seq_along(code)) {
           place <- sprintf(" (%s, line %d)", entry, attr(code, "srcref")[[index]][1])

@@ -57,6 +57,12 @@ function kindsOf(error) {
 // Both loaders return a function that evaluates code among the file's own top-level names.
 const EVALUATOR = "(code$) => eval(code$)";
 
+function expose(exported) {
+  for (const [name, value] of Object.entries(exported ?? {})) {
+    if (!builtIn.has(name)) globalThis[name] = value;
+  }
+}
+
 function loadScript(prelude, source) {
   const parameters = ["exports", "require", "module", "__filename", "__dirname"];
   const module = { exports: {} };
@@ -67,9 +73,7 @@ function loadScript(prelude, source) {
   const inPrelude = vm.compileFunction(`${prelude}\n;return ${EVALUATOR}`, ["require"])(require);
   const body = `(function (${parameters}) {${source}\n;return ${EVALUATOR}})\n//# sourceURL=${entry}`;
   const evaluate = inPrelude(body).call(module.exports, module.exports, require, module, entry, path.dirname(entry));
-  for (const [name, value] of Object.entries(module.exports ?? {})) {
-    if (!builtIn.has(name)) globalThis[name] = value;
-  }
+  expose(module.exports);
   return evaluate;
 }
 
@@ -79,7 +83,10 @@ async function loadModule(prelude, source) {
     vm.runInThisContext(prelude);
     fs.writeFileSync(`${entry}.call.mjs`, `${source}\n;export const evaluate$ = ${EVALUATOR};`);
   }
-  return (await import(`${pathToFileURL(`${entry}.call.mjs`)}?${modulesLoaded++}`)).evaluate$;
+  const exported = await import(`${pathToFileURL(`${entry}.call.mjs`)}?${modulesLoaded++}`);
+  expose(exported.default);
+  expose(exported);
+  return exported.evaluate$;
 }
 
 function loaderFor(source) {

@@ -65,6 +65,9 @@ def serve(options: Options) -> Callable[[], None]:
                 snapshot.take()
             case [b"restore"]:
                 snapshot.restore()
+            case [b"compare"]:
+                answer = b"changed" if snapshot.has_changed() else b"same"
+                linux.write_all(HOST, wire.encode([answer]))
             case [b"run", *request]:
                 job = supervisor.Job(request)
                 if job.fork() == 0:

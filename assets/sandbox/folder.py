@@ -84,6 +84,15 @@ class Snapshot:
                     self.versions[path] = version(status)
                     end += size
 
+    def is_as_it_was(self, path: bytes) -> bool:
+        return bool(mode_of(path)) and version(os.lstat(path)) == self.versions[path]
+
+    def has_changed(self) -> bool:
+        return not all(map(self.is_as_it_was, self.files)) or any(
+            not stat.S_ISDIR(mode_of(folder)) or set(os.listdir(folder)) != names
+            for folder, names in self.folders.items()
+        )
+
     def restore(self) -> None:
         for folder, names in self.folders.items():
             if not stat.S_ISDIR(mode_of(folder)):
@@ -94,7 +103,7 @@ class Snapshot:
                 if name not in names:
                     remove(folder + b"/" + name)
         for path, (size, start, mode) in self.files.items():
-            if not mode_of(path) or version(os.lstat(path)) != self.versions[path]:
+            if not self.is_as_it_was(path):
                 write(path, os.pread(self.copies, size, start), mode)
                 self.versions[path] = version(os.lstat(path))
         os.chdir("/tmp/work")

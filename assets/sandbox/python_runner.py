@@ -4,6 +4,7 @@ docs/spec.md says what a call test promises, and src/grading/call_tests.cpp what
 """
 
 import _signal  # type: ignore[import-not-found]  # `signal` would make every fork dearer
+import builtins
 import io
 import math  # noqa: F401  (most submissions import it, so it is loaded once)
 import os
@@ -42,6 +43,7 @@ def compile_file(path: str) -> object:
 def fresh_globals(name: str) -> dict[str, object]:
     module = sys.modules[name] = Module(name)
     module.__file__ = os.path.abspath(sys.argv[0])
+    module.__dict__["__builtins__"] = builtins
     return module.__dict__
 
 
@@ -75,6 +77,12 @@ def output_size() -> bytes:
     return b"%d" % os.fstat(1).st_size
 
 
+def hidden_builtins(call: bytes, names: dict[str, object]) -> dict[str, object]:
+    """A student's `sum = 0` must not break the test's own use of sum()."""
+    clashes = [name for name in names if name in vars(builtins) and not callable(names[name])]
+    return {name: vars(builtins)[name] for name in clashes if name.encode() + b"(" in call}
+
+
 def run_calls(calls: bytes) -> None:
     prelude, *tests = wire.read(io.BytesIO(calls))
     name = os.path.basename(sys.argv[0]).removesuffix(".py")
@@ -90,7 +98,7 @@ def run_calls(calls: bytes) -> None:
                 if code:
                     exec(code, names)  # type: ignore[arg-type]
             start, stage = output_size(), b"raised"
-            value = eval(call, names)
+            value = eval(call, names, hidden_builtins(call, names))
             result = [b"returned", python_values.encode(python_values.shown(value, repr))]
             result += python_values.tokens(value)
         except BaseException as error:
@@ -101,6 +109,9 @@ def run_calls(calls: bytes) -> None:
         linux.write_all(RECORDS, wire.encode([seconds, start, output_size(), *result]))
 
         sys.stdin, sys.stdout = streams
+        os.chdir("/tmp/work")
+        if decimal := sys.modules.get("decimal"):
+            decimal.setcontext(decimal.Context())
         # The student's own modules start afresh for each call. Libraries stay, being slow to load.
         if len(sys.modules) > len(modules) + 1:
             for loaded in set(sys.modules) - modules:

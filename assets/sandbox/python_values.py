@@ -36,6 +36,16 @@ def group(name: bytes, members: list[list[bytes]]) -> list[bytes]:
     return [b"%b:%d" % (name, len(members)), *[token for member in members for token in member]]
 
 
+def in_order(members: list[list[bytes]]) -> list[list[bytes]]:
+    """Numbers go by size, so that two within a tolerance of each other take the same place."""
+
+    def place(token: bytes) -> tuple[float, bytes]:
+        is_number = token.startswith(b"n:") and token != b"n:nan"
+        return float(token[2:].split(b"/")[0]) if is_number else 0, token
+
+    return sorted(members, key=lambda member: list(map(place, member)))
+
+
 def tokens(value: "Any") -> list[bytes]:
     kind = type(value)
     if value is None:
@@ -51,9 +61,11 @@ def tokens(value: "Any") -> list[bytes]:
             items = sequence.__iter__(value)
             return group(sequence.__name__.encode(), [tokens(item) for item in items])
     if issubclass(kind, dict):
-        return group(b"dict", sorted(tokens(key) + tokens(item) for key, item in dict.items(value)))
+        return group(
+            b"dict", in_order([tokens(key) + tokens(item) for key, item in dict.items(value)])
+        )
     if issubclass(kind, (set, frozenset, type({}.keys()), type({}.items()))):
-        return group(b"set", sorted(map(tokens, value)))
+        return group(b"set", in_order([tokens(item) for item in value]))
     if kind is range:
         return group(b"range", [tokens(list(value[:2])), tokens(len(value))])
     if issubclass(kind, complex):

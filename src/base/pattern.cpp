@@ -11,6 +11,11 @@ Pattern::Pattern(std::string_view expression)
   if (!compiled_->ok()) throw std::logic_error{compiled_->error()};
 }
 
+std::optional<Pattern> Pattern::if_valid(std::string_view expression) {
+  if (!RE2{std::string{expression}, RE2::Quiet}.ok()) return std::nullopt;
+  return Pattern{expression};
+}
+
 bool Pattern::matches(std::string_view whole_text) const {
   return RE2::FullMatch(whole_text, *compiled_);
 }

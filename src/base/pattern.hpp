@@ -20,6 +20,8 @@ class Pattern {
 
   explicit Pattern(std::string_view expression);
 
+  static std::optional<Pattern> if_valid(std::string_view expression);
+
   bool matches(std::string_view whole_text) const;
   bool found_in(std::string_view text) const;
   std::optional<Match> find(std::string_view text, std::size_t from = 0) const;

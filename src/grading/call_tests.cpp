@@ -45,7 +45,13 @@ TestResult result_showing_call(const Test& test) {
 
 bool raised_as_expected(const Test& test, const CallRecord& record) {
   const std::string kind = test.raises->substr(test.raises->rfind('.') + 1);
-  return one_of(record.outcome, {"raised", "exited"}) && std::ranges::count(record.value, kind) > 0;
+  // That the function was never written is an error too, but not the one that is meant.
+  const bool is_unwritten =
+      record.shown.contains("could not find function") ||
+      (!record.value.empty() && record.value.front() != kind &&
+       one_of(record.value.front(), {"NameError", "ReferenceError", "NotImplementedError"}));
+  return !is_unwritten && one_of(record.outcome, {"raised", "exited"}) &&
+         std::ranges::count(record.value, kind) > 0;
 }
 
 TestResult judge(const Test& test, const CallRecord& record) {
@@ -124,6 +130,11 @@ std::vector<TestResult> run_call_tests(Workbench& bench, std::span<const Test* c
     const auto batch = rest.first(std::clamp<std::size_t>(sharing, 1, most));
     auto [records, outcome] = run_call_batch(bench, batch);
 
+    // One call may have seen the files that another wrote.
+    if (batch.size() > 1 && bench.cell.has_changed()) {
+      most = 1;
+      continue;
+    }
     // Memory and output are counted for the whole process, so only a call that ran alone is blamed.
     if (outcome.ending == Ending::memory_limit || outcome.ending == Ending::output_limit) {
       records.clear();

@@ -13,45 +13,60 @@ std::string quoted(const std::string& name) {
   return plain.matches(name) ? name : "'./" + replace_all(name, "'", "'\\''") + '\'';
 }
 
-// All of them, less any other program, such as a scratch file or another part's answer.
-std::string sources_of(const Part& part, const Submission& submission) {
-  const Language& language = *part.language;
-  Files files = part.files;
-  files.insert(submission.files.begin(), submission.files.end());
-  const bool entry_has_main = language.main.found_in(files.at(submission.entry).bytes);
-  std::vector<std::string> names;
-  for (const auto& [path, file] : files) {
-    const bool is_other_program =
-        path != submission.entry && entry_has_main && language.main.found_in(file.bytes);
-    // javac finds a class that is needed by itself; the linker does not.
-    if (language.is_source(path) &&
-        (!is_other_program || (language.name == "java" && part.name.empty())))
-      names.push_back(quoted(path));
+class Project {
+ public:
+  Project(const Part& part, const Submission& submission)
+      : language_{*part.language},
+        files_{part.files},
+        own_entry_{submission.entry},
+        start_{part.driver().value_or(submission.entry)} {
+    files_.insert(submission.files.begin(), submission.files.end());
   }
-  return join(names, " ");
-}
 
-std::string main_class(const Submission& submission) {
-  static const Pattern package{R"((?m)^\s*package\s+([\w.]+)\s*;)"};
-  static const Pattern declared{R"(\bclass\s+(\w+))"};
-  const std::string& source = submission.files.at(submission.entry).bytes;
-  std::string name{without_extension(file_name_of(submission.entry))};
-  const auto classes = declared.find_all(source, 100);
-  if (!classes.empty() &&
-      std::ranges::none_of(classes, [&](auto& match) { return match[1] == name; }))
-    name = classes.front()[1];
-  const auto match = package.find(source);
-  return quoted(match ? fmt::format("{}.{}", (*match)[1], name) : name);
-}
+  // Without other programs; then everything; then as little as could work.
+  std::vector<std::string> source_lists() const {
+    const auto those = [&](auto test) {
+      std::vector<std::string> names;
+      for (const auto& [path, file] : files_) {
+        if (language_.is_source(path) && (path == start_ || test(path, file)))
+          names.push_back(quoted(path));
+      }
+      return join(names, " ");
+    };
+    return {those([&](auto&, const File& file) { return !language_.main.found_in(file.bytes); }),
+            those([](auto&, auto&) { return true; }),
+            those([&](const std::string& path, auto&) { return path == own_entry_; })};
+  }
 
-std::string filled(const std::string& command, const Part& part, const Submission& submission) {
-  static const Pattern blank{R"(\{(sources|entry|class)\})"};
-  return blank.replace(command, [&](const Pattern::Match& match) {
-    return match[1] == "sources" ? sources_of(part, submission)
-           : match[1] == "entry" ? quoted(submission.entry)
-                                 : main_class(submission);
-  });
-}
+  std::string filled(const std::string& command, const std::string& sources) const {
+    static const Pattern blank{R"(\{(sources|entry|class)\})"};
+    return blank.replace(command, [&](const Pattern::Match& match) {
+      return match[1] == "sources" ? sources : quoted(match[1] == "entry" ? start_ : main_class());
+    });
+  }
+
+ private:
+  // The top-level class that holds the main method.
+  std::string main_class() const {
+    static const Pattern piece{
+        R"((?s)//[^\n]*|/\*.*?\*/|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)+'|\bpackage\s+([\w.]+)|\b(?:class|enum|record|interface)\s+(\w+)|(\bvoid\s+main\s*\()|[{}])"};
+    std::string package;
+    std::string name{without_extension(file_name_of(start_))};
+    int depth = 0;
+    for (const auto& match : piece.find_all(files_.at(start_).bytes, 100'000)) {
+      if (!match[3].empty()) break;
+      if (!match[1].empty()) package = std::string{match[1]} + '.';
+      if (!match[2].empty() && depth == 0) name = match[2];
+      depth += match[0] == "{" ? 1 : match[0] == "}" ? -1 : 0;
+    }
+    return package + name;
+  }
+
+  const Language& language_;
+  Files files_;
+  std::string own_entry_;
+  std::string start_;
+};
 
 }  // namespace
 
@@ -59,12 +74,18 @@ std::string build_command(const Part& part) {
   return part.build.value_or(part.has(Test::Kind::program) ? part.language->build : "");
 }
 
-std::optional<sandbox::Program> build_program(const Part& part, const Submission& submission) {
+std::vector<sandbox::Program> build_attempts(const Part& part, const Submission& submission) {
   const std::string command = build_command(part);
-  if (trim(command).empty()) return std::nullopt;
-  sandbox::Program program = sandbox::shell_program(filled(command, part, submission));
-  program.limits = build_limits;
-  return program;
+  if (trim(command).empty()) return {};
+  const Project project{part, submission};
+  std::vector<sandbox::Program> attempts;
+  for (const auto& sources : project.source_lists()) {
+    sandbox::Program program = sandbox::shell_program(project.filled(command, sources));
+    program.limits = build_limits;
+    if (std::ranges::count(attempts, program.words, &sandbox::Program::words) == 0)
+      attempts.push_back(std::move(program));
+  }
+  return attempts;
 }
 
 std::optional<sandbox::Program> with_quicker_linker(sandbox::Program build) {
@@ -76,7 +97,10 @@ std::optional<sandbox::Program> with_quicker_linker(sandbox::Program build) {
 
 sandbox::Program run_program(const Part& part, const Submission& submission) {
   static const Pattern plain_python{R"(^\s*python3? +(\w[\w./-]*\.py)\s*$)"};
-  const std::string command = filled(part.run.value_or(part.language->run), part, submission);
+  if (!part.has(Test::Kind::program)) return {};
+  const Project project{part, submission};
+  const std::string command =
+      project.filled(part.run.value_or(part.language->run), project.source_lists().front());
   const auto script = plain_python.find(command);
   if (script && (submission.files.contains(std::string{(*script)[1]}) ||
                  part.files.contains(std::string{(*script)[1]}))) {

@@ -16,8 +16,8 @@ constexpr sandbox::Limits build_limits{.cpu_seconds = 60,
 
 // The spec's own; else the language's, if some test runs the program.
 std::string build_command(const Part& part);
-// Empty when there is nothing to build.
-std::optional<sandbox::Program> build_program(const Part& part, const Submission& submission);
+// To be tried in order: a folder may hold scratch programs, broken leftovers or included sources.
+std::vector<sandbox::Program> build_attempts(const Part& part, const Submission& submission);
 // The same build with the gold linker, which takes a tenth off a small one. Empty if it does not
 // apply.
 std::optional<sandbox::Program> with_quicker_linker(sandbox::Program build);

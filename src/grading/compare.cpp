@@ -1,10 +1,10 @@
 #include "grading/compare.hpp"
 
-// Staff write patterns for Python or JavaScript, with look-aheads and back-references that RE2
-// lacks.
+// For the staff's patterns with look-aheads or back-references, which RE2 lacks.
 #include <boost/regex.hpp>
 #include <cmath>
 
+#include "base/pattern.hpp"
 #include "base/text.hpp"
 
 namespace homeroom::grading {
@@ -79,9 +79,10 @@ bool Comparison::accepts(std::string_view expected, std::string_view actual) con
   if (mode == Compare::exact) return wanted == found;
   if (mode == Compare::contains) return found.contains(wanted);
   // As in Python, $ also matches before a final newline.
-  const boost::regex pattern = compile(expected);
+  const auto linear = Pattern::if_valid(expected);
   const auto search = [&](std::string_view text) {
-    return boost::regex_search(text.begin(), text.end(), pattern);
+    return linear ? linear->found_in(text)
+                  : boost::regex_search(text.begin(), text.end(), compile(expected));
   };
   return search(found) || (found.ends_with('\n') && search(found.substr(0, found.size() - 1)));
 }

@@ -17,6 +17,7 @@ namespace {
 using Kind = Test::Kind;
 
 void write_files(sandbox::Cell& cell, const Part& part, const Submission& submission) {
+  for (const auto& [path, file] : part.fallback_files) cell.write(path, file);
   for (const auto& [path, file] : submission.files) {
     if (!part.files.contains(path)) cell.write(path, file);
   }
@@ -133,15 +134,22 @@ sandbox::Sandbox& Grader::sandbox_for(const Part& part) {
 
 std::optional<std::string> set_up(Workbench& bench, const Submission& submission) {
   write_files(bench.cell, bench.part, submission);
-  if (const auto build = build_program(bench.part, submission)) {
-    const sandbox::Outcome outcome = run_build(bench, *build);
-    if (TestResult stopped; !outcome.succeeded()) {
-      explain_abnormal_end(outcome, build->limits, stopped);
-      return excerpt(outcome.output + outcome.errors, 4000) + stopped.message.value_or("");
+  std::optional<std::string> complaint;
+  for (const sandbox::Program& build : build_attempts(bench.part, submission)) {
+    const sandbox::Outcome outcome = run_build(bench, build);
+    if (outcome.succeeded()) {
+      complaint.reset();
+      break;
     }
+    TestResult stopped;
+    const bool hit_limit = explain_abnormal_end(outcome, build.limits, stopped);
+    if (!complaint)
+      complaint = excerpt(outcome.output + outcome.errors, 4000) + stopped.message.value_or("");
+    if (hit_limit) break;
   }
-  bench.cell.take_snapshot();
-  return std::nullopt;
+  bench.own_tests = submission.own_tests;
+  if (!complaint) bench.cell.take_snapshot();
+  return complaint;
 }
 
 void Grader::grade_part(const Part& part, const Submission& handed_in, SubmissionResult& result) {
@@ -170,8 +178,7 @@ void Grader::grade_part(const Part& part, const Submission& handed_in, Submissio
 
   const std::string prefix = part.name.empty() ? "" : part.name + ": ";
   for (TestResult& test : std::span{result.tests}.subspan(first_test)) test.name.insert(0, prefix);
-  for (TestResult& rule :
-       judge_rules(part, submission.entry.empty() ? Files{} : submission.files)) {
+  for (TestResult& rule : judge_rules(part, submission)) {
     rule.name.insert(0, prefix);
     result.rules.push_back(std::move(rule));
   }

@@ -21,8 +21,18 @@ std::optional<std::vector<JunitCase>> read_junit(std::string_view xml) {
     const bool skipped = node.child("skipped") || one_of(node.attribute("status").value(),
                                                          {"notrun", "skipped", "disabled"});
     const std::string_view details = trim(problem.text().get());
+    // Node.js gives every case the class "test", and tells them apart by their suites alone.
+    std::string class_name = one_line(node.attribute("classname").value());
+    if (class_name == "test") {
+      class_name.clear();
+      for (auto suite = node.parent(); suite.attribute("name") && class_name.size() < 200;
+           suite = suite.parent()) {
+        class_name = one_line(suite.attribute("name").value()) +
+                     (class_name.empty() ? "" : '.' + class_name);
+      }
+    }
     cases.push_back(
-        {one_line(node.attribute("classname").value()), one_line(node.attribute("name").value()),
+        {class_name, one_line(node.attribute("name").value()),
          problem   ? JunitCase::Verdict::failed
          : skipped ? JunitCase::Verdict::skipped
                    : JunitCase::Verdict::passed,

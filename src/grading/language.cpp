@@ -47,6 +47,12 @@ bool Language::is_source_or_header(std::string_view path) const {
   return is_source(path) || std::ranges::count(headers, extension_of(path)) > 0;
 }
 
+bool looks_like_test(std::string_view path) {
+  static const Pattern test_file{
+      R"((?i)(^|/)(__)?tests?(__)?/|(^|/)test[_-][^/]*$|[_.](test|spec)\.\w+$|conftest\.py$|(?-i:Tests?\.java$))"};
+  return test_file.found_in(path);
+}
+
 const std::vector<Language>& languages() {
   static const std::vector<Language> all = [] {
     std::vector<Language> rows;

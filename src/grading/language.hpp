@@ -31,6 +31,9 @@ struct Language {
   bool is_source_or_header(std::string_view path) const;
 };
 
+// By its name or folder, in any language's custom.
+bool looks_like_test(std::string_view path);
+
 const std::vector<Language>& languages();
 // By name or title, in any letter case. Null if there is none.
 const Language* find_language(std::string_view name);

@@ -2,11 +2,11 @@
 #pragma once
 #include <vector>
 
+#include "grading/intake/submission.hpp"
 #include "grading/result.hpp"
-#include "grading/spec/spec.hpp"
 
 namespace homeroom::grading {
 
-std::vector<TestResult> judge_rules(const Part& part, const Files& submission);
+std::vector<TestResult> judge_rules(const Part& part, const Submission& submission);
 
 }

@@ -17,6 +17,7 @@ struct Workbench {
 
   // Undoes what earlier tests did to the files, and adds this test's own.
   void reset_for(const Test& test);
+  std::vector<std::string> own_tests;
   bool is_used = false;
 };
 

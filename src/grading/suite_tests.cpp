@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <set>
+
 #include "base/error.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
@@ -33,6 +35,11 @@ sandbox::Limits limits_for(const Test& test) {
 
 SuiteRun run(Workbench& bench, const Test& test) {
   bench.reset_for(test);
+  // A runner that collects tests by name would take in the student's, and stop at a broken one.
+  for (const auto& path : bench.own_tests) {
+    if (!test.files.contains(path) && (!test.files.empty() || !bench.part.files.empty()))
+      bench.cell.remove(path);
+  }
   bench.cell.remove(test.junit);  // one that was handed in
   sandbox::Program program = sandbox::shell_program(test.command);
   program.limits = limits_for(test);
@@ -44,25 +51,47 @@ SuiteRun run(Workbench& bench, const Test& test) {
 
 std::vector<std::string> names_of(const std::vector<JunitCase>& cases) {
   std::vector<std::string> names;
+  std::set<std::string> seen;
   for (const JunitCase& each : cases) {
-    if (each.verdict != Verdict::skipped && std::ranges::count(names, each.full_name()) == 0)
+    if (each.verdict != Verdict::skipped && seen.insert(each.full_name()).second)
       names.push_back(each.full_name());
   }
   return names;
 }
 
-// By its own name or its full one. Where several have that name, the worst counts.
-const JunitCase* find_case(const std::vector<JunitCase>& cases, const std::string& wanted) {
-  const std::string dotted = replace_all(replace_all(wanted, ".py::", "."), "::", ".");
-  const JunitCase* found = nullptr;
-  for (const JunitCase& each : cases) {
-    const std::string full = each.full_name();
-    const bool matches = full == wanted || full == dotted || full.ends_with('.' + dotted) ||
-                         full.ends_with('.' + dotted + "()");
-    if (matches && (found == nullptr || found->verdict == Verdict::passed)) found = &each;
+// Each case under its full name and each shorter ending of it. Where several share one, the worst
+// counts.
+class CaseIndex {
+ public:
+  explicit CaseIndex(const std::vector<JunitCase>& cases) {
+    for (const JunitCase& each : cases) {
+      const std::string full = normal(each.full_name());
+      keep_worst(by_full_name_[full], each);
+      for (auto dot = full.find('.'); dot < longest_prefix; dot = full.find('.', dot + 1))
+        keep_worst(by_ending_[full.substr(dot + 1)], each);
+    }
   }
-  return found;
-}
+
+  const JunitCase* find(const std::string& name) const {
+    for (const auto* index : {&by_full_name_, &by_ending_}) {
+      if (const auto found = index->find(normal(name)); found != index->end()) return found->second;
+    }
+    return nullptr;
+  }
+
+ private:
+  static constexpr std::size_t longest_prefix = 200;
+
+  static std::string normal(const std::string& name) {
+    return replace_all(replace_all(replace_all(name, ".py::", "."), "::", "."), "()", "");
+  }
+  static void keep_worst(const JunitCase*& kept, const JunitCase& other) {
+    if (kept == nullptr || kept->verdict == Verdict::passed) kept = &other;
+  }
+
+  std::map<std::string, const JunitCase*> by_full_name_;
+  std::map<std::string, const JunitCase*> by_ending_;
+};
 
 std::string log_of(const SuiteRun& suite) {
   return excerpt(suite.outcome.output + suite.outcome.errors, 2000);
@@ -100,11 +129,12 @@ std::vector<TestResult> run_suite(Workbench& bench, const Test& test,
               .cases = test.cases.empty() ? names_of(cases) : test.cases};
   std::vector<TestResult> results = blank_results(scored);
 
+  const CaseIndex reported_cases{cases};
   bool any_reported = false;
   for (std::size_t index = 0; index < results.size(); ++index) {
     TestResult& result = results[index];
     const JunitCase* reported =
-        scored.cases.empty() ? nullptr : find_case(cases, scored.cases[index]);
+        scored.cases.empty() ? nullptr : reported_cases.find(scored.cases[index]);
     any_reported |= reported != nullptr;
     if (reported != nullptr && reported->verdict == Verdict::passed) {
       pass(result);
@@ -115,6 +145,11 @@ std::vector<TestResult> run_suite(Workbench& bench, const Test& test,
       result.message = "It did not run: the code failed to build or load, or exited early.";
       if (index == 0) result.log = log_of(suite);
     }
+  }
+  if (!any_reported && results.size() > 1 && results.front().status != TestStatus::failed) {
+    flags.push_back(fmt::format(
+        "The suite \"{}\" was stopped as a whole, so cases that would pass earned nothing.",
+        test.name));
   }
   // Only a solution that passes shows that the suite itself works.
   if (!any_reported && !bench.part.solution) {

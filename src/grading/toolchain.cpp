@@ -55,7 +55,11 @@ std::vector<std::string> tools_needed(const Part& part) {
   }
   for (const auto& command : commands) {
     const std::string bare = literal.replace(command, [](const auto&) { return "_"; });
-    for (const auto& match : first_word.find_all(bare)) tools.emplace(match[1]);
+    for (const auto& match : first_word.find_all(bare)) {
+      const bool is_defined_here = bare.contains(fmt::format("{}()", match[1])) ||
+                                   bare.contains(fmt::format("function {}", match[1]));
+      if (!is_defined_here) tools.emplace(match[1]);
+    }
     if (pytest.found_in(command)) tools.emplace("python3 -m pytest");
   }
   return {tools.begin(), tools.end()};

@@ -112,6 +112,11 @@ void Cell::take_snapshot() { sandbox_.send({"snapshot"}); }
 
 void Cell::restore_snapshot() { sandbox_.send({"restore"}); }
 
+bool Cell::has_changed() {
+  sandbox_.send({"compare"});
+  return sandbox_.receive().at(0) == "changed";
+}
+
 Outcome Cell::run(const Program& program) {
   const Limits& limits = program.limits;
   const auto numbers =

@@ -104,6 +104,7 @@ class Cell {
   std::optional<std::string> read(const std::string& path, std::size_t most_bytes);
   void take_snapshot();
   void restore_snapshot();
+  bool has_changed();  // since the snapshot
   Outcome run(const Program& program);
 
  private:

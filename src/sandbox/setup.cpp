@@ -105,7 +105,9 @@ SetupReport run_setup(const Setup& setup, const System& system, Purpose purpose,
       create_file(directory / path, file.bytes,
                   file.executable ? Access::executable : Access::ordinary);
     }
-    const auto mirrored = mirror_folders(draft);
+    // Offline there is nothing to install, and walking /usr can take seconds.
+    const auto mirrored =
+        purpose == Purpose::online_setup ? mirror_folders(draft) : std::vector<fs::path>{};
     give_to_stand_in(draft);
 
     SetupReport report = run_script(setup, {draft, system.hidden}, purpose, progress);

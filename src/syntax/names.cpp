@@ -78,11 +78,11 @@ Owned<TSTree, ts_tree_delete> parse(std::string_view source, const Grammar& gram
 
 void add_names(const TSQueryMatch& match, const TSQuery* query, std::string_view source,
                std::vector<Name>& names) {
-  static const std::map<std::string_view, Name::Role> roles{{"call", Name::Role::call},
-                                                            {"reference", Name::Role::reference},
-                                                            {"variable", Name::Role::variable},
-                                                            {"function", Name::Role::function},
-                                                            {"import", Name::Role::import}};
+  static const std::map<std::string_view, Name::Role> roles{
+      {"call", Name::Role::call},         {"reference", Name::Role::reference},
+      {"variable", Name::Role::variable}, {"function", Name::Role::function},
+      {"method", Name::Role::method},     {"import", Name::Role::import},
+      {"alias", Name::Role::alias}};
   std::string receiver;
   for (const TSQueryCapture& capture : std::span{match.captures, match.capture_count}) {
     std::uint32_t size = 0;
@@ -95,7 +95,8 @@ void add_names(const TSQueryMatch& match, const TSQuery* query, std::string_view
     if (role == "receiver") {
       receiver = text + '.';
     } else if (role != "loader") {
-      names.push_back({roles.at(role), receiver + text, ts_node_end_point(capture.node).row + 1});
+      names.push_back({roles.at(role), std::exchange(receiver, "") + text,
+                       ts_node_end_point(capture.node).row + 1});
     } else if (!one_of(text, {"require", "import", "library", "requireNamespace", "__import__",
                               "import_module"})) {
       return;

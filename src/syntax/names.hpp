@@ -12,7 +12,9 @@ struct Name {
     reference,  // handed on or given another name, and so perhaps called that way
     variable,
     function,
+    method,  // also given as a function
     import,
+    alias,  // of the import just before it
   };
   Role role;
   std::string text;  // as written, with what qualifies it: "math.sqrt", "std::sort"

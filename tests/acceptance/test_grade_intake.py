@@ -52,7 +52,12 @@ def test_work_is_found_however_it_is_handed_in(course):
             "tar.tar.gz": tar_of({"./main.py": RIGHT}),
             "jar.jar": zip_of({"main.py": RIGHT, "META-INF/MANIFEST.MF": ""}),
             "latin.py": ("# \xf3\n" + RIGHT).encode("latin-1"),
-            "notebook.ipynb": notebook("%matplotlib inline\n!pip install x", "%%bash\nls (", RIGHT),
+            "notebook.ipynb": notebook(
+                "%matplotlib inline\n!pip install x",
+                "%%bash\nls (",
+                "%time y = 1\ndisplay(y)\nlen?\npip install x \\\n y\nz = (3\n%y)",
+                "%%writefile a.py\n" + RIGHT,
+            ),
             ".DS_Store": "x",
         }
     )
@@ -65,7 +70,7 @@ def test_work_is_found_however_it_is_handed_in(course):
 
 def test_r_markdown_is_graded_by_the_chunks_that_run(course):
     course.spec(toml(call("f()", "1"), language="r"))
-    text = "# Lab\n```{r setup}\nf <- function() 1\n```\nProse (\n```{r, eval=FALSE}\nstop()\n```\n```\n(\n```"
+    text = "```{r, error=TRUE}\nstop()\n```\n```{r setup}\nknitr::opts_chunk$set(a = 1)\nf <- function() 1\n```\nProse (\n```{r, eval=FALSE}\nstop()\n```\n```\n(\n```"
     assert course.grade_one(text, name="ann.Rmd")["score"] == 1
 
 
@@ -116,10 +121,10 @@ def test_canvass_zip_gives_canvass_ids_and_a_gradebook(course):
     files = {
         "doejane_42_977_main-1.py": uses_helper,
         "doejane_42_978_a_b-2.py": "x = 1",
-        "o_neilsam_LATE_43_979_01_lab.py": WRONG,
+        "o_neilsam_LATE_43_979_20240915_143000.py": WRONG,
         "group_1_44_980_hw.tar-1.gz": tar_of({"hw/main.py": RIGHT}),
         "müllerjo_45_text.html": "<p>Sorry</p>",
-        "=cmd_46_981_main.py": RIGHT,
+        "=cmd_46_981_hw_20240915_143000_final.py": RIGHT,
     }
     (course.folder / "submissions.zip").write_bytes(zip_of(files))
     run = course.homeroom.json(

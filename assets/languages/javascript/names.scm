@@ -1,14 +1,14 @@
 (call_expression function: [(identifier) (member_expression)] @call)
 (new_expression constructor: [(identifier) (member_expression)] @call)
 (variable_declarator value: [(identifier) (member_expression)] @reference)
-(member_expression object: (member_expression) @reference)
+(call_expression function: (member_expression object: (member_expression) @call))
 
 (variable_declarator name: (identifier) @variable)
 (formal_parameters (identifier) @variable)
 
 (function_declaration name: (identifier) @function)
 (generator_function_declaration name: (identifier) @function)
-(method_definition name: (property_identifier) @function)
+(method_definition name: (property_identifier) @function @method)
 (variable_declarator name: (identifier) @function value: [(arrow_function) (function_expression)])
 (assignment_expression
   left: [(identifier) @function (member_expression property: (_) @function)]

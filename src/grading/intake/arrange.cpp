@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <functional>
 #include <set>
 
 #include "base/text.hpp"
@@ -9,6 +10,18 @@
 
 namespace homeroom::grading {
 namespace {
+
+std::string stem_of(std::string_view path) {
+  return ascii_lower(without_extension(file_name_of(path)));
+}
+
+// ex1.c, lab1_ex1.c and ex1/main.c are all for the part ex1, and ex10.c is not.
+bool is_for_part(const std::string& path, const std::string& name, const std::string& entry) {
+  const auto words = [](std::string_view text) {
+    return ' ' + join(split(ascii_lower(text), " _-./"), " ") + ' ';
+  };
+  return words(path).contains(words(name)) || (!entry.empty() && stem_of(path) == stem_of(entry));
+}
 
 class Arranger {
  public:
@@ -20,13 +33,13 @@ class Arranger {
 
   void arrange() {
     remove_wrappers();
-    const bool is_own_folder = take_part_folder();
+    const bool is_own_folder = !part_.name.empty() && take_part_folder();
     restore_canvas_names();
     decode_sources();
     if (part_.language == nullptr) return name_lone_file_for_script();
     extract_code();
-    // Among several parts, a lone file may well be the answer to another.
-    find_entry(part_.name.empty() || is_own_folder);
+    if (!part_.name.empty() && !is_own_folder && !take_part_files()) return;
+    find_entry();
   }
 
  private:
@@ -47,14 +60,37 @@ class Arranger {
   }
 
   bool take_part_folder() {
-    const std::string wanted = ascii_lower(part_.name) + '/';
+    const std::string wanted = '/' + ascii_lower(part_.name) + '/';
     const auto inside = std::ranges::find_if(
-        files_, [&](auto& each) { return ascii_lower(each.first).starts_with(wanted); });
+        files_, [&](auto& each) { return ('/' + ascii_lower(each.first)).contains(wanted); });
     if (inside == files_.end()) return false;
-    const std::string folder = inside->first.substr(0, wanted.size());
+    const std::string folder = inside->first.substr(
+        0, ('/' + ascii_lower(inside->first)).find(wanted) + wanted.size() - 1);
     std::erase_if(files_, [&](const auto& each) { return !each.first.starts_with(folder); });
     lift(files_, folder);
     return true;
+  }
+
+  // When all the parts lie together, leaves this part's files and the helpers that no part claims.
+  bool take_part_files() {
+    const auto is_own = [&](const std::string& path) {
+      return is_for_part(path, part_.name, part_.entry);
+    };
+    const auto is_others = [&](const std::string& path) {
+      return std::ranges::any_of(part_.siblings, [&](auto& other) {
+        return is_for_part(path, other.first, other.second == part_.entry ? "" : other.second);
+      });
+    };
+    const auto of_others = std::erase_if(files_, [&](const auto& each) {
+      return is_others(each.first) && !is_for_part(each.first, part_.name, "");
+    });
+    const auto sources = own_sources();
+    std::ranges::copy_if(sources, std::back_inserter(claimed_), is_own);
+    if (!claimed_.empty()) return true;
+    submission_.notes.push_back(
+        fmt::format("No {} file was found for {}.", part_.language->title, part_.name));
+    if (of_others == 0 || !sources.empty()) submission_.flags.push_back(submission_.notes.back());
+    return false;
   }
 
   // Canvas adds -1, -2… to a name that was uploaded before, and browsers add " (1)".
@@ -101,8 +137,7 @@ class Arranger {
   std::vector<std::string> own_sources() const {
     std::vector<std::string> paths;
     for (const auto& [path, file] : files_) {
-      if (part_.language->is_source(path) && (path == part_.entry || !part_.files.contains(path)))
-        paths.push_back(path);
+      if (part_.language->is_source(path) && !part_.files.contains(path)) paths.push_back(path);
     }
     return paths;
   }
@@ -141,42 +176,49 @@ class Arranger {
     if (wanted.size() == 1) rename(own, *wanted.begin());
   }
 
-  // The sources that could be where the program starts, best first.
-  std::vector<std::string> candidates(const std::string& wanted, bool may_guess) const {
-    const auto sources = own_sources();
-    const auto those = [&](auto test) {
-      std::vector<std::string> paths;
-      std::ranges::copy_if(sources, std::back_inserter(paths), test);
-      std::ranges::sort(paths, {}, [&](auto& path) {
-        return std::tuple{path != wanted, std::ranges::count(path, '/'), path};
-      });
-      return paths;
-    };
-    const auto stem = [](std::string_view path) {
-      return ascii_lower(without_extension(file_name_of(path)));
-    };
-    auto found = those([&](auto& path) { return stem(path) == stem(wanted); });
-    if (found.empty() && !part_.name.empty())
-      found = those([&](auto& path) { return stem(path) == ascii_lower(part_.name); });
-    if (!found.empty() || !may_guess) return found;
-    if (sources.size() > 1)
-      found =
-          those([&](auto& path) { return part_.language->main.found_in(files_.at(path).bytes); });
-    return found.empty() ? sources : found;
+  bool is_used_by_another(const std::string& path, const std::vector<std::string>& sources) const {
+    static const Pattern word{R"(\w+)"};
+    const std::string name{without_extension(file_name_of(path))};
+    if (!word.matches(name) || sources.size() > 50) return false;
+    const Pattern use{"(?m)^.*\\b(import|from|require|source)\\b.*\\b" + name + "\\b"};
+    return std::ranges::any_of(sources, [&](auto& other) {
+      return other != path && use.found_in(files_.at(other).bytes);
+    });
   }
 
-  void find_entry(bool may_guess) {
-    const std::string wanted = part_.entry.empty() ? part_.language->entry : part_.entry;
-    const auto found = candidates(wanted, may_guess);
-    if (found.empty()) {
-      const auto absence = fmt::format("No {} file was found{}.", part_.language->title,
-                                       part_.name.empty() ? "" : " for " + part_.name);
-      submission_.notes.push_back(absence);
-      if (part_.name.empty()) submission_.flags.push_back(absence);
-      return;
+  // The sources that could be where the program starts, best first.
+  std::vector<std::string> candidates(const std::string& wanted) const {
+    std::vector<std::string> found = claimed_.empty() ? own_sources() : claimed_;
+    const auto narrow = [&](auto test) {
+      if (std::ranges::any_of(found, test)) std::erase_if(found, std::not_fn(test));
+    };
+    const auto has_main = [&](const std::string& path) {
+      return part_.language->main.found_in(files_.at(path).bytes);
+    };
+    narrow([&](auto& path) { return stem_of(path) == stem_of(wanted); });
+    narrow([](auto& path) { return !looks_like_test(path); });
+    if (!part_.language->build.empty()) {
+      narrow([&](auto& path) { return has_main(path) != part_.driver().has_value(); });
+    } else if (!part_.has(Test::Kind::call)) {
+      narrow([&, all = found](auto& path) { return !is_used_by_another(path, all); });
     }
-    const bool needs_entry =
-        !part_.entry.empty() || part_.has(Test::Kind::call) || part_.has(Test::Kind::program);
+    std::ranges::sort(found, {}, [&](auto& path) {
+      return std::tuple{path != wanted, std::ranges::count(path, '/'), !has_main(path), path};
+    });
+    return found;
+  }
+
+  void find_entry() {
+    const std::string named = part_.files.contains(part_.entry) ? "" : part_.entry;
+    const std::string wanted = named.empty() ? part_.language->entry : named;
+    const auto found = candidates(wanted);
+    if (found.empty()) {
+      submission_.notes.push_back(
+          fmt::format("No {} file of the student's own was found.", part_.language->title));
+      return submission_.flags.push_back(submission_.notes.back());
+    }
+    const bool needs_entry = !named.empty() || part_.has(Test::Kind::call) ||
+                             (part_.has(Test::Kind::program) && !part_.driver());
     const auto differs = [&](const std::string& path) {
       return files_.at(path).bytes != files_.at(found.front()).bytes;
     };
@@ -185,25 +227,38 @@ class Arranger {
           fmt::format("More than one file could be {}: {}. The first was graded.", wanted,
                       shorten(join(found, ", "), 300)));
     }
+
+    // Our own build takes the files where and as they are, which keeps their includes working.
+    const bool stays = !part_.language->build.empty() && !part_.build && !part_.run &&
+                       !part_.has(Test::Kind::suite) && part_.files.empty();
     std::string entry = found.front();
-    if (const std::string folder = entry.substr(0, entry.rfind('/') + 1);
-        needs_entry && !folder.empty() && entry != wanted && !wanted.contains('/') &&
+    const std::string folder = entry.substr(0, entry.rfind('/') + 1);
+    if (needs_entry && !stays && !folder.empty() && entry != wanted && !wanted.contains('/') &&
         !mentioned_.contains(folder)) {
       lift(files_, folder);
       entry.erase(0, folder.size());
     }
-    const std::string name = part_.entry.empty() ? name_without_entry(entry) : part_.entry;
-    if (name != entry) rename(entry, name);
-    submission_.entry = name;
+    submission_.entry = stays           ? name_of_class(entry).value_or(entry)
+                        : named.empty() ? name_without_entry(entry)
+                                        : named;
+    if (submission_.entry != entry) rename(entry, submission_.entry);
+    for (const auto& path : own_sources()) {
+      if (path != submission_.entry && looks_like_test(path) && !mentioned_.contains(path))
+        submission_.own_tests.push_back(path);
+    }
+  }
+
+  // Java insists that a file be named for its public class.
+  std::optional<std::string> name_of_class(const std::string& entry) const {
+    static const Pattern public_class{R"((?m)^\s*public\s+(?:final\s+|abstract\s+)*class\s+(\w+))"};
+    const auto match =
+        part_.language->name == "java" ? public_class.find(files_.at(entry).bytes) : std::nullopt;
+    if (!match) return std::nullopt;
+    return fmt::format("{}{}.java", entry.substr(0, entry.rfind('/') + 1), (*match)[1]);
   }
 
   std::string name_without_entry(const std::string& entry) const {
-    static const Pattern public_class{R"((?m)^\s*public\s+(?:final\s+|abstract\s+)*class\s+(\w+))"};
-    if (const auto match = part_.language->name == "java"
-                               ? public_class.find(files_.at(entry).bytes)
-                               : std::nullopt) {
-      return fmt::format("{}{}.java", entry.substr(0, entry.rfind('/') + 1), (*match)[1]);
-    }
+    if (const auto name = name_of_class(entry)) return *name;
     // With no entry set, the staff's commands may still name the one file that they expect.
     std::vector<std::string> named;
     std::ranges::copy_if(mentioned_, std::back_inserter(named), [&](const std::string& name) {
@@ -218,6 +273,7 @@ class Arranger {
   Files& files_;
   const Part& part_;
   std::set<std::string> mentioned_;
+  std::vector<std::string> claimed_;  // by this part's name, among all the parts' files
 };
 
 }  // namespace

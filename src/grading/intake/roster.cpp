@@ -22,32 +22,20 @@ struct CanvasName {
   bool is_late;
 };
 
-// <name>[_LATE]_<user id>_<attachment id>_<file>. A group's name and a file's can hold numbers too,
-// so the ids are the neighbours whose shorter one is longest.
+// <name>[_LATE]_<user id>_<attachment id>_<file>. A file's name can hold numbers too, so the first
+// two are the ids, unless the very first is a group's.
 std::optional<CanvasName> parse_canvas_name(const std::string& name) {
   static const Pattern anonymous{R"(^(LATE_)?anon_([A-Za-z0-9]+)_(?:(\d+)_)?(.+)$)"};
-  static const Pattern ids{R"(_(\d+)_(?:(\d+)_.|(text|link)\.html$))"};
+  static const Pattern named{
+      R"(^((?:\D*?(?:group|team)_\d{1,2})|.+?)(?i:(_late))?_(\d+)_(?:(\d+)_(.+)|(text\.html|link\.html))$)"};
   if (const auto match = anonymous.find(name)) {
     return CanvasName{"", std::string{(*match)[2]}, std::string{(*match)[3]},
                       std::string{(*match)[4]}, !(*match)[1].empty()};
   }
-  std::optional<CanvasName> best;
-  std::size_t best_length = 0;
-  for (auto match = ids.find(name, 1); match; match = ids.find(name, end_in(name, (*match)[1]))) {
-    const std::string student = name.substr(0, start_in(name, (*match)[0]));
-    const bool is_late = ascii_lower(student).ends_with("_late");
-    const std::string_view attachment = (*match)[2];
-    const std::size_t length = is_late ? name.size()
-                               : attachment.empty()
-                                   ? (*match)[1].size()
-                                   : std::min((*match)[1].size(), attachment.size());
-    if (length <= best_length) continue;
-    best_length = length;
-    best = {student.substr(0, student.size() - (is_late ? 5 : 0)), std::string{(*match)[1]},
-            std::string{attachment},
-            name.substr(end_in(name, attachment.empty() ? (*match)[1] : attachment) + 1), is_late};
-  }
-  return best;
+  const auto match = named.find(name);
+  if (!match) return std::nullopt;
+  return CanvasName{std::string{(*match)[1]}, std::string{(*match)[3]}, std::string{(*match)[4]},
+                    fmt::format("{}{}", (*match)[5], (*match)[6]), !(*match)[2].empty()};
 }
 
 void unpack_class(const fs::path& archive, const fs::path& scratch) {

@@ -20,8 +20,12 @@ std::optional<std::string> decode_source(std::string& bytes, const Language& lan
 }
 
 std::optional<std::string> notebook_code(std::string_view notebook) {
-  static const Pattern ipython_line{R"((?m)^([ \t]*)(?:%[A-Za-z%]|![^=]).*$)"};
-  static const Pattern python_cell_magic{R"(^%%(time|timeit|capture)\b)"};
+  static const Pattern timed{R"((?m)^([ \t]*)%time(?:it)? +)"};
+  // After %, only a known command: a line that continues an expression can start with % too.
+  static const Pattern ipython_line{
+      R"((?m)^([ \t]*)(?:(?:%%\w+|%(?:matplotlib|pip|conda|load_ext|reload_ext|autoreload|config|cd|ls|pwd|run|env|reset|whos?|pylab|precision)\b)"
+      R"(|![^=]|pip3? install |from __future__ import )(?:.*\\\n)*.*|\?{1,2}[\w.]+|[\w.]+\?{1,2})$)"};
+  static const Pattern holds_python{R"(^%%(time|timeit|capture|writefile +\S+\.py)\b)"};
   const auto document = parse_json(notebook.starts_with("\uFEFF") ? notebook.substr(3) : notebook);
   if (!document || !value_at(*document, "/cells").is_array()) return std::nullopt;
   std::string code;
@@ -29,24 +33,33 @@ std::optional<std::string> notebook_code(std::string_view notebook) {
     if (string_at(cell, "/cell_type") != "code") continue;
     std::string source = string_at(cell, "/source");
     for (const auto& line : array_at(cell, "/source")) source += string_at(line, "");
-    if (source.starts_with("%%") && !python_cell_magic.found_in(source)) continue;
+    if (source.starts_with("%%") && !holds_python.found_in(source)) continue;
+    source = timed.replace(source, [](const auto& match) { return std::string{match[1]}; });
     code += ipython_line.replace(source, [](const auto& match) {
       return fmt::format("{}pass", match[1]);
     }) + "\n\n";
   }
-  return code;
+  return code.contains("display(") ? "display = print\n" + code : code;
 }
 
 std::string r_markdown_code(std::string_view document) {
   static const Pattern opening{R"(^\s*```+\s*\{\s*[rR][\s,}])"};
   static const Pattern not_run{R"(^\s*(```.*\beval\s*=\s*F(ALSE)?\b|#\|\s*eval:\s*false))"};
+  static const Pattern may_fail{R"(\berror\s*=\s*T(RUE)?\b)"};
+  static const Pattern layout_only{R"(^\s*knitr::opts_\w+\$set\(.*\)\s*$)"};
   std::string code;
   bool runs = false;
+  bool is_guarded = false;
   for (const auto line : lines(document)) {
     const bool is_fence = trim(line).starts_with("```");
-    if (is_fence) runs = opening.found_in(line);
+    if (is_fence) {
+      runs = opening.found_in(line);
+      if (is_guarded) code += "})";
+      is_guarded = runs && may_fail.found_in(line);
+      if (is_guarded) code += "try({";
+    }
     if (not_run.found_in(line)) runs = false;
-    code.append(runs && !is_fence ? line : "").append("\n");
+    code.append(runs && !is_fence && !layout_only.found_in(line) ? line : "").append("\n");
   }
   return code;
 }

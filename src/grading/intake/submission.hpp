@@ -11,7 +11,8 @@ namespace homeroom::grading {
 struct Submission {
   Files files;
   bool is_from_canvas = false;
-  std::string entry;  // once arranged; empty if there is no file to start from
+  std::string entry;                   // once arranged; empty if there is no file to start from
+  std::vector<std::string> own_tests;  // which are not judged, and are kept from the staff's suites
   std::vector<std::string> notes;
   std::vector<std::string> flags;
 };

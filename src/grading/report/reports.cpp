@@ -5,6 +5,7 @@
 #include "base/assets.hpp"
 #include "base/file_set.hpp"
 #include "base/files.hpp"
+#include "base/limits.hpp"
 #include "base/parallel.hpp"
 #include "base/template.hpp"
 #include "base/text.hpp"
@@ -147,6 +148,18 @@ std::string staff_page(const Run& run, const std::vector<std::string>& rows) {
   return replace_all(frame, "<!-- students -->", students);
 }
 
+// A page for a submission that is gone would pass for a current one.
+void remove_earlier_pages(const fs::path& folder) {
+  if (!fs::is_directory(folder)) return;
+  for (const auto& entry : fs::directory_iterator{folder}) {
+    const bool is_page = entry.path().extension() == ".html" && entry.is_regular_file() &&
+                         entry.file_size() < limits::reply_bytes;
+    if (is_page &&
+        read_file(entry, limits::reply_bytes).contains(R"(name="generator" content="Homeroom")"))
+      fs::remove(entry);
+  }
+}
+
 }  // namespace
 
 void write_reports(const Run& run, const fs::path& folder) {
@@ -156,6 +169,7 @@ void write_reports(const Run& run, const fs::path& folder) {
   for (const auto& result : run.submissions)
     pages.push_back(names.add("feedback/" + portable_name(result.id + ".html"), {}));
 
+  remove_earlier_pages(folder / "feedback");
   std::vector<std::string> rows(pages.size());
   parallel_for(pages.size(), [&](std::size_t index) {
     fs::remove(folder / pages[index]);

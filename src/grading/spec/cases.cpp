@@ -21,16 +21,22 @@ std::string as_typed(std::string_view bytes, const Test& pattern) {
                                                    : replace_all(bytes, "\r\n", "\n");
 }
 
-}  // namespace
-
-std::vector<Test> read_cases(const fs::path& folder, const Test& pattern, SpecFiles& reader) {
+std::optional<Pattern::Match> parse_case_name(std::string_view path) {
   static const Pattern by_ending{R"((?i)^(.+)\.(?:(in)|out|ans)(?:\.txt)?$)"};
   static const Pattern by_start{R"((?i)^(.*/)?(?:(input)|output)[_-]?([^/]*?)(?:\.txt)?$)"};
+  const auto match = by_ending.find(path);
+  return match ? match : by_start.find(path);
+}
+
+}  // namespace
+
+bool is_case_file(std::string_view path) { return parse_case_name(path).has_value(); }
+
+std::vector<Test> read_cases(const fs::path& folder, const Test& pattern, SpecFiles& reader) {
   const Files files = reader.tree(folder, "");
   std::map<std::string, Pair> pairs;
   for (const auto& [path, file] : files) {
-    auto match = by_ending.find(path);
-    if (!match) match = by_start.find(path);
+    const auto match = parse_case_name(path);
     if (!match) continue;
     const std::string name = fmt::format("{}{}", (*match)[1], match->size() > 3 ? (*match)[3] : "");
     Pair& pair = pairs.try_emplace(ascii_lower(name), Pair{one_line(name.empty() ? "case" : name)})

@@ -78,14 +78,19 @@ Part read_classroom(const fs::path& file, Files repository, SpecFiles& reader) {
   if (part.tests.empty()) refuse(file, "holds no tests");
 
   // Students could edit the tests in their copies of the template, so the staff's replace them.
-  static const Pattern test_file{
-      R"((?i)(^|/)(__)?tests?(__)?/|(^|/)test[_-][^/]*$|[_.](test|spec)\.\w+$|(?-i:Tests?\.java$))"};
+  static const Pattern checks_something{R"((?i)assert|expect|check|require|should|test_that)"};
+  static const Pattern build_file{
+      R"((?i)(^|/)(makefile|CMakeLists\.txt|pom\.xml|build\.gradle|package\.json)$)"};
   static const Pattern package_list{
       R"((^|/)(requirements[^/]*\.txt|package(-lock)?\.json|yarn\.lock|Gemfile(\.lock)?)$)"};
   Files lists;
   for (auto& [path, content] : repository) {
     if (package_list.found_in(path)) lists[path] = content;
-    if (test_file.found_in(path)) {
+    if (build_file.found_in(path)) part.fallback_files[path] = content;
+    // A test file that checks nothing is a stub for the student to fill in.
+    const bool is_code =
+        std::ranges::any_of(languages(), [&](auto& each) { return each.is_source(path); });
+    if (looks_like_test(path) && (!is_code || checks_something.found_in(content.bytes))) {
       part.files[path] = std::move(content);
     } else {
       part.mentions += path + '\n';

@@ -37,6 +37,7 @@ struct SpecLimits {
 sandbox::Limits sandbox_limits(const SpecLimits& limits, const Language* language);
 
 void read_toml_spec(const fs::path& file, SpecFiles& reader, Spec& spec);
+bool is_case_file(std::string_view path);
 // One test for each pair of files, otherwise like `pattern`.
 std::vector<Test> read_cases(const fs::path& folder, const Test& pattern, SpecFiles& reader);
 Part read_classroom(const fs::path& file, Files repository, SpecFiles& reader);

@@ -113,6 +113,16 @@ sandbox::Limits sandbox_limits(const SpecLimits& limits, const Language* languag
           .start_seconds = language != nullptr ? language->start_seconds : 0};
 }
 
+std::optional<std::string> Part::driver() const {
+  if (files.contains(entry)) return entry;
+  for (const auto& [path, file] : files) {
+    const bool starts =
+        language->build.empty() ? path == language->entry : language->main.found_in(file.bytes);
+    if (language->is_source(path) && starts && !looks_like_test(path)) return path;
+  }
+  return std::nullopt;
+}
+
 Spec load_spec(const fs::path& path) {
   Spec spec{.path = fs::weakly_canonical(fs::absolute(path))};
   if (!spec.path.has_filename()) spec.path = spec.path.parent_path();

@@ -76,6 +76,7 @@ struct Part {
   std::string entry;
   std::string prelude;
   Files files;
+  Files fallback_files;  // for a submission that lacks them
   std::optional<Files> solution;
   std::optional<sandbox::Setup> setup;
   std::optional<std::string> build;
@@ -88,6 +89,11 @@ struct Part {
   // The staff's commands and file names, which show what a submission's files should be called.
   std::string mentions;
 
+  // The name and entry of each other part, whose files are not this one's.
+  std::vector<std::pair<std::string, std::string>> siblings;
+
+  // The staff's own file where the program starts, if they supply one.
+  std::optional<std::string> driver() const;
   bool has(Test::Kind kind) const { return std::ranges::count(tests, kind, &Test::kind) > 0; }
 };
 

@@ -78,13 +78,40 @@ class PartReader {
     for (const auto& [path, file] : files) part_.mentions += path + '\n';
   }
 
+  // What no submission may see, though it lies in a folder of `files`.
+  std::vector<fs::path> answers() const {
+    std::vector<fs::path> paths{folder_ / "homeroom.toml"};
+    if (top_.has("solution")) paths.push_back(existing(top_, "solution"));
+    for (const auto& test : top_.tables("tests")) {
+      if (test.has("cases")) paths.push_back(existing(test, "cases"));
+    }
+    return paths;
+  }
+
   Files files_of(const TomlTable& table) {
     Files files;
     for (const auto& name : table.texts("files")) {
       // What is kept outside the spec's folder arrives under its own name alone.
       const fs::path path = existing(table, "files", name);
-      files.merge(reader_.tree(
-          path, portable_path(name).value_or(fs::canonical(path).filename().string())));
+      const std::string as =
+          fs::equivalent(path, folder_ / ".")
+              ? ""
+              : portable_path(name).value_or(fs::canonical(path).filename().string());
+      Files found = reader_.tree(path, as);
+      for (const fs::path& secret : answers()) {
+        const std::string inside = fs::weakly_canonical(fs::absolute(secret))
+                                       .lexically_relative(fs::canonical(path))
+                                       .string();
+        if (inside.starts_with("..")) continue;
+        const std::string prefix =
+            std::string{trim((fs::path{as} / inside).lexically_normal().string(), "/")};
+        const bool keeps_data = inside == ".";  // cases, with files that they name beside them
+        std::erase_if(found, [&](const auto& each) {
+          return keeps_data ? is_case_file(each.first)
+                            : each.first == prefix || each.first.starts_with(prefix + '/');
+        });
+      }
+      files.merge(found);
     }
     return files;
   }
@@ -266,6 +293,11 @@ void read_toml_spec(const fs::path& file, SpecFiles& reader, Spec& spec) {
     spec.parts.push_back(
         PartReader{TomlTable{part, inner.string()}, inner.parent_path(), reader}.read());
     spec.parts.back().name = portable_name(file_name_of(trim(name, "/")));
+  }
+  for (Part& part : spec.parts) {
+    for (const Part& other : spec.parts) {
+      if (&other != &part) part.siblings.emplace_back(other.name, other.entry);
+    }
   }
   if (spec.parts.empty()) top.fail("parts", "parts is empty", "List the parts' folders.");
 }
