@@ -66,7 +66,7 @@ def speed(folder, data):
 
 def scale(folder, data):
     paths = quick_distinct(folder, data / "question_1")
-    for times in (1, 10, 50):
+    for times in (1, 10, 67):
         files = {f"{copy}-{path.name}": path for copy in range(times) for path in paths}
         arguments = (
             folder / "homeroom.toml",

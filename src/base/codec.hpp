@@ -23,6 +23,15 @@ concept List = std::same_as<T, std::vector<typename T::value_type>>;
 template <class T>
 concept Record = boost::describe::has_describe_members<T>::value;
 
+template <class T>
+bool is_left_out(const T& /*member*/) {
+  return false;
+}
+template <class T>
+bool is_left_out(const Omittable<T>& member) {
+  return !member;
+}
+
 // Visits each name and member. A final underscore only keeps a name like `public` legal in C++.
 template <class T, class Visit>
 void for_each_field(T& record, Visit visit) {
@@ -87,15 +96,17 @@ json::value to_json(const T& value) {
     return value ? to_json(*value) : json::value{};
   } else if constexpr (codec::List<T>) {
     json::array items;
+    items.reserve(value.size());
     for (const auto& item : value) items.push_back(to_json(item));
     return items;
   } else if constexpr (codec::Record<T>) {
-    json::object fields;
-    codec::for_each_field(value, [&]<class Member>(std::string_view name, const Member& member) {
-      if constexpr (codec::Omitted<Member>) {
-        if (!member) return;
-      }
-      fields.emplace(name, to_json(member));
+    std::size_t count = 0;
+    codec::for_each_field(value, [&](std::string_view, const auto& member) {
+      count += codec::is_left_out(member) ? 0 : 1;
+    });
+    json::object fields(count);
+    codec::for_each_field(value, [&](std::string_view name, const auto& member) {
+      if (!codec::is_left_out(member)) fields.emplace(name, to_json(member));
     });
     return fields;
   } else if constexpr (std::is_enum_v<T>) {

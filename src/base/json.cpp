@@ -8,7 +8,10 @@
 namespace homeroom {
 namespace {
 
-void write_pretty(std::string& out, const json::value& value, std::size_t depth) {
+void write_pretty(std::string& out, const json::value& value, std::size_t depth,
+                  const TextSink& sink) {
+  constexpr std::size_t piece_bytes = 65536;
+  if (out.size() > piece_bytes) sink(std::exchange(out, {}));
   const auto write_members = [&](char open, char close, const auto& members, auto write_member) {
     out += open;
     const char* separator = "\n";
@@ -22,11 +25,11 @@ void write_pretty(std::string& out, const json::value& value, std::size_t depth)
   if (const auto* object = value.if_object()) {
     write_members('{', '}', *object, [&](const json::key_value_pair& member) {
       out += json::serialize(member.key()) + ": ";
-      write_pretty(out, member.value(), depth + 1);
+      write_pretty(out, member.value(), depth + 1, sink);
     });
   } else if (const auto* array = value.if_array()) {
     write_members('[', ']', *array,
-                  [&](const json::value& item) { write_pretty(out, item, depth + 1); });
+                  [&](const json::value& item) { write_pretty(out, item, depth + 1, sink); });
   } else if (const auto* number = value.if_double()) {
     out += fmt::to_string(*number);  // Boost writes 0.5 as 5E-1
   } else {
@@ -45,10 +48,16 @@ std::optional<json::value> parse_json(std::string_view text) {
 
 std::string compact_json(const json::value& value) { return json::serialize(value); }
 
-std::string pretty_json(const json::value& value) {
+void write_pretty_json(const json::value& value, const TextSink& sink) {
   std::string out;
-  write_pretty(out, value, 0);
-  return out + '\n';
+  write_pretty(out, value, 0, sink);
+  sink(out + '\n');
+}
+
+std::string pretty_json(const json::value& value) {
+  std::string text;
+  write_pretty_json(value, [&](std::string_view piece) { text += piece; });
+  return text;
 }
 
 const json::value& value_at(const json::value& root, std::string_view pointer) {

@@ -64,8 +64,11 @@ workflow::Context open_context(Console& console) {
 
 int show(Console& console, const Call& call, const operations::Result& result) {
   const operations::View& view = result.view;
-  console.print(call.wants_json() ? pretty_json(result.value)
-                                  : lay_out(view, console.output_style()));
+  if (call.wants_json()) {
+    write_pretty_json(result.value, [&](std::string_view piece) { console.print(piece); });
+  } else {
+    console.print(lay_out(view, console.output_style()));
+  }
   for (const auto& warning : view.warnings) console.warn(warning);
   if (!call.wants_json() && !view.closing.empty()) {
     console.say((console.output_style().is_terminal && !view.rows.empty() ? "\n" : "") +

@@ -190,6 +190,8 @@ void Grader::grade(const Submission& submission, SubmissionResult& result) {
   for (const Part& part : spec_.parts) grade_part(part, submission, result);
   flag_what_may_not_be_their_fault(result);
 
+  result.tests.shrink_to_fit();  // the whole class's are kept
+
   double earned = 0;
   double possible = 0;
   for (auto* list : {&result.tests, &result.rules}) {

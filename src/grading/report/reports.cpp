@@ -110,7 +110,7 @@ std::string staff_row(const SubmissionResult& result, const std::string& page) {
   return render_template("reports/student.html", values);
 }
 
-std::string staff_page(const Run& run, const std::vector<std::string>& rows) {
+std::string staff_page(const Run& run, const std::vector<std::string>& pages) {
   const Statistics all = sum_up(run.submissions);
   json::array bars;
   const std::size_t tallest = std::max<std::size_t>(std::ranges::max(all.by_tenth), 1);
@@ -125,13 +125,6 @@ std::string staff_page(const Run& run, const std::vector<std::string>& rows) {
                      {"passed", test.passed},
                      {"taken", test.taken}});
   }
-  // Those who need a person come first.
-  std::string students;
-  for (const Status status : {Status::not_graded, Status::needs_review, Status::graded}) {
-    for (std::size_t index = 0; index < rows.size(); ++index) {
-      if (run.submissions[index].status == status) students += rows[index];
-    }
-  }
   const std::string frame =
       render_template("reports/index.html", {{"title", html_text(run.title)},
                                              {"style", asset("reports/style.css")},
@@ -145,7 +138,16 @@ std::string staff_page(const Run& run, const std::vector<std::string>& rows) {
                                              {"max_score", points_text(all.max_score)},
                                              {"bars", std::move(bars)},
                                              {"tests", std::move(tests)}});
-  return replace_all(frame, "<!-- students -->", students);
+  const std::size_t middle = frame.find("<!-- students -->");
+  std::string page = frame.substr(0, middle);
+  // Those who need a person come first.
+  for (const Status status : {Status::not_graded, Status::needs_review, Status::graded}) {
+    for (std::size_t index = 0; index < pages.size(); ++index) {
+      if (run.submissions[index].status == status)
+        page += staff_row(run.submissions[index], pages[index]);
+    }
+  }
+  return page.append(frame, middle);
 }
 
 // A page for a submission that is gone would pass for a current one.
@@ -170,13 +172,12 @@ void write_reports(const Run& run, const fs::path& folder) {
     pages.push_back(names.add("feedback/" + portable_name(result.id + ".html"), {}));
 
   remove_earlier_pages(folder / "feedback");
-  std::vector<std::string> rows(pages.size());
+
   parallel_for(pages.size(), [&](std::size_t index) {
     fs::remove(folder / pages[index]);
     create_file(folder / pages[index], student_page(run, run.submissions[index]));
-    rows[index] = staff_row(run.submissions[index], pages[index]);
   });
-  replace_file(folder / "index.html", staff_page(run, rows));
+  replace_file(folder / "index.html", staff_page(run, pages));
   replace_file(folder / "grades.csv", grades_csv(run));
 }
 
