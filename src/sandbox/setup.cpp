@@ -97,7 +97,8 @@ SetupReport run_setup(const Setup& setup, const System& system, Purpose purpose,
   const fs::path draft = prepared.string() + '-' + random_uuid();
   make_private_folder(prepared.parent_path());
   try {
-    for (const char* folder : {"usr", "overlay", "etc", "opt", "root", "autograder", "work"})
+    for (const char* folder :
+         {"usr", "overlay", "merged", "etc", "opt", "root", "autograder", "work"})
       fs::create_directories(draft / folder);
     const fs::path directory = draft.string() + setup.directory;
     fs::create_directories(directory);
