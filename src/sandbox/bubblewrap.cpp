@@ -83,9 +83,9 @@ bool mount_overlay(const char* folder, const char* options) {
                 syscall(SYS_setresgid, *user, *user, *user) == 0 &&
                 syscall(SYS_setresuid, *user, *user, *user) == 0,
             "could not give up root");
+    prepared = reachable_folder;
   }
-  require(view.overlay == nullptr ||
-              mount_overlay(stand_in_user() ? reachable_folder : prepared, view.overlay),
+  require(view.overlay == nullptr || mount_overlay(prepared, view.overlay),
           "could not mount an overlay on /usr");
   require(chdir("/") == 0, "could not change folder");
   // With no environment, bubblewrap's own processes hold no token that could be read from them.

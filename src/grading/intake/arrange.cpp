@@ -189,7 +189,7 @@ class Arranger {
   // The sources that could be where the program starts, best first.
   std::vector<std::string> candidates(const std::string& wanted) const {
     std::vector<std::string> found = claimed_.empty() ? own_sources() : claimed_;
-    const auto narrow = [&](auto test) {
+    const auto narrow = [&](const auto& test) {
       if (std::ranges::any_of(found, test)) std::erase_if(found, std::not_fn(test));
     };
     const auto has_main = [&](const std::string& path) {
