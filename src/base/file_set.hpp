@@ -26,6 +26,18 @@ std::optional<std::string> portable_path(std::string_view path);
 // What operating systems and tools leave among people's files: .DS_Store, __MACOSX, .git and such.
 bool is_clutter(std::string_view path);
 
+// Of pairs that start with a path. With its slash, and empty unless one folder holds them all.
+template <class Files>
+std::string top_folder(const Files& files) {
+  if (files.empty()) return "";
+  const std::string& first = files.begin()->first;
+  std::string folder = first.substr(0, first.find('/') + 1);
+  for (const auto& [path, file] : files) {
+    if (!path.starts_with(folder)) return "";
+  }
+  return folder;
+}
+
 class FileSet {
  public:
   // Takes a portable path. Returns the one used, which gains "-2", "-3"… where it would clash

@@ -52,15 +52,13 @@ std::string read_file(const fs::path& path, std::size_t most_bytes) {
 }
 
 std::string read_text_file(const fs::path& path, std::size_t most_bytes) {
-  constexpr std::string_view byte_order_mark = "\uFEFF";
-  std::string text = read_file(path, most_bytes);
+  const std::string text = read_file(path, most_bytes);
   if (!is_text(text)) {
     throw Error{Code::invalid_input,
                 {fmt::format("{} is not UTF-8 text", path.string()),
                  "Save it again with the encoding UTF-8."}};
   }
-  if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
-  return replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
+  return replace_all(replace_all(without_byte_order_mark(text), "\r\n", "\n"), "\r", "\n");
 }
 
 void create_file(const fs::path& path, std::string_view bytes, Access access) {

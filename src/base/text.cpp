@@ -115,6 +115,15 @@ bool is_space(char32_t code) {
          (category(code) >= UTF8PROC_CATEGORY_ZS && category(code) <= UTF8PROC_CATEGORY_ZP);
 }
 
+std::string_view without_byte_order_mark(std::string_view text) {
+  constexpr std::string_view mark = "\uFEFF";
+  return text.substr(text.starts_with(mark) ? mark.size() : 0);
+}
+
+std::string plain_text_as_html(std::string_view text) {
+  return replace_all(replace_all(replace_all(text, "&", "&amp;"), "<", "&lt;"), "\n", "<br>");
+}
+
 bool is_text(std::string_view bytes) {
   while (!bytes.empty()) {
     const Character character = first_character(bytes);

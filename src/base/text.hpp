@@ -59,6 +59,10 @@ bool is_letter(char32_t code);
 bool is_letter_or_digit(char32_t code);
 bool is_space(char32_t code);
 
+std::string_view without_byte_order_mark(std::string_view text);
+// HTML that shows this plain text, line breaks included.
+std::string plain_text_as_html(std::string_view text);
+
 // Valid UTF-8 with no NUL.
 bool is_text(std::string_view bytes);
 // From an encoding that iconv knows. Throws if the bytes are not valid in it.

@@ -17,23 +17,25 @@ class Project {
  public:
   Project(const Part& part, const Submission& submission)
       : language_{*part.language},
-        files_{part.files},
+
         own_entry_{submission.entry},
         start_{part.driver().value_or(submission.entry)} {
-    files_.insert(submission.files.begin(), submission.files.end());
+    for (const Files* files : {&part.files, &submission.files}) {
+      for (const auto& [path, file] : *files) texts_.emplace(path, file.bytes);
+    }
   }
 
   // Without other programs; then everything; then as little as could work.
   std::vector<std::string> source_lists() const {
     const auto those = [&](auto test) {
       std::vector<std::string> names;
-      for (const auto& [path, file] : files_) {
-        if (language_.is_source(path) && (path == start_ || test(path, file)))
+      for (const auto& [path, text] : texts_) {
+        if (language_.is_source(path) && (path == start_ || test(path, text)))
           names.push_back(quoted(path));
       }
       return join(names, " ");
     };
-    return {those([&](auto&, const File& file) { return !language_.main.found_in(file.bytes); }),
+    return {those([&](auto&, std::string_view text) { return !language_.main.found_in(text); }),
             those([](auto&, auto&) { return true; }),
             those([&](const std::string& path, auto&) { return path == own_entry_; })};
   }
@@ -53,7 +55,7 @@ class Project {
     std::string package;
     std::string name{without_extension(file_name_of(start_))};
     int depth = 0;
-    for (const auto& match : piece.find_all(files_.at(start_).bytes, 100'000)) {
+    for (const auto& match : piece.find_all(texts_.at(start_), 100'000)) {
       if (!match[3].empty()) break;
       if (!match[1].empty()) package = std::string{match[1]} + '.';
       if (!match[2].empty() && depth == 0) name = match[2];
@@ -63,7 +65,7 @@ class Project {
   }
 
   const Language& language_;
-  Files files_;
+  std::map<std::string, std::string_view> texts_;  // the staff's copy, where both have one
   std::string own_entry_;
   std::string start_;
 };

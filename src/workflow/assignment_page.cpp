@@ -40,9 +40,7 @@ std::string hand_in_text(const canvas::Assignment& assignment) {
 Blocks rubric_text(const std::string& text) {
   static const Pattern markup{
       R"((?i)<br\s*/?>|</(p|div|li|b|i|strong|em|a|span)>|&(#\d+|amp|lt|gt|quot|nbsp);)"};
-  if (markup.found_in(text)) return from_html(text);
-  return from_html(
-      replace_all(replace_all(replace_all(text, "&", "&amp;"), "<", "&lt;"), "\n", "<br>"));
+  return from_html(markup.found_in(text) ? text : plain_text_as_html(text));
 }
 
 std::string with_points(const canvas::Rating& rating) {

@@ -52,15 +52,6 @@ Entries read_entries(const std::string& name, std::string_view bytes, std::size_
   return entries;
 }
 
-// With its slash. Empty unless one folder holds everything.
-std::string top_folder(const Entries& entries) {
-  const std::string& first = entries.front().first;
-  const std::string folder = first.substr(0, first.find('/') + 1);
-  return std::ranges::all_of(entries, [&](auto& entry) { return entry.first.starts_with(folder); })
-             ? folder
-             : "";
-}
-
 bool holds_starter_code(const Entries& entries) {
   static const Pattern code{
       R"((?i)\.(py|ipynb|r|rmd|qmd|c|h|cc|cpp|hpp|java|js|jsx|ts|tsx|cs|go|rs|rb|kt|swift|m|rkt|hs|ml|php)$|(^|/)index\.html$)"};

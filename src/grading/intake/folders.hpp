@@ -7,13 +7,6 @@
 
 namespace homeroom::grading {
 
-// With its slash. Empty unless one folder holds everything.
-inline std::string top_folder(const std::map<std::string, File>& files) {
-  if (files.empty()) return "";
-  const std::string folder = files.begin()->first.substr(0, files.begin()->first.find('/') + 1);
-  return files.rbegin()->first.starts_with(folder) ? folder : "";
-}
-
 // Moves what is in `folder` to the top, over anything of the same name.
 inline void lift(std::map<std::string, File>& files, const std::string& folder) {
   std::map<std::string, File> lifted;

@@ -9,7 +9,7 @@ namespace homeroom::grading {
 
 std::optional<std::string> decode_source(std::string& bytes, const Language& language) {
   static const Pattern declares_encoding{R"(^(.*\n)?#.*coding[:=])"};
-  if (bytes.starts_with("\uFEFF")) bytes.erase(0, 3);
+  bytes = std::string{without_byte_order_mark(bytes)};
   const bool is_utf16 = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
   if (!is_utf16 && (language.any_encoding || is_text(bytes) || bytes.contains('\0') ||
                     declares_encoding.found_in(bytes)))
@@ -26,7 +26,7 @@ std::optional<std::string> notebook_code(std::string_view notebook) {
       R"((?m)^([ \t]*)(?:(?:%%\w+|%(?:matplotlib|pip|conda|load_ext|reload_ext|autoreload|config|cd|ls|pwd|run|env|reset|whos?|pylab|precision)\b)"
       R"(|![^=]|pip3? install |from __future__ import )(?:.*\\\n)*.*|\?{1,2}[\w.]+|[\w.]+\?{1,2})$)"};
   static const Pattern holds_python{R"(^%%(time|timeit|capture|writefile +\S+\.py)\b)"};
-  const auto document = parse_json(notebook.starts_with("\uFEFF") ? notebook.substr(3) : notebook);
+  const auto document = parse_json(without_byte_order_mark(notebook));
   if (!document || !value_at(*document, "/cells").is_array()) return std::nullopt;
   std::string code;
   for (const auto& cell : array_at(*document, "/cells")) {

@@ -16,7 +16,7 @@ struct Pair {
 
 // Files saved on Windows should test what the same files saved elsewhere do.
 std::string as_typed(std::string_view bytes, const Test& pattern) {
-  if (bytes.starts_with("\uFEFF")) bytes.remove_prefix(3);
+  bytes = without_byte_order_mark(bytes);
   return pattern.comparison.mode == Compare::exact ? std::string{bytes}
                                                    : replace_all(bytes, "\r\n", "\n");
 }

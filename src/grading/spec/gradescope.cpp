@@ -16,8 +16,7 @@ Part read_gradescope(Files files) {
   Part part{.disk_mb = 1024};
   for (auto& [path, file] : files) {
     if (path == "run_autograder" || path.ends_with(".sh")) {
-      const std::string script = replace_all(file.bytes, "\r\n", "\n");
-      file = {script.starts_with("\uFEFF") ? script.substr(3) : script, true};
+      file = {replace_all(without_byte_order_mark(file.bytes), "\r\n", "\n"), true};
       part.mentions += file.bytes;
     }
   }

@@ -39,8 +39,7 @@ std::string body_of(Node parent) {
   const Node body = parent.child("text");
   if (std::string_view{body.attribute("texttype").value()} != "text/plain")
     return body.text().get();
-  const auto escaped = replace_all(replace_all(body.text().get(), "&", "&amp;"), "<", "&lt;");
-  return replace_all(escaped, "\n", "<br>");
+  return plain_text_as_html(body.text().get());
 }
 
 Rating read_rating(Node node) {
