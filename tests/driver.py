@@ -41,6 +41,14 @@ class Homeroom:
         }
         return parent
 
+    def use_model(self, model, key="model-key-0123456789"):
+        model.key = key
+        self.env |= {
+            "OPENAI_BASE_URL": model.url,
+            "OPENAI_API_KEY": key,
+            "HOMEROOM_MODEL": model.models[0],
+        }
+
     def start(self, *arguments, program=None, **streams):
         pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
         command = [program or self.program, *map(str, arguments)]

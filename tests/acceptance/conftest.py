@@ -4,7 +4,7 @@ import pytest
 
 from conformance.github_openapi import validate_request
 from driver import Homeroom
-from fakes import FakeCanvas, FakeGitHub, FakeNotion
+from fakes import FakeCanvas, FakeGitHub, FakeModel, FakeNotion
 from grading import Course
 
 
@@ -41,6 +41,14 @@ def notion(homeroom):
     with FakeNotion() as fake:
         fake.budget = None
         fake.parent = homeroom.use_notion(fake)
+        yield fake
+    fake.assert_clean()
+
+
+@pytest.fixture
+def model(homeroom):
+    with FakeModel() as fake:
+        homeroom.use_model(fake)
         yield fake
     fake.assert_clean()
 

@@ -1,6 +1,6 @@
 import pytest
 
-from fakes import FakeCanvas, FakeGitHub, FakeNotion
+from fakes import FakeCanvas, FakeGitHub, FakeModel, FakeNotion
 
 from .client import TOKEN
 
@@ -32,5 +32,12 @@ def github():
 def notion():
     with FakeNotion() as fake:
         fake.add_token(TOKEN)
+        yield fake
+    fake.assert_clean()
+
+
+@pytest.fixture
+def model():
+    with FakeModel(TOKEN) as fake:
         yield fake
     fake.assert_clean()

@@ -1,6 +1,7 @@
 """Requests and replies as values."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from email.message import Message
 
@@ -27,6 +28,16 @@ class Reply:
 
 
 @dataclass
+class Stream(Reply):
+    """A chunked reply. Its body lists bytes to send and holds to wait at."""
+
+    cut: bool = False  # Drops the connection in place of the last chunk.
+
+    def encode(self):
+        return b"".join(part for part in self.body if isinstance(part, bytes)), TEXT
+
+
+@dataclass
 class Request:
     method: str
     path: str  # As sent: percent-encoded, without the query.
@@ -36,6 +47,7 @@ class Request:
     status: int | None = None  # None until answered, and for good if the connection was dropped.
     reply: Reply | None = field(default=None, repr=False)
     caller: object = field(default=None, repr=False)  # Whoever the token turned out to be.
+    client_is_gone: Callable[[], bool] | None = field(default=None, repr=False)
 
     def json(self):
         # Decoded first, because json.loads would take UTF-16 and stray surrogates too.

@@ -102,7 +102,7 @@ class FakeServer:
     def finish(self, request, reply):
         """Amends any reply that was not injected."""
 
-    def _answer(self, request, client_is_gone):
+    def _answer(self, request):
         with self.lock:
             self.requests.append(request)
             holds = [hold for hold in self._holds if hold.claims(request)]
@@ -116,7 +116,7 @@ class FakeServer:
             due = [hold for hold in holds if hold.after_effect == after_effect]
             for hold in due:
                 hold.wait(request)
-            return not (self._closed.is_set() or (due and client_is_gone()))
+            return not (self._closed.is_set() or (due and request.client_is_gone()))
 
         try:
             self._closed.wait(self.delay)

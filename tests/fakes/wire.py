@@ -7,7 +7,7 @@ import threading
 from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qs
 
-from .messages import Request
+from .messages import Request, Stream
 
 
 class Connection(BaseHTTPRequestHandler):
@@ -19,9 +19,12 @@ class Connection(BaseHTTPRequestHandler):
         path, _, query = self.path.partition("?")
         query = parse_qs(query, keep_blank_values=True)
         request = Request(self.command, path, query, self.headers, body)
-        reply = self.server.answer(request, self.client_is_gone)
+        request.client_is_gone = self.client_is_gone
+        reply = self.server.answer(request)
         if reply is None:
             self.close_connection = True
+        elif isinstance(reply, Stream):
+            self.stream(request, reply)
         else:
             self.write(reply)
 
@@ -51,14 +54,29 @@ class Connection(BaseHTTPRequestHandler):
         given = {name.lower() for name in reply.headers}
         defaults = {"Content-Type": content_type, "Content-Length": len(payload)}
         headers = {k: v for k, v in defaults.items() if k.lower() not in given} | reply.headers
-        reason = self.responses.get(reply.status, ["Unknown"])[0]
-        lines = [f"HTTP/1.1 {reply.status} {reason}", *(f"{k}: {v}" for k, v in headers.items())]
-        head = "\r\n".join([*lines, "", ""]).encode()
+        head = self.head(reply.status, headers)
         # One write, so that no reply waits on a delayed ACK.
         self.wfile.write(head if self.command == "HEAD" else head + payload)
         # An injected length that overstates the body stands for a transfer cut short.
         if "content-length" in given:
             self.close_connection = True
+
+    def stream(self, request, reply):
+        self.wfile.write(self.head(reply.status, reply.headers | {"Transfer-Encoding": "chunked"}))
+        for part in reply.body:
+            if isinstance(part, bytes):
+                self.wfile.write(b"%x\r\n%b\r\n" % (len(part), part))
+            else:
+                part.wait(request)
+        if reply.cut:
+            self.close_connection = True
+        else:
+            self.wfile.write(b"0\r\n\r\n")
+
+    def head(self, status, headers):
+        reason = self.responses.get(status, ["Unknown"])[0]
+        lines = [f"HTTP/1.1 {status} {reason}", *(f"{k}: {v}" for k, v in headers.items())]
+        return "\r\n".join([*lines, "", ""]).encode()
 
     def client_is_gone(self):
         readable, _, _ = select.select([self.connection], [], [], 0)
