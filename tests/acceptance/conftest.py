@@ -1,3 +1,4 @@
+import contextlib
 import os
 
 import pytest
@@ -6,6 +7,7 @@ from conformance.github_openapi import validate_request
 from driver import Homeroom
 from fakes import FakeCanvas, FakeGitHub, FakeModel, FakeNotion
 from grading import Course
+from serving import Server
 
 
 @pytest.fixture
@@ -51,6 +53,18 @@ def model(homeroom):
         homeroom.use_model(fake)
         yield fake
     fake.assert_clean()
+
+
+@pytest.fixture
+def serve(homeroom, model):
+    """Starts a server. A keyword such as `FLOW_TURNS=2` sets `HOMEROOM_FLOW_TURNS`."""
+    with contextlib.ExitStack() as servers:
+
+        def serve(*flags, **settings):
+            homeroom.env |= {f"HOMEROOM_{name}": str(value) for name, value in settings.items()}
+            return servers.enter_context(Server(homeroom, *flags))
+
+        yield serve
 
 
 @pytest.fixture

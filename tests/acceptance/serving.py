@@ -1,0 +1,189 @@
+"""A running `homeroom serve`, and two clients of its socket."""
+
+import contextlib
+import json
+import re
+import signal
+import socket
+import struct
+import threading
+import time
+
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
+
+# Only a test that is going to fail waits this long.
+PATIENCE = 30
+ENDINGS = ("execution_complete", "execution_failed")
+CONTINUATION, TEXT, BINARY, CLOSE, PING, PONG = 0, 1, 2, 8, 9, 10
+
+
+def wait_until(condition):
+    """For a change that nothing announces."""
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
+
+
+def reached(hold):
+    assert hold.reached.wait(PATIENCE), "the call was never made"
+    return hold.request
+
+
+def types(messages):
+    return [message["type"] for message in messages]
+
+
+def frame(opcode, payload=b"", last=True):
+    size = len(payload)
+    if size < 126:
+        length = bytes([128 | size])
+    else:
+        length = struct.pack(*(("!BH", 254) if size < 65536 else ("!BQ", 255)), size)
+    # A mask of zeros leaves the payload as it is.
+    return bytes([last << 7 | opcode]) + length + bytes(4) + payload
+
+
+class Server(contextlib.ExitStack):
+    """Leaving the block closes every client, and checks that the server then stops cleanly."""
+
+    def __init__(self, homeroom, *flags):
+        super().__init__()
+        self.process = homeroom.start("serve", "--port", 0, "--socket-port", 0, *flags)
+        self.log = []
+        watchdog = threading.Timer(PATIENCE, self.process.kill)
+        watchdog.start()
+        self.http_url = self._announced("HTTP on")
+        self.url = self._announced("Agent socket on")
+        watchdog.cancel()
+        self.port = int(self.url.rpartition(":")[2])
+        self._reader = threading.Thread(target=self.log.extend, args=[self.process.stderr])
+        self._reader.start()
+        self.callback(self.stop)
+
+    def connect(self, **options):
+        opened = connect(
+            self.url, proxy=None, max_size=None, max_queue=None, close_timeout=1, **options
+        )
+        return Client(self.enter_context(opened))
+
+    def tcp(self, host="127.0.0.1"):
+        opened = self.enter_context(socket.create_connection((host, self.port), PATIENCE))
+        opened.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return opened
+
+    def raw(self, headers=None, host="127.0.0.1", early=b""):
+        headers = {"Host": f"localhost:{self.port}"} | (headers or {})
+        client = RawClient(self.tcp(host), headers, early)
+        self.callback(client.drop)
+        return client
+
+    def stop(self, how=signal.SIGTERM):
+        self.process.send_signal(how)
+        with self.process:
+            try:
+                self.process.wait(PATIENCE)
+            finally:
+                self.process.kill()
+                self._reader.join()
+        assert self.process.returncode == 0, "".join(self.log)
+
+    def _announced(self, what):
+        for line in self.process.stderr:
+            self.log.append(line)
+            if found := re.search(rf"{what} (\S+)", line):
+                return found[1]
+        raise AssertionError("the server did not start:\n" + "".join(self.log))
+
+
+class Conversation:
+    """What both clients can do, given `write` and a `receive` that returns None at the end."""
+
+    def send(self, *messages):
+        for message in messages:
+            self.write(message if isinstance(message, str) else json.dumps(message))
+
+    def ask(self, message):
+        self.send(message)
+        return self.receive()
+
+    def through(self, *wanted):
+        """Every message up to and including the next of a wanted type."""
+        seen = []
+        while not seen or seen[-1]["type"] not in wanted:
+            assert not seen or seen[-1]["type"] not in ENDINGS, f"no {wanted} in {seen}"
+            seen.append(self.receive())
+            assert seen[-1], f"closed with no {wanted} in {seen}"
+        return seen
+
+    def next(self, *wanted):
+        return self.through(*wanted)[-1]
+
+    def ending(self):
+        return self.next(*ENDINGS)
+
+    def run(self, *messages):
+        self.send(*messages)
+        return self.next(*ENDINGS, "error")
+
+    def rest(self):
+        return list(iter(self.receive, None))
+
+
+class Client(Conversation):
+    def __init__(self, connection):
+        self.connection = connection
+        self.write = connection.send
+
+    def receive(self):
+        try:
+            return json.loads(self.connection.recv(PATIENCE))
+        except ConnectionClosed:
+            return None
+
+
+class RawClient(Conversation):
+    """Speaks frames, for what a well-behaved library will not do or show."""
+
+    def __init__(self, connection, headers, early=b""):
+        self.connection = connection
+        headers |= {
+            "Connection": "Upgrade",
+            "Upgrade": "websocket",
+            "Sec-WebSocket-Version": 13,
+            "Sec-WebSocket-Key": "AAAAAAAAAAAAAAAAAAAAAA==",
+        }
+        lines = ["GET / HTTP/1.1", *(f"{name}: {value}" for name, value in headers.items())]
+        connection.sendall("\r\n".join([*lines, "", ""]).encode() + early)
+        self._input = connection.makefile("rb")
+        self.status = int(self._input.readline().split()[1])
+        while self._input.readline().strip():
+            pass
+
+    def write(self, text):
+        self.write_frame(TEXT, text.encode())
+
+    def write_frame(self, opcode, payload=b"", last=True):
+        self.connection.sendall(frame(opcode, payload, last))
+
+    def send_close(self):
+        self.write_frame(CLOSE, struct.pack("!H", 1000))
+
+    def drop(self):
+        self._input.close()
+        self.connection.close()
+
+    def read_frame(self):
+        first, size = self._input.read(2)
+        if size >= 126:
+            size = int.from_bytes(self._input.read(2 if size == 126 else 8), "big")
+        opcode, payload = first & 15, self._input.read(size)
+        return opcode, payload if first & 128 else payload + self.read_frame()[1]
+
+    def receive(self):
+        opcode, payload = self.read_frame()
+        if opcode in (PING, PONG):
+            return self.receive()
+        assert opcode in (TEXT, CLOSE)
+        return json.loads(payload) if opcode == TEXT else None
