@@ -28,6 +28,18 @@ std::int64_t stable_id(std::string_view name) {
 
 std::string random_uuid() { return boost::uuids::to_string(boost::uuids::random_generator{}()); }
 
+std::string random_token() {
+  std::array<unsigned char, 16> bytes{};
+  if (sodium_init() < 0) throw std::runtime_error{"libsodium did not start"};
+  randombytes_buf(bytes.data(), bytes.size());
+  return fmt::format("{:02x}", fmt::join(bytes, ""));
+}
+
+bool is_same_secret(std::string_view one, std::string_view other) {
+  const std::string digest = sha256_hex(one);
+  return sodium_memcmp(digest.data(), sha256_hex(other).data(), digest.size()) == 0;
+}
+
 std::string to_base64(std::string_view bytes) {
   std::string text(sodium_base64_encoded_len(bytes.size(), sodium_base64_VARIANT_ORIGINAL), '\0');
   sodium_bin2base64(text.data(), text.size(), unsigned_bytes(bytes), bytes.size(),

@@ -11,6 +11,10 @@ std::string sha256_hex(std::string_view bytes);
 // A positive number of at most 9 digits, the same for the same name, for things with no Canvas id.
 std::int64_t stable_id(std::string_view name);
 std::string random_uuid();
+// 128 random bits, in hexadecimal.
+std::string random_token();
+// Takes the same time wherever they differ.
+bool is_same_secret(std::string_view one, std::string_view other);
 std::string to_base64(std::string_view bytes);
 std::optional<std::string> from_base64(std::string_view text);
 

@@ -4,6 +4,8 @@
 
 #include <filesystem>
 
+#include "base/text.hpp"
+
 namespace homeroom {
 
 Error as_error(const std::exception& failure) {
@@ -17,6 +19,11 @@ Error as_error(const std::exception& failure) {
   return {Code::internal,
           {fmt::format("Homeroom failed unexpectedly: {}", failure.what()),
            "Try again. If it happens again, report it with this message."}};
+}
+
+std::string explain(const std::exception& failure) {
+  const Error error = as_error(failure);
+  return std::string{trim(fmt::format("{}. {}", trim(error.what(), ". \n"), error.remedy()))};
 }
 
 }  // namespace homeroom

@@ -39,5 +39,7 @@ class Error : public std::runtime_error {
 
 // Gives any failure a code and a remedy.
 Error as_error(const std::exception& failure);
+// Its cause, then its remedy.
+std::string explain(const std::exception& failure);
 
 }  // namespace homeroom

@@ -51,6 +51,12 @@ std::string read_file(const fs::path& path, std::size_t most_bytes) {
   return bytes;
 }
 
+bool is_inside(const fs::path& path, const fs::path& folder) {
+  const fs::path way = fs::weakly_canonical(fs::absolute(path))
+                           .lexically_relative(fs::weakly_canonical(fs::absolute(folder)));
+  return !way.empty() && *way.begin() != "..";
+}
+
 std::string read_text_file(const fs::path& path, std::size_t most_bytes) {
   const std::string text = read_file(path, most_bytes);
   if (!is_text(text)) {

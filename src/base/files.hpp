@@ -12,6 +12,9 @@ std::string read_file(const fs::path& path, std::size_t most_bytes);
 // UTF-8, returned without a byte order mark and with \n line ends.
 std::string read_text_file(const fs::path& path, std::size_t most_bytes);
 
+// Or the same. Neither need exist.
+bool is_inside(const fs::path& path, const fs::path& folder);
+
 enum class Access { ordinary, executable, owner_only };
 // Makes the folders above it. Fails if the file exists, so that nothing is overwritten.
 void create_file(const fs::path& path, std::string_view bytes, Access access = Access::ordinary);

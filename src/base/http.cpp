@@ -4,7 +4,7 @@
 
 #include <condition_variable>
 #include <mutex>
-#include <thread>
+#include <set>
 
 #include "base/http_connection.hpp"
 #include "base/text.hpp"
@@ -14,10 +14,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// Canvas throttles a token at about 12 requests in flight, and advises far fewer.
-constexpr int connections_per_origin = 4;
 constexpr int most_redirects = 5;
-constexpr int most_attempts_after_failure = 4;
+
 constexpr int most_attempts_after_deferral = 7;
 constexpr auto longest_wait = 2min;
 
@@ -25,6 +23,10 @@ bool is_redirect(const Response& response, const Request& request) {
   const bool keeps_method = response.status == 307 || response.status == 308;
   const bool moved = response.status >= 301 && response.status <= 303;
   return response.header("location") && (keeps_method || (moved && request.method == "GET"));
+}
+
+std::string token_header(const Endpoint& endpoint) {
+  return endpoint.token.empty() ? "" : std::string{endpoint.token_prefix} + endpoint.token;
 }
 
 Wait wait_before_retry(const Request& request, const Response& response, int attempt) {
@@ -42,10 +44,11 @@ Wait wait_before_retry(const Request& request, const Response& response, int att
 class Client::Connections {
  public:
   // Waits for a free one, which goes back to the pool when the pointer is dropped.
-  std::shared_ptr<Connection> borrow(const std::string& origin) {
+  std::shared_ptr<Connection> borrow(const std::string& origin, int most,
+                                     const Patience& patience) {
     std::unique_lock lock{mutex_};
     Pool& pool = pools_[origin];
-    returned_.wait(lock, [&] { return pool.lent < connections_per_origin; });
+    patience.wait(returned_, lock, [&] { return pool.lent < most; });
     if (pool.idle.empty()) pool.idle.push_back(std::make_unique<Connection>());
     Connection* connection = pool.idle.back().release();
     pool.idle.pop_back();
@@ -59,13 +62,24 @@ class Client::Connections {
             }};
   }
 
+  void note_answer(const std::string& origin) {
+    const std::lock_guard lock{mutex_};
+    answered_.insert(origin);
+  }
+
+  bool has_answered(const std::string& origin) {
+    const std::lock_guard lock{mutex_};
+    return answered_.contains(origin);
+  }
+
  private:
   struct Pool {
     std::vector<std::unique_ptr<Connection>> idle;
     int lent = 0;
   };
   std::mutex mutex_;
-  std::condition_variable returned_;
+  std::condition_variable_any returned_;
+  std::set<std::string> answered_;
   std::map<std::string, Pool> pools_;
 };
 
@@ -88,8 +102,9 @@ Response Client::follow_redirects(const Endpoint& endpoint, const Request& reque
     if (!url || !(url->is_loopback() ? endpoint.url.is_loopback() : url->is_https())) break;
     const bool own_origin = url->origin == endpoint.url.origin;
     if (!own_origin && request.method != "GET") break;
-    Response response = connections_->borrow(url->origin)
-                            ->exchange(*url, own_origin ? endpoint.token : "", request);
+    Response response = connections_->borrow(url->origin, endpoint.connections, request.patience)
+                            ->exchange(*url, own_origin ? token_header(endpoint) : "", request);
+    connections_->note_answer(url->origin);
     if (!is_redirect(response, request)) return response;
     url = Url::parse(*response.header("location"), url->text);
   }
@@ -109,12 +124,18 @@ Response Client::send(const Endpoint& endpoint, const Request& request) {
     } catch (const Interrupted&) {
       if (!request.safe_to_repeat || attempt >= most_attempts_after_failure) throw;
       wait = backoff(attempt);
+    } catch (const Unreachable&) {
+      // A wrong address should fail at once; a server that was there may be restarting.
+      if (!connections_->has_answered(endpoint.url.origin) ||
+          attempt >= most_attempts_after_failure)
+        throw;
+      wait = backoff(attempt);
     }
     if (*wait >= 1s) {
       progress_(
           fmt::format("{} is busy; waiting {}", endpoint.url.host, counted(*wait / 1s, "second")));
     }
-    std::this_thread::sleep_for(*wait);
+    request.patience.sleep(*wait);
   }
 }
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/limits.hpp"
+#include "base/patience.hpp"
 #include "base/progress.hpp"
 #include "base/url.hpp"
 
@@ -19,6 +20,9 @@ namespace homeroom::http {
 struct Endpoint {
   Url url;
   std::string token;
+  std::string_view token_prefix = "Authorization: Bearer ";
+  // Canvas throttles a token at about 12 requests in flight, and advises far fewer.
+  int connections = 4;
 };
 
 struct Response {
@@ -40,6 +44,8 @@ struct Upload {
 };
 
 using Wait = std::optional<std::chrono::milliseconds>;
+// From a deferral: do not send it again, whatever the status.
+constexpr Wait never = std::chrono::milliseconds::max();
 
 struct Request {
   std::string method = "GET";
@@ -52,8 +58,14 @@ struct Request {
   bool safe_to_repeat = true;
   // Recognises a reply that means "not now, and nothing was done", and says how long to wait.
   std::function<Wait(const Response&, int attempt)> deferral;
+  // Sees the body grow, from `offset` on. Each attempt starts again at 0.
+  std::function<void(const Response& so_far, std::size_t offset)> on_body;
+  Seconds most_silence{30};
+  Seconds most_time{600};  // for each attempt
+  Patience patience;
 };
 
+constexpr int most_attempts_after_failure = 4;
 // 0.2 s after the first attempt, doubling after each.
 std::chrono::milliseconds backoff(int attempt);
 

@@ -12,22 +12,34 @@ namespace homeroom::http {
 namespace {
 
 constexpr long connect_seconds = 10;
-constexpr long silent_seconds = 30;
-constexpr long transfer_seconds = 600;
 
 struct Transfer {
+  CURL* handle;
+  const Request& request;
   Response response;
-  std::size_t most_bytes;
+  Patience::Clock::time_point silent_at = Patience::after(request.most_silence);
+  std::exception_ptr failure;  // of a callback, which must not unwind through libcurl
 };
 
 std::size_t on_body(char* bytes, std::size_t /*one*/, std::size_t size, Transfer* transfer) {
-  if (transfer->response.body.size() + size > transfer->most_bytes) return 0;
+  const std::size_t offset = transfer->response.body.size();
+  if (offset + size > transfer->request.most_bytes) return 0;
   transfer->response.body.append(bytes, size);
+  transfer->silent_at = Patience::after(transfer->request.most_silence);
+  try {
+    if (transfer->request.on_body) transfer->request.on_body(transfer->response, offset);
+  } catch (...) {
+    transfer->failure = std::current_exception();
+    return 0;
+  }
   return size;
 }
 
 std::size_t on_header(char* bytes, std::size_t /*one*/, std::size_t size, Transfer* transfer) {
   const std::string_view line{bytes, size};
+  long status = 0;
+  curl_easy_getinfo(transfer->handle, CURLINFO_RESPONSE_CODE, &status);
+  transfer->response.status = static_cast<int>(status);
   if (const auto colon = line.find(':'); colon != std::string_view::npos) {
     std::string& value = transfer->response.headers[ascii_lower(line.substr(0, colon))];
     value.append(value.empty() ? "" : ", ").append(trim(line.substr(colon + 1)));
@@ -47,9 +59,35 @@ std::size_t on_header(char* bytes, std::size_t /*one*/, std::size_t size, Transf
       "Check the address and your connection, then run the same command again."};
   if (code == CURLE_COULDNT_RESOLVE_HOST || code == CURLE_COULDNT_CONNECT ||
       code == CURLE_PEER_FAILED_VERIFICATION) {
-    throw Error{Code::unavailable, explanation};
+    throw Unreachable{Code::unavailable, explanation};
   }
   throw Interrupted{Code::unavailable, explanation};
+}
+
+CURLcode perform(CURLM* driver, Transfer& transfer) {
+  using namespace std::chrono;
+  const Patience& patience = transfer.request.patience;
+  curl_multi_add_handle(driver, transfer.handle);
+  const std::shared_ptr<void> remove{transfer.handle,
+                                     [&](CURL* added) { curl_multi_remove_handle(driver, added); }};
+  const std::stop_callback wake{patience.stop, [&] { curl_multi_wakeup(driver); }};
+  for (curl_off_t sent_before = 0;;) {
+    if (patience.has_run_out()) throw GaveUp{};
+    int count = 0;
+    if (curl_multi_perform(driver, &count) != CURLM_OK) throw std::bad_alloc{};
+    if (transfer.failure) std::rethrow_exception(transfer.failure);
+    if (const CURLMsg* done = curl_multi_info_read(driver, &count)) return done->data.result;
+
+    curl_off_t sent = 0;
+    curl_easy_getinfo(transfer.handle, CURLINFO_SIZE_UPLOAD_T, &sent);
+    if (std::exchange(sent_before, sent) != sent)
+      transfer.silent_at = Patience::after(transfer.request.most_silence);
+    if (Patience::Clock::now() >= transfer.silent_at) return CURLE_OPERATION_TIMEDOUT;
+    const auto wait = ceil<milliseconds>(std::min(transfer.silent_at, patience.deadline) -
+                                         Patience::Clock::now());
+    curl_multi_poll(driver, nullptr, 0, static_cast<int>(std::clamp(wait, 0ms, 1000ms).count()),
+                    nullptr);
+  }
 }
 
 }  // namespace
@@ -57,10 +95,12 @@ std::size_t on_header(char* bytes, std::size_t /*one*/, std::size_t size, Transf
 Connection::Connection() {
   static std::once_flag started;
   std::call_once(started, curl_global_init, CURL_GLOBAL_DEFAULT);
+  driver_.reset(curl_multi_init(), curl_multi_cleanup);
   handle_.reset(curl_easy_init(), curl_easy_cleanup);
 }
 
-Response Connection::exchange(const Url& url, const std::string& token, const Request& request) {
+Response Connection::exchange(const Url& url, const std::string& token_header,
+                              const Request& request) {
   CURL* handle = handle_.get();
   curl_easy_reset(handle);
   const auto set = [&](CURLoption option, auto value) { curl_easy_setopt(handle, option, value); };
@@ -72,7 +112,7 @@ Response Connection::exchange(const Url& url, const std::string& token, const Re
   for (const auto& header : request.headers) add_header(header);
   add_header(fmt::format("User-Agent: homeroom/{}", version()));
   add_header("Expect:");  // waiting for "100 Continue" costs a round trip
-  if (!token.empty()) add_header("Authorization: Bearer " + token);
+  if (!token_header.empty()) add_header(token_header);
 
   const std::unique_ptr<curl_mime, decltype(&curl_mime_free)> form{curl_mime_init(handle),
                                                                    curl_mime_free};
@@ -89,16 +129,14 @@ Response Connection::exchange(const Url& url, const std::string& token, const Re
     set(CURLOPT_POSTFIELDS, request.json_body.c_str());
   }
 
-  Transfer transfer{.response = {.url = url}, .most_bytes = request.most_bytes};
+  Transfer transfer{handle, request, {.url = url}};
   set(CURLOPT_URL, url.text.c_str());
   set(CURLOPT_CUSTOMREQUEST, request.method.c_str());
   set(CURLOPT_HTTPHEADER, headers.get());
   set(CURLOPT_ACCEPT_ENCODING, "");
   set(CURLOPT_NOSIGNAL, 1L);
   set(CURLOPT_CONNECTTIMEOUT, connect_seconds);
-  set(CURLOPT_LOW_SPEED_LIMIT, 1L);
-  set(CURLOPT_LOW_SPEED_TIME, silent_seconds);
-  set(CURLOPT_TIMEOUT, transfer_seconds);
+  set(CURLOPT_TIMEOUT, static_cast<long>(request.most_time.count()));
   set(CURLOPT_MAXFILESIZE_LARGE, static_cast<curl_off_t>(request.most_bytes));
   set(CURLOPT_WRITEFUNCTION, on_body);
   set(CURLOPT_WRITEDATA, &transfer);
@@ -108,10 +146,8 @@ Response Connection::exchange(const Url& url, const std::string& token, const Re
   // libcurl sends a request again by itself when a reused connection closes without a reply.
   if (!request.safe_to_repeat) set(CURLOPT_FRESH_CONNECT, 1L);
 
-  if (const CURLcode code = curl_easy_perform(handle); code != CURLE_OK) fail(code, url, request);
-  long status = 0;
-  curl_easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &status);
-  transfer.response.status = static_cast<int>(status);
+  if (const CURLcode code = perform(driver_.get(), transfer); code != CURLE_OK)
+    fail(code, url, request);
   return std::move(transfer.response);
 }
 

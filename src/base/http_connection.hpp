@@ -13,13 +13,19 @@ struct Interrupted : Error {
   using Error::Error;
 };
 
+// No connection was made, so nothing was sent.
+struct Unreachable : Error {
+  using Error::Error;
+};
+
 class Connection {
  public:
   Connection();
-  // One request and its reply, with no redirect and no retry. An empty token sends none.
-  Response exchange(const Url& url, const std::string& token, const Request& request);
+  // One request and its reply, with no redirect and no retry. The token's header may be empty.
+  Response exchange(const Url& url, const std::string& token_header, const Request& request);
 
  private:
+  std::shared_ptr<void> driver_;  // a multi handle, whose wait another thread can end
   std::shared_ptr<void> handle_;
 };
 

@@ -26,6 +26,9 @@ constexpr std::size_t class_bytes = 4096 * megabyte;
 constexpr std::size_t class_files = 100'000;
 constexpr std::size_t spec_bytes = 100 * megabyte;
 constexpr std::size_t spec_files = 10'000;
+constexpr std::size_t reviewed_bytes = megabyte;
+constexpr std::size_t reviewed_parts = 32;
+constexpr std::size_t grades_bytes = 16 * megabyte;
 
 constexpr std::size_t reply_bytes = 64 * megabyte;
 constexpr std::size_t list_pages = 500;

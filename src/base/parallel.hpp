@@ -14,8 +14,7 @@ auto in_background(Work work) {
 
 // Calls work(0) to work(count - 1), a few at a time. After a failure no more are started.
 template <class Work>
-void parallel_for(std::size_t count, Work work) {
-  constexpr std::size_t width = 8;
+void parallel_for(std::size_t count, Work work, std::size_t width = 8) {
   std::atomic<std::size_t> next = 0;
   const auto drain = [&] {
     try {

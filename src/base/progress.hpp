@@ -12,8 +12,15 @@ struct Activity {
 
   std::string text;
   std::size_t done = 0;
-  std::size_t total = 0;  // 0 when the work is not counted
+  std::size_t total = 0;   // 0 when the work is not counted
+  bool is_notice = false;  // must be shown, and stay
 };
+
+inline Activity notice(std::string words) {
+  Activity activity{std::move(words)};
+  activity.is_notice = true;
+  return activity;
+}
 
 // May be called from any thread.
 using Progress = std::function<void(const Activity&)>;

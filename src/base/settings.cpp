@@ -1,5 +1,6 @@
 #include "base/settings.hpp"
 
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include "base/error.hpp"
@@ -25,6 +26,18 @@ std::string text_if_present(const fs::path& file) {
   return fs::is_regular_file(file) ? read_text_file(file, limits::settings_bytes) : "";
 }
 
+template <class Number>
+std::optional<Number> number_within(std::string_view name, const std::optional<std::string>& text,
+                                    Number least, Number most) {
+  if (!text) return std::nullopt;
+  const auto value = parse_number<Number>(*text);
+  if (value >= least && value <= most) return value;
+  throw Error{Code::invalid_input,
+              {fmt::format("{} must be a {}number from {} to {}", name,
+                           std::integral<Number> ? "whole " : "", least, most),
+               "Write it in digits alone, or leave it unset."}};
+}
+
 bool git_tracks_dotenv() {
   const auto listed =
       run_git(".", {"-c", "safe.directory=*", "ls-files", "--error-unmatch", ".env"});
@@ -38,12 +51,14 @@ Settings::Settings(Variables environment, Variables dotenv, Variables config_fil
                {Source::dotenv, std::move(dotenv)},
                {Source::config_file, std::move(config_file)}} {}
 
-Settings Settings::load() {
+Settings Settings::load(const std::optional<fs::path>& foreign_folder) {
   Settings settings{process_environment(), {}, {}};
   if (settings.get("XDG_CONFIG_HOME") || settings.get("HOME")) {
     settings.sources_[Source::config_file] = parse_dotenv(text_if_present(settings.config_file()));
   }
-  if (fs::is_regular_file(".env") && git_tracks_dotenv()) {
+  if (fs::is_regular_file(".env") && foreign_folder && is_inside(".", *foreign_folder)) {
+    settings.warnings_.emplace_back("Ignored ./.env: it lies among the submissions.");
+  } else if (fs::is_regular_file(".env") && git_tracks_dotenv()) {
     settings.warnings_.emplace_back(
         "Ignored ./.env: git tracks it, so it may have come with someone else's files.");
   } else {
@@ -74,6 +89,15 @@ std::optional<Settings::Value> Settings::find(const std::vector<std::string_view
 std::optional<std::string> Settings::get(std::string_view name) const {
   const auto value = find({name});
   return value ? std::optional{value->text} : std::nullopt;
+}
+
+std::optional<double> Settings::number(std::string_view name, double least, double most) const {
+  return number_within(name, get(name), least, most);
+}
+
+std::optional<std::size_t> Settings::count(std::string_view name, std::size_t least,
+                                           std::size_t most) const {
+  return number_within(name, get(name), least, most);
 }
 
 fs::path Settings::user_folder(std::string_view variable, std::string_view under_home) const {

@@ -18,13 +18,18 @@ class Settings {
     Source source;
   };
 
-  static Settings load();
+  // A .env at or below `foreign_folder` is ignored.
+  static Settings load(const std::optional<std::filesystem::path>& foreign_folder = {});
   Settings(Variables environment, Variables dotenv, Variables config_file);
 
   // The first of the names that is set, in the strongest source that sets any. Empty is unset.
   std::optional<Value> find(const std::vector<std::string_view>& names) const;
   std::optional<Value> find_in(Source source, const std::vector<std::string_view>& names) const;
   std::optional<std::string> get(std::string_view name) const;
+  // These throw if it is set to anything but a number in the range.
+  std::optional<double> number(std::string_view name, double least, double most) const;
+  std::optional<std::size_t> count(std::string_view name, std::size_t least,
+                                   std::size_t most) const;
 
   std::filesystem::path data_folder() const;
   std::filesystem::path config_file() const;

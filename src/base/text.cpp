@@ -149,6 +149,20 @@ std::string to_utf8(std::string bytes, const char* encoding) {
   return text;
 }
 
+void add_once(std::vector<std::string>& list, const std::vector<std::string>& more) {
+  std::ranges::copy_if(more, std::back_inserter(list),
+                       [&](auto& each) { return std::ranges::count(list, each) == 0; });
+}
+
+std::string printable(std::string_view text) {
+  std::string kept;
+  for_each_character(text, [&](Character character) {
+    if (category(character.code) != UTF8PROC_CATEGORY_CC || one_of(character.bytes, {"\n", "\t"}))
+      kept += is_invalid(character) ? "\uFFFD" : character.bytes;
+  });
+  return kept;
+}
+
 std::string one_line(std::string_view text) {
   std::string line;
   bool gap = false;

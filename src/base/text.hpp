@@ -18,6 +18,8 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
 // Keeps empty lines, but not the one after a final newline.
 std::vector<std::string_view> lines(std::string_view text);
 std::string join(const std::vector<std::string>& pieces, std::string_view separator);
+// Appends those that the list does not have yet.
+void add_once(std::vector<std::string>& list, const std::vector<std::string>& more);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 
 inline bool one_of(std::string_view text, std::initializer_list<std::string_view> choices) {
@@ -69,6 +71,8 @@ bool is_text(std::string_view bytes);
 std::string to_utf8(std::string bytes, const char* encoding);
 // Each run of white space or control characters becomes one space, and the ends are trimmed.
 std::string one_line(std::string_view text);
+// Keeps line ends and tabs, and drops the other control characters, which a terminal would obey.
+std::string printable(std::string_view text);
 // The longest start of the text that fits, never cutting a character.
 std::string_view prefix_of_bytes(std::string_view text, std::size_t most);
 std::string_view prefix_of_utf16_units(std::string_view text, std::size_t most);

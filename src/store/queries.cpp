@@ -18,4 +18,15 @@ std::map<std::string_view, std::string_view> queries_in(std::string_view file) {
   return queries;
 }
 
+std::string_view query(std::string_view file, std::string_view name) {
+  static const auto by_file = [] {
+    std::map<std::string_view, std::map<std::string_view, std::string_view>> all;
+    for (const Asset& each : all_assets()) {
+      if (each.name.ends_with(".sql")) all[each.name] = queries_in(each.name);
+    }
+    return all;
+  }();
+  return by_file.at(file).at(name);
+}
+
 }  // namespace homeroom::store

@@ -7,8 +7,6 @@ namespace homeroom::store {
 
 std::map<std::string_view, std::string_view> queries_in(std::string_view file);
 
-inline std::string_view query(std::string_view file, std::string_view name) {
-  return queries_in(file).at(name);
-}
+std::string_view query(std::string_view file, std::string_view name);
 
 }  // namespace homeroom::store
