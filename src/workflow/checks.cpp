@@ -6,6 +6,7 @@
 #include "base/process.hpp"
 #include "base/text.hpp"
 #include "services/github/client.hpp"
+#include "services/llm/client.hpp"
 #include "services/notion/client.hpp"
 #include "workflow/credentials.hpp"
 #include "workflow/selection.hpp"
@@ -26,6 +27,20 @@ Check check_git() {
     return {"git", CheckStatus::ok, one_line(finished->output)};
   return {"git", CheckStatus::warning, "it does not run; coding workspaces in a folder need it",
           "Install it with `sudo apt install git`."};
+}
+
+Check check_model(Context& context) {
+  if (!has_model(context.settings())) {
+    return {"Model", CheckStatus::skipped, "none is set",
+            "Only agents and --review need one. Set OPENAI_API_KEY or OPENAI_BASE_URL."};
+  }
+  llm::Client client{context.http(), context.model()};
+  client.complete({.messages = {{llm::Role::user, "Reply with the one word: ready"}},
+                   .patience = {.deadline = Patience::after(std::chrono::minutes{2})}});
+  const llm::Model& model = client.model();
+  return {"Model", CheckStatus::ok,
+          fmt::format("{} at {} replies; prompts may be up to {} tokens", model.name,
+                      model.endpoint.url.origin, model.input_tokens())};
 }
 
 Check check_organization(github::Api& api, const std::string& organization, Check check) {
@@ -105,6 +120,7 @@ std::vector<Check> check_everything(Context& context) {
   start_service(canvas_service(), check_canvas);
   start_service(github_service(), check_github);
   start_service(notion_service(), check_notion);
+  start("Model", [&] { return check_model(context); });
   start("Store", [&] { return check_store(context); });
   start("git", check_git);
   std::vector<Check> checks;

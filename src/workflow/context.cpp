@@ -1,6 +1,7 @@
 #include "workflow/context.hpp"
 
 #include "store/store.hpp"
+#include "workflow/credentials.hpp"
 
 namespace homeroom::workflow {
 
@@ -13,6 +14,15 @@ store::Database& Context::database() {
   const std::lock_guard lock{opening_};
   if (!database_) database_ = store::open(settings_);
   return *database_;
+}
+
+const llm::Model& Context::model() {
+  const std::lock_guard lock{choosing_};
+  if (!model_) {
+    auto [provider, endpoint] = model_server(settings_);
+    model_ = llm::choose_model(provider, std::move(endpoint), settings_, http_);
+  }
+  return *model_;
 }
 
 }  // namespace homeroom::workflow

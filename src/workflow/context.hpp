@@ -6,6 +6,7 @@
 #include "base/http.hpp"
 #include "base/progress.hpp"
 #include "base/settings.hpp"
+#include "services/llm/model.hpp"
 
 namespace homeroom::store {
 class Database;
@@ -22,6 +23,7 @@ class Context {
   const Progress& progress() const { return progress_; }
   http::Client& http() { return http_; }
   store::Database& database();
+  const llm::Model& model();
 
  private:
   Settings settings_;
@@ -29,6 +31,8 @@ class Context {
   http::Client http_;
   std::mutex opening_;
   std::unique_ptr<store::Database> database_;
+  std::mutex choosing_;
+  std::optional<llm::Model> model_;
 };
 
 }  // namespace homeroom::workflow

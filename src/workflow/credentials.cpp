@@ -25,6 +25,19 @@ std::optional<Url> address_from(const Service& service,
   return service.parse_address(service.default_address, "");
 }
 
+const Service& openai_service() {
+  static const Service service{
+      "OpenAI", "OPENAI_API_KEY", {"OPENAI_BASE_URL"}, "https://api.openai.com/v1",
+      "",       service_url};
+  return service;
+}
+
+const Service& azure_service() {
+  static const Service service{
+      "Azure OpenAI", "AZURE_OPENAI_API_KEY", {"AZURE_OPENAI_ENDPOINT"}, "", "", service_url};
+  return service;
+}
+
 }  // namespace
 
 const Service& canvas_service() {
@@ -90,6 +103,29 @@ http::Endpoint endpoint_of(const Service& service, const Settings& settings) {
     }
   }
   return {*url, token->text};
+}
+
+bool has_model(const Settings& settings) {
+  return settings.find({"OPENAI_API_KEY", "OPENAI_BASE_URL", "AZURE_OPENAI_ENDPOINT"}).has_value();
+}
+
+std::pair<llm::Provider, http::Endpoint> model_server(const Settings& settings) {
+  using enum llm::Provider;
+  const auto address = settings.find({"OPENAI_BASE_URL", "AZURE_OPENAI_ENDPOINT"});
+  if (address && address->name == "AZURE_OPENAI_ENDPOINT") {
+    if (settings.get("AZURE_OPENAI_API_KEY"))
+      return {azure, endpoint_of(azure_service(), settings)};
+    throw Error{
+        Code::credentials,
+        {"AZURE_OPENAI_ENDPOINT is set, but AZURE_OPENAI_API_KEY is not", "Set both, or neither."}};
+  }
+  if (settings.get("OPENAI_API_KEY"))
+    return {openai_compatible, endpoint_of(openai_service(), settings)};
+  if (address) return {openai_compatible, {service_url(address->text, address->name)}};
+  throw Error{Code::credentials,
+              {"No chat model is set",
+               "Set OPENAI_API_KEY; or OPENAI_BASE_URL for your own server, such as "
+               "http://localhost:11434/v1 for Ollama."}};
 }
 
 std::optional<std::string> github_organization(const Settings& settings) {

@@ -6,6 +6,7 @@
 
 #include "base/http.hpp"
 #include "base/settings.hpp"
+#include "services/llm/model.hpp"
 
 namespace homeroom::workflow {
 
@@ -22,6 +23,8 @@ const Service& github_service();
 const Service& notion_service();
 
 http::Endpoint endpoint_of(const Service& service, const Settings& settings);
+bool has_model(const Settings& settings);
+std::pair<llm::Provider, http::Endpoint> model_server(const Settings& settings);
 std::optional<std::string> github_organization(const Settings& settings);
 std::string notion_parent_page(const Settings& settings);
 std::vector<std::string> own_tokens(const Settings& settings);

@@ -1,0 +1,35 @@
+// A chat model on a server that speaks OpenAI's Chat Completions. One for each run, to count it.
+#pragma once
+#include <atomic>
+#include <mutex>
+
+#include "services/llm/chat.hpp"
+#include "services/llm/model.hpp"
+
+namespace homeroom::llm {
+
+class Completion;
+
+class Client final : public Chat {
+ public:
+  Client(http::Client& http, Model model) : http_{http}, model_{std::move(model)} {}
+
+  // A reply that fails the prompt's check is sent back once, with what was wrong.
+  std::string complete(const Prompt& prompt) override;
+  Usage usage() const override;
+  const Model& model() const { return model_; }
+
+ private:
+  std::string ask(const Prompt& prompt);
+  bool was_cut(const Prompt& prompt, std::size_t tokens_read);
+  Completion request(const Prompt& prompt, std::size_t output_tokens);
+  http::Response send(const Prompt& prompt, std::string body, Completion& completion);
+
+  http::Client& http_;
+  Model model_;
+  std::atomic<bool> needs_newer_limit_field_ = false;
+  mutable std::mutex mutex_;
+  Usage usage_;
+};
+
+}  // namespace homeroom::llm
