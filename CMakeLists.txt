@@ -22,18 +22,22 @@ include(cmake/Assets.cmake)
 # From the bottom up. A layer can include only those that it names in USES, and theirs.
 add_layer(base
   PUBLIC Boost::json fmt::fmt PkgConfig::re2 Threads::Threads
-  PRIVATE CURL::libcurl PkgConfig::archive PkgConfig::sodium PkgConfig::utf8proc date::date-tz)
+  PRIVATE CURL::libcurl PkgConfig::archive PkgConfig::sodium PkgConfig::utf8proc date::date-tz
+          ${CSV_LIBRARY})
 add_layer(store USES base PRIVATE SQLite::SQLite3 PostgreSQL::PostgreSQL)
 add_layer(services USES base PRIVATE pugixml::pugixml)
 add_layer(tasks USES store)
+add_layer(agents USES services store)
 add_layer(brief USES base PRIVATE PkgConfig::gumbo ${CMARK_EXTENSIONS} PkgConfig::cmark)
 add_layer(scaffold USES brief)
 add_layer(workflow USES scaffold services tasks PRIVATE tomlplusplus::tomlplusplus)
 add_layer(sandbox USES base PRIVATE PkgConfig::seccomp)
 add_layer(syntax USES base PRIVATE tree_sitter)
-add_layer(grading USES sandbox syntax tasks PRIVATE pugixml::pugixml tomlplusplus::tomlplusplus)
+add_layer(grading USES agents brief sandbox syntax tasks
+  PRIVATE pugixml::pugixml tomlplusplus::tomlplusplus)
 add_layer(operations USES workflow grading)
-add_layer(cli USES operations PRIVATE CLI11::CLI11)
+add_layer(server USES operations)
+add_layer(cli USES server PRIVATE CLI11::CLI11)
 
 embed_assets(homeroom_base)
 set_source_files_properties(src/base/version.cpp

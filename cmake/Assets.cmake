@@ -1,6 +1,8 @@
-# Embeds assets/** and src/**.sql in one object file, so that editing them rebuilds no logic.
+# Embeds assets/**, src/**.sql and the example that `demo` plays in one object file, so that editing
+# them rebuilds no logic.
 function(embed_assets target)
-  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} assets/* src/*.sql)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} assets/* src/*.sql
+       examples/grader/*.json)
   list(FILTER files EXCLUDE REGEX "__pycache__")
   list(TRANSFORM files PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE paths)
   set(output ${CMAKE_BINARY_DIR}/embedded_assets.cpp)

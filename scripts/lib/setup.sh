@@ -6,7 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 build_packages=(
   ca-certificates ccache clang-19 cmake git lld-19 ninja-build pkg-config tzdata
   libarchive-dev libcli11-dev libcmark-gfm-dev libcmark-gfm-extensions-dev libcurl4-openssl-dev
-  libfmt-dev libgumbo-dev libhowardhinnant-date-dev libkainjow-mustache-dev libpq-dev
+  libcsv-dev libfmt-dev libgumbo-dev libhowardhinnant-date-dev libkainjow-mustache-dev libpq-dev
   libpugixml-dev libre2-dev libsodium-dev libsqlite3-dev libtomlplusplus-dev libutf8proc-dev
   bubblewrap gcc libc6-dev libseccomp-dev python3
 )

@@ -16,7 +16,9 @@ Command command_for(const Operation& operation) {
                        [](const Field& field) { return field.reach != operations::Reach::remote; });
   command.fields.push_back(json_switch());
   command.run = [&operation](Console& console, const Call& call) {
-    workflow::Context context = open_context(console);
+    const std::string submissions = string_at(call.input, "/submissions");
+    workflow::Context context =
+        open_context(console, submissions.empty() ? std::nullopt : std::optional{submissions});
     json::object input = call.input;
     if (input.contains("confirm_type")) confirm_type(console, context, input);
     return show(console, call, operation.run(context, input));
@@ -32,6 +34,8 @@ std::vector<Command> make_commands() {
   Command wizard = wizard_command(create->fields);
   create->fields.push_back(
       switch_field("confirm_type", "Show the type that was inferred, and ask first"));
+  commands.push_back(run_agents_command());
+  commands.push_back(serve_command());
   commands.push_back(login_command());
   commands.push_back(std::move(wizard));
   commands.push_back(completion_command());
@@ -55,8 +59,9 @@ Field switch_field(std::string_view name, std::string_view help) {
 
 Field json_switch() { return switch_field("json", "Print the result as JSON"); }
 
-workflow::Context open_context(Console& console) {
-  Settings settings = Settings::load();
+workflow::Context open_context(Console& console,
+                               const std::optional<std::filesystem::path>& submissions) {
+  Settings settings = Settings::load(submissions);
   for (const auto& warning : settings.warnings()) console.warn(warning);
   return {std::move(settings),
           [&console](const Activity& activity) { console.show_progress(activity); }};

@@ -1,5 +1,6 @@
 // The commands: one for each operation, and the few that only make sense at a keyboard.
 #pragma once
+#include <filesystem>
 #include <functional>
 #include <string>
 #include <vector>
@@ -34,12 +35,15 @@ operations::Field switch_field(std::string_view name, std::string_view help);
 operations::Field json_switch();
 
 // Loads the settings, and shows progress and warnings on the console.
-workflow::Context open_context(Console& console);
+workflow::Context open_context(Console& console,
+                               const std::optional<std::filesystem::path>& submissions = {});
 // Prints the result as the call asks, and returns the exit code.
 int show(Console& console, const Call& call, const operations::Result& result);
 
 Command completion_command();
 Command login_command();
+Command run_agents_command();
+Command serve_command();
 Command wizard_command(std::vector<operations::Field> create_fields);
 
 // Shows the plan for this input, asks for the type, and fixes both assignment and type in it.

@@ -1,6 +1,7 @@
 #include "cli/console.hpp"
 
 #include <fmt/core.h>
+#include <poll.h>
 #include <sys/ioctl.h>
 #include <termios.h>
 #include <unistd.h>
@@ -75,6 +76,7 @@ void Console::report(const Error& error) {
 }
 
 void Console::show_progress(const Activity& activity) {
+  if (activity.is_notice) return say(one_line(activity.text) + '\n');
   if (!messages_.is_terminal) return;
   const std::lock_guard lock{mutex_};
   std::string line = activity.text;
@@ -127,6 +129,22 @@ std::string Console::ask(std::string_view question, Echo echo) {
                  "Give one line for each question. Nothing was changed."}};
   }
   return one_line(answer);
+}
+
+std::optional<std::string> Console::wait_for_line(std::string_view question,
+                                                  const Patience& patience) {
+  say(fmt::format("{} ", question));
+  std::string line;
+  for (pollfd input{STDIN_FILENO, POLLIN, 0}; !line.ends_with('\n') && !patience.has_run_out();) {
+    if (poll(&input, 1, 100) <= 0) continue;
+    char byte = 0;
+    if (read(STDIN_FILENO, &byte, 1) != 1) break;
+    line += byte;
+  }
+  say(is_interactive() && line.ends_with('\n') ? "\n" : "\n\n");
+  if (!line.ends_with('\n') && patience.has_run_out()) throw GaveUp{};
+  return line.empty() ? std::nullopt
+                      : std::optional{printable(trim(without_byte_order_mark(line)))};
 }
 
 }  // namespace homeroom::cli

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
-
 #include "base/crypto.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
@@ -36,11 +34,6 @@ sandbox::Outcome run_build(Workbench& bench, const sandbox::Program& build) {
   sandbox::Outcome outcome = bench.cell.run(build);
   bench.cell.remove(compiler_cache_path);
   return outcome;
-}
-
-void add_once(std::vector<std::string>& list, const std::vector<std::string>& more) {
-  std::ranges::copy_if(more, std::back_inserter(list),
-                       [&](auto& each) { return std::ranges::count(list, each) == 0; });
 }
 
 void skip_all(const Part& part, const std::string& message, SubmissionResult& result) {
@@ -97,9 +90,6 @@ void flag_what_may_not_be_their_fault(SubmissionResult& result) {
     }
   }
 }
-
-// Points that were split over cases should add up to what they were.
-double rounded(double points) { return std::round(points * 1e4) / 1e4; }
 
 }  // namespace
 
@@ -158,6 +148,7 @@ void Grader::grade_part(const Part& part, const Submission& handed_in, Submissio
   add_once(result.flags, submission.flags);
   const std::size_t first_test = result.tests.size();
 
+  if (part.is_statement()) return;
   if (part.language == nullptr) {
     sandbox::Cell cell{sandbox_for(part)};
     if (part.has(Kind::autograder)) return run_autograder(cell, part, submission.files, result);
@@ -176,7 +167,7 @@ void Grader::grade_part(const Part& part, const Submission& handed_in, Submissio
     }
   }
 
-  const std::string prefix = part.name.empty() ? "" : part.name + ": ";
+  const std::string prefix = part.prefix();
   for (TestResult& test : std::span{result.tests}.subspan(first_test)) test.name.insert(0, prefix);
   for (TestResult& rule : judge_rules(part, submission)) {
     rule.name.insert(0, prefix);

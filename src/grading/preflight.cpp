@@ -137,6 +137,7 @@ Toolchain preflight(Spec& spec, std::size_t class_size, const Host& host, Grader
   constexpr std::size_t worth_warming_up = 8;
   Toolchain all;
   for (Part& part : spec.parts) {
+    if (part.is_statement()) continue;
     progress("Checking the spec");
     require_setup(spec, part, host, progress);
     const Toolchain toolchain = inspect_toolchain(grader.sandbox_for(part), tools_needed(part));

@@ -1,12 +1,12 @@
 // What grading says of one submission. All its text is valid UTF-8 with no control characters.
 #pragma once
+#include <cmath>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "base/clock.hpp"
 #include "base/described.hpp"
-#include "base/json.hpp"
 
 namespace homeroom::grading {
 
@@ -31,14 +31,36 @@ BOOST_DESCRIBE_STRUCT(TestResult, (),
                       (name, status, points, max_points, hidden, message, input, expected, actual,
                        log))
 
+// A finding whose quote is on that line of the student's file.
+struct Evidence {
+  enum class Kind { fault, merit };
+  BOOST_DESCRIBE_NESTED_ENUM(Kind, fault, merit)
+
+  std::string file;
+  std::int64_t line = 0;
+  std::string quote;
+  Kind kind = Kind::fault;
+  std::string comment;
+};
+BOOST_DESCRIBE_STRUCT(Evidence, (), (file, line, quote, kind, comment))
+
 struct CriterionResult {
   std::string name;
   std::optional<double> points;  // null until someone has judged it
   double max_points = 0;
   std::optional<std::string> reason;
-  std::vector<json::value> evidence;
+  std::vector<Evidence> evidence;
+  Omittable<bool> proposed;  // by a model, and not accepted by staff
 };
-BOOST_DESCRIBE_STRUCT(CriterionResult, (), (name, points, max_points, reason, evidence))
+BOOST_DESCRIBE_STRUCT(CriterionResult, (), (name, points, max_points, reason, evidence, proposed))
+
+// For staff: how far the agents' view fell short.
+struct ReviewNotes {
+  std::int64_t parts = 1;
+  std::int64_t dropped_findings = 0;
+  std::vector<std::string> unseen_files;
+};
+BOOST_DESCRIBE_STRUCT(ReviewNotes, (), (parts, dropped_findings, unseen_files))
 
 enum class Status {
   graded,
@@ -64,9 +86,13 @@ struct SubmissionResult {
   std::vector<std::string> notes;  // for the student too
   Omittable<std::string> output;   // of a failed build or an autograder
   Omittable<bool> withheld;        // students see neither hidden tests' points nor the total
+  Omittable<ReviewNotes> review;
 };
 BOOST_DESCRIBE_STRUCT(SubmissionResult, (),
                       (id, name, status, score, max_score, reason, submitted_at, seconds_late, late,
-                       tests, rules, criteria, flags, notes, output, withheld))
+                       tests, rules, criteria, flags, notes, output, withheld, review))
+
+// Points that were split over cases should add up to what they were.
+inline double rounded(double points) { return std::round(points * 1e4) / 1e4; }
 
 }  // namespace homeroom::grading

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "base/codec.hpp"
 #include "base/crypto.hpp"
 #include "base/error.hpp"
 #include "base/files.hpp"
@@ -11,60 +10,12 @@
 #include "base/text.hpp"
 #include "base/url.hpp"
 #include "grading/feedback.hpp"
+#include "grading/ledger.hpp"
 #include "grading/preflight.hpp"
-#include "store/queries.hpp"
-#include "tasks/task.hpp"
+#include "grading/review/review.hpp"
 
 namespace homeroom::grading {
 namespace {
-
-std::string_view sql(std::string_view name) { return store::query("grading/run.sql", name); }
-
-// Keeps one run's results. They are written a few times a second, since each write waits for the
-// disk.
-class Ledger {
- public:
-  Ledger(store::Database& database, store::Owner owner, tasks::Task& task, bool reuses_results)
-      : database_{database},
-        task_{task},
-        key_{{"owner_id", owner.id}, {"run_id", task.id()}, {"any_run", reuses_results ? 1 : 0}} {}
-
-  std::optional<SubmissionResult> find(const std::string& digest) {
-    store::Parameters row = key_;
-    row["digest"] = digest;
-    const auto rows = database_.run(sql("find"), row);
-    if (rows.empty()) return std::nullopt;
-    return from_json<SubmissionResult>(parse_json(rows[0].text("result")).value());
-  }
-
-  void add(const SubmissionResult& result, const std::string& digest) {
-    store::Parameters row = key_;
-    row["submission_id"] = result.id;
-    row["digest"] = result.status == Status::not_graded ? store::Value{} : digest;
-    row["result"] = compact_json(to_json(result));
-    const std::lock_guard lock{mutex_};
-    unsaved_.push_back(std::move(row));
-  }
-
-  void save() {
-    std::vector<store::Parameters> rows;
-    {
-      const std::lock_guard lock{mutex_};
-      rows.swap(unsaved_);
-    }
-    if (rows.empty()) return;
-    task_.lease().while_held([&] {
-      for (const auto& row : rows) database_.run(sql("save"), row);
-    });
-  }
-
- private:
-  store::Database& database_;
-  tasks::Task& task_;
-  store::Parameters key_;
-  std::mutex mutex_;
-  std::vector<store::Parameters> unsaved_;
-};
 
 std::string digest_of(const std::string& conditions, const Handin& handin,
                       const Submission& submission) {
@@ -77,17 +28,13 @@ std::string digest_of(const std::string& conditions, const Handin& handin,
 
 double possible_points(const Spec& spec) {
   double points = 0;
-  for (const Part& part : spec.parts) {
-    for (const Test& test : part.tests) points += test.points;
-    for (const Rule& rule : part.rules) points += rule.points;
-    for (const Criterion& criterion : part.criteria) points += criterion.points;
-  }
+  for (const Part& part : spec.parts) points += part.points();
   return points;
 }
 
 std::vector<std::string> warnings_about(const Spec& spec) {
   const bool shares_process = std::ranges::any_of(spec.parts, [](const Part& part) {
-    return part.language == nullptr || part.has(Test::Kind::suite);
+    return (part.language == nullptr && !part.is_statement()) || part.has(Test::Kind::suite);
   });
   if (!shares_process) return {};
   return {
@@ -111,6 +58,31 @@ class ClassGrader {
     run_.submissions.resize(roster.handins.size());
   }
 
+  // The first job takes over the sandboxes that checked the spec.
+  void grade_all(Grader& first, const Host& host, std::size_t jobs) {
+    std::vector<std::future<void>> workers;
+    workers.push_back(in_background([&] { work(first); }));
+    while (workers.size() < std::min(jobs, roster_.handins.size())) {
+      workers.push_back(in_background([&] {
+        Grader own{spec_, host};
+        work(own);
+      }));
+    }
+    try {
+      for (auto& worker : workers) {
+        while (worker.wait_for(std::chrono::milliseconds{250}) != std::future_status::ready)
+          ledger_.save();
+        worker.get();
+      }
+    } catch (...) {
+      next_ = roster_.handins.size();
+      throw;
+    }
+    ledger_.save();
+    run_.reused = reused_;
+  }
+
+ private:
   void work(Grader& grader) {
     for (auto index = next_++; index < roster_.handins.size(); index = next_++) {
       const std::string digest = grade(grader, roster_.handins[index], run_.submissions[index]);
@@ -119,10 +91,6 @@ class ClassGrader {
     }
   }
 
-  void stop() { next_ = roster_.handins.size(); }
-  std::atomic<std::int64_t> reused = 0;
-
- private:
   // Returns the digest of what was graded.
   std::string grade(Grader& grader, const Handin& handin, SubmissionResult& result) {
     SubmissionResult blank{.id = handin.id};
@@ -134,19 +102,17 @@ class ClassGrader {
       std::string digest = digest_of(conditions_, handin, submission);
       if (auto known = ledger_.find(digest)) {
         result = std::move(*known);
-        ++reused;
+        ++reused_;
       } else {
         result = blank;
         grader.grade(submission, result);
       }
       return digest;
     } catch (const std::exception& failure) {
-      const Error error = as_error(failure);
       result = blank;
       result.status = Status::not_graded;
       result.max_score = possible_points(spec_);
-      result.reason =
-          excerpt(trim(fmt::format("{}. {}", trim(error.what(), ". \n"), error.remedy())), 3000);
+      result.reason = excerpt(explain(failure), 3000);
       return "";
     }
   }
@@ -160,6 +126,7 @@ class ClassGrader {
   std::string conditions_;
   std::atomic<std::size_t> next_ = 0;
   std::atomic<std::size_t> done_ = 0;
+  std::atomic<std::int64_t> reused_ = 0;
 };
 
 // Removes a folder when the run ends, and what a run that was killed left in it.
@@ -182,6 +149,21 @@ Run grade_class(const RunRequest& request, const Settings& settings, store::Data
       settings, {spec.path.has_extension() ? spec.path.parent_path() : spec.path, submissions});
 
   const store::Owner owner = store::find_or_add_owner(database, "", 0);
+  std::optional<agents::StoredChat> chat;
+  std::optional<Review> review;
+  if (request.reviewer != nullptr) {
+    using enum agents::StoredChat::Reuse;
+    chat.emplace(*request.reviewer, database, owner,
+                 request.reuses_results ? any_reply : this_run_only);
+    review.emplace(spec, request.brief, request.reviewer->model(), *chat, progress);
+  } else if (std::ranges::all_of(spec.parts, [](const Part& part) {
+               return part.tests.empty() && part.rules.empty() && part.criteria.empty();
+             })) {
+    throw Error{Code::usage,
+                {request.spec.string() +
+                     " has no tests, rules or criteria, so only the agents could grade by it",
+                 "Add --review."}};
+  }
   const std::string subject = "grade " + percent_encode(spec.path.string(), "/") + ' ' +
                               percent_encode(submissions.string(), "/");
   tasks::Task task{database, owner, subject,
@@ -193,33 +175,20 @@ Run grade_class(const RunRequest& request, const Settings& settings, store::Data
   task.run([&] {
     progress("Reading the submissions");
     const Scratch scratch{host.data_folder / "unpacked" / task.id()};
-    const Roster roster = read_roster(request.submissions, scratch.path, spec.path);
+    const Roster roster = read_roster(request.submissions, scratch.path,
+                                      {spec.path, spec.criteria_file(), spec.prompts_folder()});
     run.has_canvas_ids = roster.has_canvas_ids;
 
     Grader first{spec, host};
     const Toolchain toolchain = preflight(spec, roster.handins.size(), host, first, progress);
     Ledger ledger{database, owner, task, request.reuses_results};
-    ClassGrader class_grader{spec, toolchain, roster, ledger, run, progress};
-    std::vector<std::future<void>> workers;
-    workers.push_back(in_background([&] { class_grader.work(first); }));
-    while (workers.size() < std::min(request.jobs, roster.handins.size())) {
-      workers.push_back(in_background([&] {
-        Grader own{spec, host};
-        class_grader.work(own);
-      }));
+    ClassGrader{spec, toolchain, roster, ledger, run, progress}.grade_all(first, host,
+                                                                          request.jobs);
+    if (review) {
+      review->judge(roster, run);
+      for (const SubmissionResult& result : run.submissions) ledger.add_reviewed(result);
+      ledger.save();
     }
-    try {
-      for (auto& worker : workers) {
-        while (worker.wait_for(std::chrono::milliseconds{250}) != std::future_status::ready)
-          ledger.save();
-        worker.get();
-      }
-    } catch (...) {
-      class_grader.stop();
-      throw;
-    }
-    ledger.save();
-    run.reused = class_grader.reused;
     return json::object{{"title", run.title}, {"submissions", run.submissions.size()}};
   });
   return run;

@@ -8,6 +8,7 @@
 #include "base/progress.hpp"
 #include "base/settings.hpp"
 #include "grading/result.hpp"
+#include "services/llm/client.hpp"
 
 namespace homeroom::store {
 class Database;
@@ -20,7 +21,18 @@ struct RunRequest {
   std::filesystem::path submissions;
   std::size_t jobs = 1;
   bool reuses_results = true;
+  llm::Client* reviewer = nullptr;             // with none, nothing is sent to any model
+  std::optional<std::filesystem::path> brief;  // in place of the spec's
 };
+
+struct RunReview {
+  std::string model;
+  std::string address;
+  std::optional<std::string> criteria_file;  // if they were drawn from the brief
+  std::vector<std::string> prompts;          // the staff's own
+  llm::Usage usage;
+};
+BOOST_DESCRIBE_STRUCT(RunReview, (), (model, address, criteria_file, prompts, usage))
 
 struct Run {
   std::string run_id;
@@ -29,11 +41,12 @@ struct Run {
   bool has_canvas_ids = false;
   std::int64_t reused = 0;  // results that were not worked out again
   std::vector<std::string> warnings;
+  Omittable<RunReview> review;
   std::vector<SubmissionResult> submissions;
 };
 BOOST_DESCRIBE_STRUCT(Run, (),
                       (run_id, title, canvas_assignment_id, has_canvas_ids, reused, warnings,
-                       submissions))
+                       review, submissions))
 
 Run grade_class(const RunRequest& request, const Settings& settings, store::Database& database,
                 const Progress& progress);

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include "agents/flow_files.hpp"
+#include "agents/transcript.hpp"
 #include "base/assets.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
@@ -24,19 +26,65 @@ struct DemoWorkspace {
 };
 BOOST_DESCRIBE_STRUCT(DemoWorkspace, (), (assignment, route, path))
 
+struct DemoAgents {
+  bool scripted = true;
+  std::string transcript;
+  std::string page;
+  std::vector<agents::Turn> results;
+};
+BOOST_DESCRIBE_STRUCT(DemoAgents, (), (scripted, transcript, page, results))
+
 struct Demo {
   std::string course_export;
   std::vector<DemoWorkspace> workspaces;
   std::string spec;
   std::string submissions;
   Graded grading;
+  DemoAgents agents;
 };
-BOOST_DESCRIBE_STRUCT(Demo, (), (course_export, workspaces, spec, submissions, grading))
+BOOST_DESCRIBE_STRUCT(Demo, (), (course_export, workspaces, spec, submissions, grading, agents))
 
-void grade_sample_class(Context& context, const fs::path& folder, Demo& demo) {
-  for (const auto& [name, bytes] : assets_under("demo/grading")) {
+void copy_assets(std::string_view from, const fs::path& folder) {
+  for (const auto& [name, bytes] : assets_under(from)) {
     if (!fs::exists(folder / name)) create_file(folder / name, bytes);
   }
+}
+
+DemoAgents play_sample_agents(const fs::path& folder) {
+  copy_assets("examples/grader", folder);
+  DemoAgents demo{.transcript = (folder / "grader_transcript.json").string(),
+                  .page = (folder / "scripted-run.md").string()};
+  const agents::Transcript transcript = agents::read_transcript(demo.transcript);
+  const agents::Flow flow = agents::read_flow_files(transcript.payloads, {});
+  agents::Replay replay{transcript};
+  std::string page =
+      "# A scripted run\n\nThe engine is the real one, but no model was asked: every reply and "
+      "answer comes from grader_transcript.json.\n\n## The question\n\n" +
+      flow.question;
+  std::mutex mutex;
+  const auto add = [&](const std::string& heading, const std::string& text) {
+    const std::lock_guard lock{mutex};
+    page += fmt::format("\n\n## {}\n\n{}", heading, text);
+  };
+  const auto tell = [&](const json::value& message) {
+    if (message.at("type") == "agent_response")
+      add(agents::speaker_of(message), string_at(message, "/content"));
+  };
+  const auto ask = [&](const json::value& request, const Patience&) {
+    const agents::Answer answer{.content = replay.next_answer().value_or("")};
+    add(agents::speaker_of(request) + " asks",
+        string_at(request, "/question") + "\n\nThe scripted answer: " + answer.content);
+    return answer;
+  };
+  const auto outcome = agents::run_flow(flow, replay, {}, {agents::new_stamp(true), tell, ask});
+  if (outcome.failure) std::rethrow_exception(outcome.failure);
+  replace_file(demo.page, page + '\n');
+  demo.results = outcome.turns;
+  return demo;
+}
+
+void grade_sample_class(Context& context, const fs::path& folder, Demo& demo) {
+  copy_assets("demo/grading", folder);
   demo.spec = (folder / "spec").string();
   demo.submissions = (folder / "class").string();
   demo.grading =
@@ -63,6 +111,7 @@ Demo run(Context& users_context, const DemoInput& input) {
     demo.workspaces.push_back({assignment.name, created.workspace.route, *request.to});
   }
   grade_sample_class(context, folder / "grading", demo);
+  demo.agents = play_sample_agents(folder / "agents");
   return demo;
 }
 
@@ -77,6 +126,8 @@ View present(const Demo& output) {
   view.rows.push_back({output.grading.title,
                        fmt::format("{} graded", all.graded),
                        {*output.grading.out + "/index.html", Tone::good}});
+  view.rows.push_back(
+      {"Three grading agents", "scripted, no model", {output.agents.page, Tone::good}});
   view.failed = all.not_graded > 0;
   for (const auto& each : output.grading.submissions) {
     if (each.reason && view.warnings.empty()) view.warnings.push_back(*each.reason);
@@ -85,8 +136,9 @@ View present(const Demo& output) {
       "Open ASSIGNMENT.md in any workspace, and index.html in a browser. Then try:\n"
       "  homeroom plan --course-export {}\n"
       "  homeroom grade {} {}\n"
+      "  homeroom run-agents --replay {}\n"
       "For your own courses, run `homeroom login`.",
-      output.course_export, output.spec, output.submissions);
+      output.course_export, output.spec, output.submissions, output.agents.transcript);
   return view;
 }
 

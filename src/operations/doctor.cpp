@@ -58,13 +58,14 @@ View present_checks(const Checks& output) {
 }
 
 Operation doctor() {
-  return declare({.name = "doctor",
-                  .command = "doctor",
-                  .caller = Caller::local_owner,
-                  .effect = Effect::reads,
-                  .summary = "Check your tokens, the store, the sandbox and each language",
-                  .examples = {"homeroom doctor"}},
-                 {}, run, present_checks);
+  return declare(
+      {.name = "doctor",
+       .command = "doctor",
+       .caller = Caller::local_owner,
+       .effect = Effect::reads,
+       .summary = "Check your tokens, the model, the store, the sandbox and each language",
+       .examples = {"homeroom doctor"}},
+      {}, run, present_checks);
 }
 
 }  // namespace homeroom::operations

@@ -21,10 +21,7 @@ constexpr std::int64_t most_jobs = 256;
 
 // Made before grading, so that a folder which cannot be written does not cost a whole run.
 void make_report_folder(const GradeInput& input) {
-  const fs::path from_submissions =
-      fs::weakly_canonical(fs::absolute(*input.out))
-          .lexically_relative(fs::weakly_canonical(fs::absolute(input.submissions)));
-  if (!from_submissions.string().starts_with("..")) {
+  if (is_inside(*input.out, input.submissions)) {
     throw Error{Code::usage,
                 {"--out is among the submissions, where the next run would grade it",
                  "Name a folder outside them."}};
@@ -44,7 +41,10 @@ std::string remark_on(const grading::SubmissionResult& result) {
   std::vector<std::string> parts;
   parts.reserve(failures.size() + 1);
   for (const auto& [status, count] : failures) parts.push_back(fmt::format("{} {}", count, status));
-  if (!result.criteria.empty()) parts.emplace_back("criteria to judge");
+  const auto proposed = std::ranges::count_if(
+      result.criteria, [](const auto& each) { return each.proposed.has_value(); });
+  if (proposed > 0) parts.emplace_back("the model's scores to check");
+  if (proposed < std::ssize(result.criteria)) parts.emplace_back("criteria to judge");
   return join(parts, ", ");
 }
 
@@ -64,6 +64,14 @@ std::string class_summary(const Graded& output) {
        ++index) {
     text += fmt::format("\n{:>3.0f}% passed {}", all.tests[index].percent(),
                         one_line(all.tests[index].name));
+  }
+  if (output.review) {
+    const llm::Usage& usage = output.review->usage;
+    text += fmt::format(
+        "\n{} to {}: {} tokens in, {} out. Its scores are proposals; to test them against yours:\n "
+        " homeroom calibrate {} GRADES.csv",
+        counted(usage.calls, "call"), one_line(output.review->model), usage.prompt_tokens,
+        usage.completion_tokens, output.run_id);
   }
   return text + (output.out ? "\nOpen " + (fs::path{*output.out} / "index.html").string()
                             : "\nAdd --out DIR for grades.csv and a page for each student.");
@@ -97,11 +105,17 @@ Graded grade_and_report(Context& context, const GradeInput& input) {
         {fmt::format("grade needs a spec, the submissions, and --jobs from 1 to {}", most_jobs),
          "Run it as `homeroom grade SPEC SUBMISSIONS`."}};
   }
+  if (input.brief && !input.review)
+    throw Error{Code::usage,
+                {"--brief is read by the agents alone", "Add --review, or leave it out."}};
+  std::optional<llm::Client> reviewer;
+  if (input.review) reviewer.emplace(context.http(), context.model());
   if (input.out) make_report_folder(input);
-  Graded output{grading::grade_class({input.spec, input.submissions, static_cast<std::size_t>(jobs),
-                                      !input.no_cache},
-                                     context.settings(), context.database(), context.progress()),
-                input.out};
+  Graded output{
+      grading::grade_class({input.spec, input.submissions, static_cast<std::size_t>(jobs),
+                            !input.no_cache, reviewer ? &*reviewer : nullptr, input.brief},
+                           context.settings(), context.database(), context.progress()),
+      input.out};
   if (input.assignment_id) output.canvas_assignment_id = input.assignment_id;
   if (!input.out) return output;
   if (output.has_canvas_ids && !output.canvas_assignment_id) {
@@ -122,9 +136,11 @@ Operation grade() {
        .effect = Effect::writes,
        .summary = "Grade a class's submissions in a sandbox",
        .examples = {"homeroom grade lab3 submissions.zip --out results",
-                    "homeroom grade autograder.zip submissions --json"}},
+                    "homeroom grade autograder.zip submissions --json",
+                    "homeroom grade problem.md submissions --review --out results"}},
       {{.name = "spec",
-        .help = "A folder with homeroom.toml, a Gradescope autograder, or autograding.json",
+        .help = "A folder with homeroom.toml, a Gradescope autograder, autograding.json, or a "
+                "problem statement",
         .placeholder = "SPEC",
         .reach = Reach::local,
         .positional = true},
@@ -137,7 +153,10 @@ Operation grade() {
         Reach::local},
        {"jobs", "How many to grade at once; one for each core by default", "N"},
        {"assignment_id", "The Canvas assignment that grades.csv is for", "ID"},
-       {"no_cache", "Grade again even what has not changed"}},
+       {"review", "Send the code to a model, whose agents propose a score for each criterion"},
+       {"brief", "The assignment's text for --review, in place of the spec's", "FILE",
+        Reach::local},
+       {"no_cache", "Grade again even what has not changed, and ask the model again"}},
       grade_and_report, present);
 }
 

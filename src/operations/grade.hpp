@@ -16,8 +16,11 @@ struct GradeInput {
   std::optional<std::int64_t> jobs;
   std::optional<std::int64_t> assignment_id;
   bool no_cache = false;
+  bool review = false;
+  std::optional<std::string> brief;
 };
-BOOST_DESCRIBE_STRUCT(GradeInput, (), (spec, submissions, out, jobs, assignment_id, no_cache))
+BOOST_DESCRIBE_STRUCT(GradeInput, (),
+                      (spec, submissions, out, jobs, assignment_id, no_cache, review, brief))
 
 struct Graded : grading::Run {
   std::optional<std::string> out;

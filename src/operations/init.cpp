@@ -13,14 +13,35 @@ namespace {
 struct InitInput {
   std::string folder;
   std::string language = "python";
+  bool prompts = false;
 };
-BOOST_DESCRIBE_STRUCT(InitInput, (), (folder, language))
+BOOST_DESCRIBE_STRUCT(InitInput, (), (folder, language, prompts))
 
 struct Initialized {
   std::string folder;
   std::vector<std::string> files;
+  std::string next_step;
 };
-BOOST_DESCRIBE_STRUCT(Initialized, (), (folder, files))
+BOOST_DESCRIBE_STRUCT(Initialized, (), (folder, files, next_step))
+
+using Texts = std::map<fs::path, std::string>;
+
+Texts spec_in(const fs::path& folder, const grading::Language& language) {
+  return {{folder / "homeroom.toml", render_template("languages/homeroom.toml.mustache",
+                                                     {{"language", language.name},
+                                                      {"entry", language.entry},
+                                                      {"build", language.build},
+                                                      {"run", language.run},
+                                                      {"has_calls", !language.calls.empty()}})},
+          {folder / "solution" / language.entry,
+           std::string{asset("languages/" + language.name + "/sample")}}};
+}
+
+Texts prompts_in(const fs::path& folder) {
+  Texts files;
+  for (const auto& [name, text] : assets_under("prompts")) files[folder / "prompts" / name] = text;
+  return files;
+}
 
 Initialized run(Context& /*context*/, const InitInput& input) {
   const grading::Language* language = grading::find_language(input.language);
@@ -32,22 +53,19 @@ Initialized run(Context& /*context*/, const InitInput& input) {
                              grading::language_names())}};
   }
   const fs::path folder = input.folder;
-  const std::map<fs::path, std::string> files{
-      {folder / "homeroom.toml", render_template("languages/homeroom.toml.mustache",
-                                                 {{"language", language->name},
-                                                  {"entry", language->entry},
-                                                  {"build", language->build},
-                                                  {"run", language->run},
-                                                  {"has_calls", !language->calls.empty()}})},
-      {folder / "solution" / language->entry,
-       std::string{asset("languages/" + language->name + "/sample")}}};
+  const Texts files = input.prompts ? prompts_in(folder) : spec_in(folder, *language);
   for (const auto& [path, text] : files) {
     if (fs::exists(path))
       throw Error{Code::conflict,
                   {path.string() + " exists already",
                    "Edit it, or name another folder. Nothing was changed."}};
   }
-  Initialized output{input.folder, {}};
+  Initialized output{
+      input.folder,
+      {},
+      input.prompts ? "Edit those that you want to change, and delete the rest."
+                    : fmt::format("Edit both, then try them with: homeroom grade {0} {0}/solution",
+                                  input.folder)};
   for (const auto& [path, text] : files) {
     create_file(path, text);
     output.files.push_back(path.string());
@@ -56,8 +74,7 @@ Initialized run(Context& /*context*/, const InitInput& input) {
 }
 
 View present(const Initialized& output) {
-  View view{.closing = fmt::format("Edit both, then try them with: homeroom grade {0} {0}/solution",
-                                   output.folder)};
+  View view{.closing = output.next_step};
   view.add_each("wrote", output.files);
   return view;
 }
@@ -77,7 +94,8 @@ Operation init() {
         .placeholder = "DIR",
         .reach = Reach::local,
         .positional = true},
-       {"language", "python, the default, or c, cpp, java, javascript or r", "NAME"}},
+       {"language", "python, the default, or c, cpp, java, javascript or r", "NAME"},
+       {"prompts", "Write the agents' prompts instead, for you to edit"}},
       run, present);
 }
 

@@ -3,6 +3,7 @@
 namespace homeroom::operations {
 
 // Each is defined in the file of its name.
+Operation calibrate();
 Operation create();
 Operation demo();
 Operation doctor();
@@ -16,7 +17,7 @@ Operation prepare();
 
 const std::vector<Operation>& all_operations() {
   static const std::vector<Operation> table{
-      create(), plan(),    list_courses(), list_assignments(), list_modules(), grade(),
+      create(), plan(),    list_courses(), list_assignments(), list_modules(), grade(), calibrate(),
       init(),   prepare(), demo(),         doctor(),
   };
   return table;

@@ -7,6 +7,7 @@ from conformance.github_openapi import validate_request
 from driver import Homeroom
 from fakes import FakeCanvas, FakeGitHub, FakeModel, FakeNotion
 from grading import Course
+from reviewing import Agents
 from serving import Server
 
 
@@ -53,6 +54,11 @@ def model(homeroom):
         homeroom.use_model(fake)
         yield fake
     fake.assert_clean()
+
+
+@pytest.fixture
+def agents(model):
+    return Agents(model)
 
 
 @pytest.fixture

@@ -72,11 +72,13 @@ void unpack_class(const fs::path& archive, const fs::path& scratch) {
   }
 }
 
-std::vector<fs::path> entries_of(const fs::path& folder, const fs::path& ignored) {
+std::vector<fs::path> entries_of(const fs::path& folder, const std::vector<fs::path>& ignored) {
   std::vector<fs::path> entries;
   for (const auto& entry : fs::directory_iterator{folder}) {
     const std::string name = entry.path().filename().string();
-    const bool is_ignored = name == ignored.filename() && fs::equivalent(entry, ignored);
+    const bool is_ignored = std::ranges::any_of(ignored, [&](const fs::path& each) {
+      return name == each.filename() && fs::exists(each) && fs::equivalent(entry, each);
+    });
     if (!name.starts_with('.') && !is_clutter(name) && !is_clutter(name + '/') && !is_ignored)
       entries.push_back(entry);
   }
@@ -136,7 +138,8 @@ Roster as_plain_folder(const std::vector<fs::path>& entries) {
 
 }  // namespace
 
-Roster read_roster(const fs::path& submissions, const fs::path& scratch, const fs::path& ignored) {
+Roster read_roster(const fs::path& submissions, const fs::path& scratch,
+                   const std::vector<fs::path>& ignored) {
   const bool is_archive = fs::is_regular_file(submissions) && is_archive_name(submissions.string());
   if (!is_archive && !fs::is_directory(submissions)) {
     throw Error{Code::not_found,

@@ -23,8 +23,9 @@ struct Roster {
   bool has_canvas_ids = false;
 };
 
-// An archive is unpacked into `scratch`. `ignored` is passed over if it is among the submissions.
+// An archive is unpacked into `scratch`. What is `ignored` is passed over if it is among the
+// submissions.
 Roster read_roster(const std::filesystem::path& submissions, const std::filesystem::path& scratch,
-                   const std::filesystem::path& ignored);
+                   const std::vector<std::filesystem::path>& ignored);
 
 }  // namespace homeroom::grading

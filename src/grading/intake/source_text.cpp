@@ -6,6 +6,15 @@
 #include "base/text.hpp"
 
 namespace homeroom::grading {
+namespace {
+
+std::string source_of(const json::value& cell) {
+  std::string source = string_at(cell, "/source");
+  for (const auto& line : array_at(cell, "/source")) source += string_at(line, "");
+  return source;
+}
+
+}  // namespace
 
 std::optional<std::string> decode_source(std::string& bytes, const Language& language) {
   static const Pattern declares_encoding{R"(^(.*\n)?#.*coding[:=])"};
@@ -31,8 +40,7 @@ std::optional<std::string> notebook_code(std::string_view notebook) {
   std::string code;
   for (const auto& cell : array_at(*document, "/cells")) {
     if (string_at(cell, "/cell_type") != "code") continue;
-    std::string source = string_at(cell, "/source");
-    for (const auto& line : array_at(cell, "/source")) source += string_at(line, "");
+    std::string source = source_of(cell);
     if (source.starts_with("%%") && !holds_python.found_in(source)) continue;
     source = timed.replace(source, [](const auto& match) { return std::string{match[1]}; });
     code += ipython_line.replace(source, [](const auto& match) {
@@ -40,6 +48,15 @@ std::optional<std::string> notebook_code(std::string_view notebook) {
     }) + "\n\n";
   }
   return code.contains("display(") ? "display = print\n" + code : code;
+}
+
+std::string notebook_text(std::string_view notebook) {
+  const json::value document = parse_json(without_byte_order_mark(notebook)).value_or(nullptr);
+  std::string text;
+  for (const auto& cell : array_at(document, "/cells")) {
+    if (string_at(cell, "/cell_type") == "markdown") text += source_of(cell) + "\n\n";
+  }
+  return text;
 }
 
 std::string r_markdown_code(std::string_view document) {

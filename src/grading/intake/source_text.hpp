@@ -13,6 +13,8 @@ std::optional<std::string> decode_source(std::string& bytes, const Language& lan
 
 // The code cells, without IPython's own commands. Empty if it is not a notebook.
 std::optional<std::string> notebook_code(std::string_view notebook);
+// The Markdown cells.
+std::string notebook_text(std::string_view notebook);
 // The R chunks that would run, each on the line where it stood.
 std::string r_markdown_code(std::string_view document);
 

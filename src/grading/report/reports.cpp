@@ -76,11 +76,44 @@ std::string tests_html(const SubmissionResult& result, Reader reader) {
   return html;
 }
 
+std::string criteria_html(const SubmissionResult& result) {
+  std::string html;
+  for (const CriterionResult& each : result.criteria) {
+    json::array evidence;
+    for (const Evidence& finding : each.evidence) {
+      evidence.push_back({{"file", html_text(finding.file)},
+                          {"line", finding.line},
+                          {"quote", html_text(finding.quote)},
+                          {"fault", finding.kind == Evidence::Kind::fault},
+                          {"comment", html_text(finding.comment)}});
+    }
+    html += render_template(
+        "reports/criterion.html",
+        {{"name", html_text(each.name)},
+         {"proposed", each.proposed.has_value()},
+         {"points",
+          each.points ? points_text(*each.points) + " / " + points_text(each.max_points) : ""},
+         {"most", points_text(each.max_points)},
+         {"reason", html_text(each.reason.value_or(""))},
+         {"evidence", std::move(evidence)}});
+  }
+  return html;
+}
+
+json::array review_notes(const ReviewNotes& review) {
+  std::vector<std::string> notes;
+  if (review.parts > 1)
+    notes.push_back(fmt::format("The model read it in {} parts.", review.parts));
+  if (review.dropped_findings > 0)
+    notes.push_back(fmt::format("Dropped {} that did not match the source.",
+                                counted(review.dropped_findings, "finding")));
+  if (!review.unseen_files.empty())
+    notes.push_back("The model did not see " + shorten(join(review.unseen_files, ", "), 300) + '.');
+  return html_list(notes);
+}
+
 json::object values_for(const SubmissionResult& result, Reader reader) {
   const bool shows_score = result.score && (reader == Reader::staff || !result.withheld);
-  json::array criteria;
-  for (const CriterionResult& each : result.criteria)
-    criteria.push_back({{"name", html_text(each.name)}, {"most", points_text(each.max_points)}});
   return {{"student",
            html_text(result.name ? fmt::format("{} ({})", *result.name, result.id) : result.id)},
           {"score", !shows_score           ? ""
@@ -90,7 +123,7 @@ json::object values_for(const SubmissionResult& result, Reader reader) {
           {"withheld", result.withheld.has_value()},
           {"notes", html_list(result.notes)},
           {"output", html_text(result.output.value_or(""))},
-          {"criteria", std::move(criteria)},
+          {"criteria", criteria_html(result)},
           {"tests", tests_html(result, reader)}};
 }
 
@@ -104,7 +137,9 @@ std::string student_page(const Run& run, const SubmissionResult& result) {
 std::string staff_row(const SubmissionResult& result, const std::string& page) {
   json::object values = values_for(result, Reader::staff);
   values["page"] = percent_encode(page, "/");
+  values["is_open"] = result.status == Status::not_graded || !result.flags.empty();
   values["late"] = result.late == true;
+  values["review"] = review_notes(result.review.value_or(ReviewNotes{}));
   values["flags"] = html_list(result.flags);
   values["reason"] = html_text(result.reason.value_or(""));
   return render_template("reports/student.html", values);
@@ -125,26 +160,30 @@ std::string staff_page(const Run& run, const std::vector<std::string>& pages) {
                      {"passed", test.passed},
                      {"taken", test.taken}});
   }
-  const std::string frame =
-      render_template("reports/index.html", {{"title", html_text(run.title)},
-                                             {"style", asset("reports/style.css")},
-                                             {"run_id", run.run_id},
-                                             {"warnings", html_list(run.warnings)},
-                                             {"graded", all.graded},
-                                             {"needs_review", all.needs_review},
-                                             {"not_graded", all.not_graded},
-                                             {"mean", points_text(all.mean)},
-                                             {"median", points_text(all.median)},
-                                             {"max_score", points_text(all.max_score)},
-                                             {"bars", std::move(bars)},
-                                             {"tests", std::move(tests)}});
+  const std::string frame = render_template(
+      "reports/index.html", {{"title", html_text(run.title)},
+                             {"style", asset("reports/style.css")},
+                             {"run_id", run.run_id},
+                             {"model", run.review ? html_text(run.review->model) : ""},
+                             {"warnings", html_list(run.warnings)},
+                             {"graded", all.graded},
+                             {"needs_review", all.needs_review},
+                             {"not_graded", all.not_graded},
+                             {"mean", points_text(all.mean)},
+                             {"median", points_text(all.median)},
+                             {"max_score", points_text(all.max_score)},
+                             {"bars", std::move(bars)},
+                             {"tests", std::move(tests)}});
   const std::size_t middle = frame.find("<!-- students -->");
   std::string page = frame.substr(0, middle);
   // Those who need a person come first.
   for (const Status status : {Status::not_graded, Status::needs_review, Status::graded}) {
-    for (std::size_t index = 0; index < pages.size(); ++index) {
-      if (run.submissions[index].status == status)
-        page += staff_row(run.submissions[index], pages[index]);
+    for (const bool is_flagged : {true, false}) {
+      for (std::size_t index = 0; index < pages.size(); ++index) {
+        const SubmissionResult& result = run.submissions[index];
+        if (result.status == status && result.flags.empty() != is_flagged)
+          page += staff_row(result, pages[index]);
+      }
     }
   }
   return page.append(frame, middle);

@@ -9,6 +9,8 @@
 
 namespace homeroom::grading {
 
+constexpr double most_points = 100'000;
+
 // Reads a spec's files within the limits, and remembers them for its digest.
 class SpecFiles {
  public:

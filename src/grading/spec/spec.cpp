@@ -25,6 +25,7 @@ void read_any_format(const fs::path& path, SpecFiles& reader, Spec& spec) {
     }
   } else if (fs::is_regular_file(path)) {
     if (extension == "toml") return read_toml_spec(path, reader, spec);
+    if (one_of(extension, {"md", "markdown", "txt"})) return spec.parts.push_back({.brief = path});
     if (extension == "zip") return spec.parts.push_back(read_gradescope(reader.archive(path)));
     if (spec.path.string().ends_with(classroom_file)) {
       return read_any_format(spec.path.parent_path().parent_path().parent_path(), reader, spec);
@@ -36,7 +37,7 @@ void read_any_format(const fs::path& path, SpecFiles& reader, Spec& spec) {
       {fmt::format("{} {}", path.string(),
                    fs::exists(path) ? "holds no tests that Homeroom knows" : "does not exist"),
        "Name a folder with a homeroom.toml (`homeroom init DIR` writes one), a Gradescope "
-       "autograder, or an autograding.json."}};
+       "autograder, an autograding.json, or a problem statement as .md or .txt."}};
 }
 
 }  // namespace
@@ -122,6 +123,23 @@ std::optional<std::string> Part::driver() const {
   }
   return std::nullopt;
 }
+
+double Part::points() const {
+  double sum = 0;
+  for (const Test& test : tests) sum += test.points;
+  for (const Rule& rule : rules) sum += rule.points;
+  for (const Criterion& criterion : criteria) sum += criterion.points;
+  return sum;
+}
+
+fs::path Spec::criteria_file() const {
+  if (fs::is_directory(path)) return path / "criteria.toml";
+  return path.parent_path() / (path.filename() == "homeroom.toml"
+                                   ? "criteria.toml"
+                                   : path.stem().string() + ".criteria.toml");
+}
+
+fs::path Spec::prompts_folder() const { return criteria_file().parent_path() / "prompts"; }
 
 Spec load_spec(const fs::path& path) {
   Spec spec{.path = fs::weakly_canonical(fs::absolute(path))};

@@ -65,18 +65,29 @@ struct Rule {
   std::vector<std::string> require_functions;
 };
 
+struct Level {
+  double points;
+  std::string description;
+};
+
 struct Criterion {
   std::string name;
   double points = 1;
+  std::string description;
+  std::vector<Level> levels;  // if any, the only scores that it can get
+  bool is_manual = false;
+  bool is_about_documentation = false;
 };
 
 struct Part {
   std::string name;                    // empty when the spec has no other
-  const Language* language = nullptr;  // null for an imported spec
+  const Language* language = nullptr;  // null for an imported spec or a problem statement
   std::string entry;
   std::string prelude;
   Files files;
   Files fallback_files;  // for a submission that lacks them
+  Files starter;
+  std::optional<std::filesystem::path> brief;
   std::optional<Files> solution;
   std::optional<sandbox::Setup> setup;
   std::optional<std::string> build;
@@ -94,6 +105,10 @@ struct Part {
 
   // The staff's own file where the program starts, if they supply one.
   std::optional<std::string> driver() const;
+  double points() const;
+  // Of the names of its results.
+  std::string prefix() const { return name.empty() ? "" : name + ": "; }
+  bool is_statement() const { return language == nullptr && tests.empty(); }
   bool has(Test::Kind kind) const { return std::ranges::count(tests, kind, &Test::kind) > 0; }
 };
 
@@ -102,7 +117,12 @@ struct Spec {
   std::string title;
   std::optional<std::int64_t> canvas_assignment_id;
   std::vector<Part> parts;
-  std::string digest;  // of every byte that it was read from
+  std::string digest;                          // of every byte that it was read from
+  std::optional<std::filesystem::path> brief;  // for the parts that have none
+
+  // Beside it; neither need exist.
+  std::filesystem::path criteria_file() const;
+  std::filesystem::path prompts_folder() const;
 };
 
 // A folder or file in any of the formats in docs/spec.md.

@@ -1,23 +1,15 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "grading/spec/criteria.hpp"
 #include "grading/spec/formats.hpp"
 #include "grading/spec/toml_table.hpp"
 
 namespace homeroom::grading {
 namespace {
 
-constexpr double most_points = 100'000;
-
 toml::table parse(const fs::path& file, SpecFiles& reader) {
-  try {
-    return toml::parse(reader.text(file));
-  } catch (const toml::parse_error& error) {
-    throw Error{Code::invalid_input,
-                {fmt::format("{}, line {}: {}", file.string(), error.source().begin.line,
-                             error.description()),
-                 "Correct the TOML there. Text needs straight quotes around it."}};
-  }
+  return parse_toml(reader.text(file), file.string());
 }
 
 class PartReader {
@@ -39,8 +31,9 @@ class PartReader {
     part_.run = top_.text("run");
     part_.files = files_of(top_);
     if (top_.has("prelude")) part_.prelude = reader_.text(existing(top_, "prelude"));
-    if (top_.has("brief")) existing(top_, "brief");
-    if (top_.has("starter")) mention(reader_.tree(existing(top_, "starter"), ""));
+    if (top_.has("brief")) part_.brief = existing(top_, "brief");
+    if (top_.has("starter")) part_.starter = reader_.tree(existing(top_, "starter"), "");
+    mention(part_.starter);
     if (top_.has("solution")) read_solution();
     if (const auto script = top_.text("setup")) part_.setup = {*script, "/work", part_.files};
     part_.mentions +=
@@ -49,8 +42,8 @@ class PartReader {
     if (const auto limits = top_.table("limits")) read_limits(*limits);
     for (const auto& test : top_.tables("tests")) read_test(test);
     for (const auto& rule : top_.tables("rules")) read_rule(rule);
-    for (const auto& criterion : top_.tables("criteria")) read_criterion(criterion);
-    if (part_.tests.empty() && part_.rules.empty() && part_.criteria.empty()) {
+    part_.criteria = read_criteria(top_);
+    if (part_.tests.empty() && part_.rules.empty() && part_.criteria.empty() && !part_.brief) {
       top_.fail("", "the spec has nothing to grade by", "Add a [[tests]] table.");
     }
     return std::move(part_);
@@ -252,14 +245,6 @@ class PartReader {
     part_.rules.push_back(std::move(rule));
   }
 
-  void read_criterion(const TomlTable& table) {
-    table.allow_only("name description points levels manual id", "a criterion");
-    if (!table.has("name"))
-      table.fail("", "a criterion needs a name", "Add one, as in name = \"Readability\".");
-    part_.criteria.push_back(
-        {one_line(*table.text("name")), table.number("points", 0, most_points).value_or(1)});
-  }
-
   const TomlTable& top_;
   fs::path folder_;
   SpecFiles& reader_;
@@ -283,6 +268,7 @@ void read_toml_spec(const fs::path& file, SpecFiles& reader, Spec& spec) {
     return spec.parts.push_back(PartReader{top, file.parent_path(), reader}.read());
 
   top.allow_only("title canvas_assignment_id language brief parts", "a spec of several parts");
+  if (top.has("brief")) spec.brief = file.parent_path() / *top.text("brief");
   for (const auto& name : top.texts("parts")) {
     const fs::path inner = file.parent_path() / name / "homeroom.toml";
     if (!fs::exists(inner))

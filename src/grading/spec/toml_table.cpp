@@ -7,6 +7,17 @@
 
 namespace homeroom::grading {
 
+toml::table parse_toml(std::string_view text, const std::string& file) {
+  try {
+    return toml::parse(text);
+  } catch (const toml::parse_error& error) {
+    throw Error{
+        Code::invalid_input,
+        {fmt::format("{}, line {}: {}", file, error.source().begin.line, error.description()),
+         "Correct the TOML there. Text needs straight quotes around it."}};
+  }
+}
+
 void TomlTable::fail(std::string_view key, const std::string& cause,
                      const std::string& remedy) const {
   const auto found = table_.find(key);

@@ -8,6 +8,8 @@
 
 namespace homeroom::grading {
 
+toml::table parse_toml(std::string_view text, const std::string& file);
+
 class TomlTable {
  public:
   TomlTable(const toml::table& table, std::string file) : table_{table}, file_{std::move(file)} {}

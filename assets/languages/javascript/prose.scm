@@ -1,0 +1,2 @@
+[(comment) (html_comment)] @comment
+[(string) (template_string)] @string

@@ -1,0 +1,66 @@
+// Agents, the order in which they speak, and how both are read from a client's commands.
+#pragma once
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "base/described.hpp"
+#include "base/json.hpp"
+#include "base/patience.hpp"
+#include "base/settings.hpp"
+
+namespace homeroom::agents {
+
+struct Agent {
+  std::string id;
+  std::string name;
+  std::string system_message;
+  bool feedback_enabled = false;
+
+  std::string material;  // follows the question, for this agent alone
+  json::value schema;    // of its reply; null for prose
+  // Turns its reply into its output, or throws llm::Unusable. It may be called more than once.
+  std::function<std::string(const std::string& reply)> accept;
+};
+using Roster = std::vector<Agent>;
+
+struct Flow {
+  std::string question;
+  std::vector<std::vector<Agent>> steps;  // the agents of one step run side by side
+};
+
+struct Limits {
+  std::size_t agents = 32;
+  std::size_t turns = 64;
+  std::size_t group = 8;
+  Seconds answer_time{300};
+  Seconds run_time{900};
+
+  static Limits from(const Settings& settings);
+};
+
+enum class Fault {
+  invalid_json,
+  invalid_request,
+  not_initialized,
+  unknown_agent,
+  busy,
+  no_pending_feedback,
+  too_large
+};
+BOOST_DESCRIBE_ENUM(Fault, invalid_json, invalid_request, not_initialized, unknown_agent, busy,
+                    no_pending_feedback, too_large)
+
+// A command that is not carried out.
+struct Rejection : Error {
+  Rejection(Fault why, Explanation explanation)
+      : Error{Code::invalid_input, std::move(explanation)}, fault{why} {}
+  Fault fault;
+};
+
+// From `nodes`.
+Roster read_roster(const json::value& command, const Limits& limits);
+// From `user_question` and `execution_flow`.
+Flow read_flow(const json::value& command, const Roster& roster, const Limits& limits);
+
+}  // namespace homeroom::agents

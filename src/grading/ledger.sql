@@ -1,0 +1,23 @@
+-- name: find
+SELECT result FROM graded_submissions
+WHERE owner_id = :owner_id AND digest = :digest AND (run_id = :run_id OR :any_run = 1)
+ORDER BY graded_at DESC LIMIT 1;
+
+-- name: save
+INSERT INTO graded_submissions (run_id, owner_id, submission_id, digest, result, graded_at)
+VALUES (:run_id, :owner_id, :submission_id, :digest, :result, {{now_ms}})
+ON CONFLICT (run_id, submission_id)
+DO UPDATE SET digest = excluded.digest, result = excluded.result, reviewed = NULL,
+  graded_at = excluded.graded_at;
+
+-- name: save_reviewed
+UPDATE graded_submissions SET reviewed = :result
+WHERE owner_id = :owner_id AND run_id = :run_id AND submission_id = :submission_id;
+
+-- name: runs
+SELECT id, status, result FROM tasks WHERE owner_id = :owner_id AND subject LIKE 'grade %'
+ORDER BY submitted_at DESC;
+
+-- name: results
+SELECT COALESCE(reviewed, result) AS result FROM graded_submissions
+WHERE owner_id = :owner_id AND run_id = :run_id ORDER BY submission_id;

@@ -1,0 +1,224 @@
+#include "grading/review/class_review.hpp"
+
+#include <fmt/core.h>
+
+#include "base/crypto.hpp"
+#include "base/parallel.hpp"
+#include "base/process.hpp"
+#include "base/text.hpp"
+#include "grading/feedback.hpp"
+#include "grading/review/exhibit.hpp"
+
+namespace homeroom::grading {
+namespace {
+
+// After this many in a row, the server is down, and the rest would only wait to fail.
+constexpr int most_failures_in_a_row = 8;
+
+// A prompt that is not stored counts as too long, so that a panel tries smaller parts, as it will
+// have done if the server refused the whole.
+class StoreAlone final : public llm::Chat {
+ public:
+  explicit StoreAlone(agents::StoredChat& chat) : chat_{chat} {}
+  std::string complete(const llm::Prompt& prompt) override {
+    if (auto reply = chat_.find(prompt)) return std::move(*reply);
+    ++misses;
+    throw llm::TooLong{{"It is not stored", ""}};
+  }
+  llm::Usage usage() const override { return {}; }
+
+  std::atomic<int> misses = 0;
+
+ private:
+  agents::StoredChat& chat_;
+};
+
+void record(Verdict verdict, SubmissionResult& result) {
+  for (auto& [place, judged] : verdict.criteria) {
+    CriterionResult& criterion = result.criteria.at(place);
+    criterion = {criterion.name,
+                 judged.points,
+                 criterion.max_points,
+                 std::move(judged.reason),
+                 std::move(judged.evidence),
+                 true};
+    result.score = rounded(*result.score + *criterion.points);
+    if (*criterion.points < criterion.max_points &&
+        std::ranges::count(criterion.evidence, Evidence::Kind::fault, &Evidence::kind) == 0) {
+      result.flags.push_back(
+          fmt::format("The model took points off \"{}\" with no evidence that passed the check.",
+                      criterion.name));
+    } else if (verdict.parts > 1 && criterion.evidence.empty()) {
+      result.flags.push_back(fmt::format(
+          "The model scored \"{}\" with no evidence, and without seeing the work whole.",
+          criterion.name));
+    }
+  }
+  result.review->parts = std::max(result.review->parts, verdict.parts);
+  result.review->dropped_findings += verdict.dropped_findings;
+}
+
+class ClassReview {
+ public:
+  ClassReview(const Sitting& sitting, std::vector<SubmissionResult>& results)
+      : sitting_{sitting}, results_{results} {
+    for (const Rubric& rubric : sitting.rubrics) {
+      for (const auto subject : {Panel::Subject::code, Panel::Subject::documentation}) {
+        Panel panel{rubric, subject, sitting.prompts, sitting.model.input_tokens()};
+        if (!panel.criteria().empty()) panels_[&rubric].push_back(std::move(panel));
+      }
+    }
+  }
+
+  void run() {
+    if (panels_.empty())
+      return sitting_.progress(notice("Every criterion is manual, so nothing is sent to a model."));
+    std::atomic<std::size_t> done = 0;
+    parallel_for(
+        results_.size(),
+        [&](std::size_t index) {
+          try_store(index);
+          sitting_.progress({"Preparing the reviews", ++done, results_.size()});
+        },
+        available_cores());
+    if (unanswered_.empty()) return;
+
+    std::ranges::sort(unanswered_);
+    announce();
+    done = 0;
+    parallel_for(
+        unanswered_.size(),
+        [&](std::size_t index) {
+          ask_model(unanswered_[index]);
+          sitting_.progress({"Reviewing", ++done, unanswered_.size()});
+        },
+        sitting_.model.endpoint.connections);
+  }
+
+ private:
+  using Judge = std::function<Verdict(const Panel&, const std::string& facts, const Listing&)>;
+
+  SubmissionResult reviewed(std::size_t index, const Judge& judge) const {
+    const Handin& handin = sitting_.roster.handins[index];
+    const Submission submission = unpack(handin);
+    const Anonymizer anonymizer{sitting_.names, handin};
+    SubmissionResult result = results_[index];
+    result.review = ReviewNotes{};
+    for (const auto& [rubric, panels] : panels_) {
+      const Exhibit exhibit = exhibit_of(submission, result, *rubric, anonymizer);
+      add_once(result.flags, exhibit.flags);
+      add_once(result.review->unseen_files, exhibit.unseen_files);
+      for (const Panel& panel : panels) {
+        const Listing& listing =
+            panel.subject() == Panel::Subject::code ? exhibit.code : exhibit.documented;
+        try {
+          if (exhibit.is_too_large) {
+            throw llm::TooLong{{"The work is too large to review, at over " +
+                                    megabytes(limits::reviewed_bytes) + " of text",
+                                "Judge it yourself."}};
+          }
+          if (listing.empty()) {
+            add_once(result.flags,
+                     {rubric->prefix +
+                      "There is no work of the student's own that the model could read."});
+          } else {
+            record(judge(panel, exhibit.facts, listing), result);
+          }
+        } catch (const llm::TooLong& failure) {
+          add_once(result.flags, {rubric->prefix + explain(failure)});
+        }
+      }
+    }
+    return result;
+  }
+
+  void try_store(std::size_t index) try {
+    if (results_[index].status == Status::not_graded) return;
+    std::map<std::string, std::size_t> to_send;
+    SubmissionResult result =
+        reviewed(index, [&](const Panel& panel, const std::string& facts, const Listing& listing) {
+          StoreAlone store{sitting_.chat};
+          try {
+            return panel.judge(facts, listing, store);
+          } catch (const llm::TooLong&) {
+            const std::string work = fmt::format("{}{}{}", panel.criteria().front().result, facts,
+                                                 listing_in_parts(listing, SIZE_MAX).front());
+            if (store.misses > 0) to_send[sha256_hex(work)] = panel.estimate_tokens(facts, listing);
+            throw;
+          }
+        });
+    if (to_send.empty()) {
+      results_[index] = std::move(result);
+      return;
+    }
+    const std::lock_guard lock{mutex_};
+    unanswered_.push_back(index);
+    tokens_.merge(to_send);
+  } catch (const std::exception& failure) {
+    leave_ungraded(results_[index], explain(failure));
+  }
+
+  void announce() const {
+    std::size_t tokens = 0;
+    for (const auto& [work, count] : tokens_) tokens += count;
+    std::vector<std::string> with_comments;
+    for (const auto& [rubric, panels] : panels_) {
+      if (panels.back().subject() != Panel::Subject::documentation) continue;
+      for (const Keyed& each : panels.back().criteria())
+        with_comments.push_back('"' + each.criterion->name + '"');
+    }
+    sitting_.progress(notice(fmt::format(
+        "Sending the work of {} to {} at {}: about {} tokens. Names and ids are removed, and "
+        "comments {}.",
+        counted(unanswered_.size(), "student"), sitting_.model.name,
+        sitting_.model.endpoint.url.origin, (tokens + 99) / 100 * 100,
+        with_comments.empty() ? "too" : "are shown only for " + join(with_comments, ", "))));
+  }
+
+  void ask_model(std::size_t index) try {
+    if (const auto reason = reason_to_stop()) return leave_ungraded(results_[index], *reason);
+    results_[index] =
+        reviewed(index, [&](const Panel& panel, const std::string& facts, const Listing& listing) {
+          return panel.judge(facts, listing, sitting_.chat);
+        });
+    failures_in_a_row_ = 0;
+  } catch (const llm::Unusable& failure) {
+    leave_ungraded(results_[index], explain(failure));
+  } catch (const std::exception& failure) {
+    leave_ungraded(results_[index], explain(failure));
+    if (dynamic_cast<const llm::Hopeless*>(&failure) != nullptr ||
+        ++failures_in_a_row_ >= most_failures_in_a_row) {
+      const std::lock_guard lock{mutex_};
+      reason_to_stop_ = explain(failure);
+    }
+  }
+
+  std::optional<std::string> reason_to_stop() {
+    const std::lock_guard lock{mutex_};
+    return reason_to_stop_;
+  }
+
+  const Sitting& sitting_;
+  std::vector<SubmissionResult>& results_;
+  std::map<const Rubric*, std::vector<Panel>> panels_;
+  std::atomic<int> failures_in_a_row_ = 0;
+
+  std::mutex mutex_;
+  std::vector<std::size_t> unanswered_;
+  std::map<std::string, std::size_t> tokens_;  // for each distinct piece of work
+  std::optional<std::string> reason_to_stop_;
+};
+
+}  // namespace
+
+void review_class(const Sitting& sitting, std::vector<SubmissionResult>& results) {
+  ClassReview{sitting, results}.run();
+}
+
+void leave_ungraded(SubmissionResult& result, const std::string& failure) {
+  if (std::exchange(result.status, Status::not_graded) == Status::not_graded) return;
+  result.score.reset();
+  result.reason = excerpt("The review failed. " + failure, 3000);
+}
+
+}  // namespace homeroom::grading

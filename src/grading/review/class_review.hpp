@@ -1,0 +1,26 @@
+// Takes every submission before its panels: first from stored replies alone, and then, having said
+// what that leaves to be sent and where, from the model.
+#pragma once
+#include "agents/stored_chat.hpp"
+#include "base/progress.hpp"
+#include "grading/review/anonymizer.hpp"
+#include "grading/review/panel.hpp"
+
+namespace homeroom::grading {
+
+struct Sitting {
+  const Roster& roster;
+  const ClassNames& names;
+  const std::vector<Rubric>& rubrics;
+  const Prompts& prompts;
+  const llm::Model& model;
+  agents::StoredChat& chat;
+  const Progress& progress;
+};
+
+// `results` are in the roster's order.
+void review_class(const Sitting& sitting, std::vector<SubmissionResult>& results);
+
+void leave_ungraded(SubmissionResult& result, const std::string& failure);
+
+}  // namespace homeroom::grading

@@ -1,0 +1,89 @@
+#include "grading/review/review.hpp"
+
+#include <fmt/core.h>
+
+#include "base/crypto.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "grading/review/class_review.hpp"
+#include "grading/spec/criteria.hpp"
+
+namespace homeroom::grading {
+namespace {
+
+std::string digest_of_brief(const Rubric& rubric) {
+  return sha256_hex(one_line(rubric.brief)).substr(0, 16);
+}
+
+std::string shown_path(const fs::path& file) {
+  return (is_inside(file, ".") ? fs::proximate(file) : file).string();
+}
+
+}  // namespace
+
+Review::Review(const Spec& spec, const std::optional<fs::path>& brief, const llm::Model& model,
+               agents::StoredChat& chat, const Progress& progress)
+    : spec_{spec},
+      model_{model},
+      chat_{chat},
+      progress_{progress},
+      rubrics_{rubrics_of(spec, brief)},
+      prompts_{read_prompts(spec.prompts_folder())},
+      uses_drawn_criteria_{rubrics_.front().criteria.empty()} {
+  if (!uses_drawn_criteria_ || !fs::exists(spec.criteria_file())) return;
+  DrawnCriteria drawn = read_criteria_file(spec.criteria_file());
+  if (!drawn.brief_digest.empty() && drawn.brief_digest != digest_of_brief(rubrics_.front())) {
+    warnings_.push_back(
+        fmt::format("The brief has changed since {} was drawn from it. Delete that file for new "
+                    "criteria, or its brief_digest to keep them.",
+                    shown_path(spec.criteria_file())));
+  }
+  rubrics_.front().criteria = std::move(drawn.criteria);
+}
+
+void Review::draw_criteria(Run& run) {
+  Rubric& rubric = rubrics_.front();
+  progress_(notice(fmt::format("Asking {} at {} to draw criteria from the brief.", model_.name,
+                               model_.endpoint.url.origin)));
+  rubric.criteria = analyze(spec_, rubric, prompts_, chat_);
+  try {
+    create_file(spec_.criteria_file(),
+                criteria_file_text({digest_of_brief(rubric), rubric.criteria}, model_.name));
+    progress_(notice(
+        fmt::format("Saved them in {}, which you can edit.", shown_path(spec_.criteria_file()))));
+  } catch (const fs::filesystem_error& failure) {
+    run.warnings.push_back("The criteria could not be saved for you to edit. " + explain(failure));
+  }
+}
+
+void Review::judge(const Roster& roster, Run& run) {
+  run.warnings.insert(run.warnings.end(), warnings_.begin(), warnings_.end());
+  run.review = RunReview{
+      .model = model_.name, .address = model_.endpoint.url.origin, .prompts = prompts_.overridden};
+  std::optional<std::string> failure;
+  try {
+    if (rubrics_.front().criteria.empty()) draw_criteria(run);
+  } catch (const Error& error) {
+    failure = explain(error);
+  }
+  if (uses_drawn_criteria_) {
+    if (fs::exists(spec_.criteria_file()))
+      run.review->criteria_file = shown_path(spec_.criteria_file());
+    for (SubmissionResult& result : run.submissions) {
+      for (const Criterion& each : rubrics_.front().criteria) {
+        result.criteria.push_back({.name = each.name, .max_points = each.points});
+        result.max_score = rounded(result.max_score + each.points);
+      }
+      if (result.status == Status::graded) result.status = Status::needs_review;
+    }
+  }
+  if (failure) {
+    for (SubmissionResult& result : run.submissions) leave_ungraded(result, *failure);
+  } else {
+    const ClassNames names{roster, staff_text(spec_, rubrics_)};
+    review_class({roster, names, rubrics_, prompts_, model_, chat_, progress_}, run.submissions);
+  }
+  run.review->usage = chat_.usage();
+}
+
+}  // namespace homeroom::grading

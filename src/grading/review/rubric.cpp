@@ -1,0 +1,118 @@
+#include "grading/review/rubric.hpp"
+
+#include <fmt/core.h>
+
+#include "base/assets.hpp"
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "brief/from_html.hpp"
+#include "brief/secrets.hpp"
+#include "brief/to_markdown.hpp"
+
+namespace homeroom::grading {
+namespace {
+
+std::string read_words(const fs::path& file) {
+  const std::string text = read_text_file(file, limits::brief_bytes);
+  if (trim(text).empty())
+    throw Error{Code::invalid_input,
+                {file.string() + " is empty", "Save its text in it, or remove it."}};
+  return std::string{trim(text)};
+}
+
+std::string read_brief(const std::optional<fs::path>& file) {
+  if (!file) return "";
+  const std::string extension = extension_of(file->string());
+  if (one_of(extension, {"pdf", "doc", "docx", "odt", "rtf"})) {
+    throw Error{Code::invalid_input,
+                {fmt::format("The agents cannot read {}", file->string()),
+                 "Give the brief as Markdown, text or HTML."}};
+  }
+  const std::string text = read_words(*file);
+  return brief::without_secrets(
+      one_of(extension, {"html", "htm"}) ? brief::to_markdown(brief::from_html(text)) : text, {});
+}
+
+Rubric rubric_for(const Part& part, const std::optional<fs::path>& brief) {
+  Rubric rubric{&part, part.prefix(), read_brief(brief), part.criteria};
+  const auto add_lines = [&](std::string_view text) {
+    for (const auto line : lines(text)) rubric.staff_lines.emplace(trim(line));
+  };
+  add_lines(rubric.brief);
+  for (const auto& [path, file] : part.starter) {
+    if (is_text(file.bytes)) add_lines(file.bytes);
+  }
+  return rubric;
+}
+
+}  // namespace
+
+bool Rubric::has_documentation_criteria() const {
+  return std::ranges::any_of(criteria, [](const Criterion& each) {
+    return each.is_about_documentation && !each.is_manual;
+  });
+}
+
+std::vector<Rubric> rubrics_of(const Spec& spec, const std::optional<fs::path>& other_brief) {
+  const auto brief_of = [&](const Part& part) {
+    return other_brief ? other_brief : part.brief ? part.brief : spec.brief;
+  };
+  std::vector<Rubric> rubrics;
+  std::size_t count = 0;
+  for (const Part& part : spec.parts) {
+    if (part.criteria.empty()) continue;
+    rubrics.push_back(rubric_for(part, brief_of(part)));
+    rubrics.back().first_result = std::exchange(count, count + part.criteria.size());
+  }
+  if (!rubrics.empty()) return rubrics;
+
+  static const Part everything;
+  const Part& part = spec.parts.size() == 1 ? spec.parts.front() : everything;
+  Rubric whole = rubric_for(part, brief_of(part));
+  whole.prefix.clear();
+  if (whole.brief.empty()) {
+    for (const Part& each : spec.parts) {
+      if (each.brief)
+        whole.brief += fmt::format("## {}\n\n{}\n\n", each.name, read_brief(each.brief));
+    }
+  }
+  if (!whole.brief.empty()) return {std::move(whole)};
+  throw Error{Code::invalid_input,
+              {"--review has nothing to judge by: the spec has no criteria and no brief",
+               "Add [[criteria]] or brief to homeroom.toml, or give --brief FILE."}};
+}
+
+std::string staff_text(const Spec& spec, const std::vector<Rubric>& rubrics) {
+  std::string text = spec.title + '\n';
+  for (const Rubric& rubric : rubrics) {
+    for (const auto& line : rubric.staff_lines) text += line + '\n';
+  }
+  for (const Part& part : spec.parts) {
+    text += part.mentions;
+    for (const Test& test : part.tests) {
+      if (test.hidden) continue;
+      for (const std::string& each :
+           {test.call, test.expect.value_or(""), test.output.value_or("")})
+        text.append(prefix_of_bytes(each, 1000)).append("\n");
+    }
+  }
+  return text;
+}
+
+Prompts read_prompts(const fs::path& folder) {
+  Prompts prompts;
+  const auto read = [&](const std::string& name) {
+    if (!fs::exists(folder / name)) return std::string{trim(asset("prompts/" + name))};
+    prompts.overridden.push_back((folder / name).string());
+    return read_words(folder / name);
+  };
+  prompts.analyzer = read("analyzer.md");
+  prompts.reviewer = read("reviewer.md");
+  prompts.grader = read("grader.md");
+  prompts.documentation = read("documentation.md");
+  return prompts;
+}
+
+}  // namespace homeroom::grading

@@ -1,0 +1,86 @@
+#include "grading/spec/criteria.hpp"
+
+#include <fmt/format.h>
+
+#include "base/template.hpp"
+#include "base/text.hpp"
+#include "grading/spec/formats.hpp"
+#include "grading/spec/toml_table.hpp"
+
+namespace homeroom::grading {
+namespace {
+
+bool sounds_like_documentation(const Criterion& criterion) {
+  static const Pattern anywhere{
+      R"((?i)\b(comments|commented|commenting|doc ?strings?|document(ation|ed)|javadoc|jsdoc|doxygen|roxygen2?|readme)\b)"};
+  static const Pattern in_name{
+      R"((?i)\b(comment|docs|report|write.?up|explanations?|discussion|reflection)\b)"};
+  return anywhere.found_in(criterion.name + ' ' + criterion.description) ||
+         in_name.found_in(criterion.name);
+}
+
+std::vector<Level> read_levels(const TomlTable& table, double most) {
+  std::vector<Level> levels;
+  for (const TomlTable& level : table.tables("levels")) {
+    level.allow_only("points name description id", "a level");
+    if (!level.has("points"))
+      level.fail("", "a level needs points", R"(Write it like { points = 2, name = "Good" }.)");
+    const std::string words = fmt::format("{}: {}", level.text("name").value_or(""),
+                                          level.text("description").value_or(""));
+    levels.push_back({*level.number("points", 0, most), one_line(trim(words, ": "))});
+  }
+  return levels;
+}
+
+Criterion read_criterion(const TomlTable& table) {
+  table.allow_only("name description points levels manual documentation id", "a criterion");
+  if (!table.has("name"))
+    table.fail("", "a criterion needs a name", "Add one, as in name = \"Readability\".");
+  const auto points = table.number("points", 0, most_points);
+  Criterion criterion{.name = one_line(*table.text("name")),
+                      .description = table.text("description").value_or(""),
+                      .levels = read_levels(table, points.value_or(most_points)),
+                      .is_manual = table.flag("manual").value_or(false)};
+  criterion.points = points.value_or(
+      criterion.levels.empty() ? 1 : std::ranges::max(criterion.levels, {}, &Level::points).points);
+  criterion.is_about_documentation =
+      table.flag("documentation").value_or(sounds_like_documentation(criterion));
+  return criterion;
+}
+
+}  // namespace
+
+std::vector<Criterion> read_criteria(const TomlTable& top) {
+  std::vector<Criterion> criteria;
+  std::ranges::transform(top.tables("criteria"), std::back_inserter(criteria), read_criterion);
+  return criteria;
+}
+
+DrawnCriteria read_criteria_file(const fs::path& file) {
+  const toml::table document =
+      parse_toml(read_text_file(file, limits::settings_bytes), file.string());
+  const TomlTable top{document, file.string()};
+  top.allow_only("brief_digest criteria", "a file of criteria");
+  if (!top.has("criteria"))
+    top.fail("", "there are no criteria", "Add a [[criteria]] table, or delete the file.");
+  return {top.text("brief_digest").value_or(""), read_criteria(top)};
+}
+
+std::string criteria_file_text(const DrawnCriteria& drawn, const std::string& model) {
+  // One line of text is quoted in TOML as it is in JSON.
+  const auto quoted = [](std::string_view text) {
+    return compact_json(json::value(one_line(text)));
+  };
+  json::array criteria;
+  for (const Criterion& each : drawn.criteria) {
+    criteria.push_back({{"name", quoted(each.name)},
+                        {"description", quoted(each.description)},
+                        {"points", fmt::to_string(each.points)},
+                        {"documentation", fmt::to_string(each.is_about_documentation)}});
+  }
+  return render_template("review/criteria.toml.mustache", {{"model", one_line(model)},
+                                                           {"digest", drawn.brief_digest},
+                                                           {"criteria", std::move(criteria)}});
+}
+
+}  // namespace homeroom::grading

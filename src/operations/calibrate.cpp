@@ -1,0 +1,84 @@
+#include <fmt/core.h>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "grading/calibration/calibration.hpp"
+#include "grading/report/statistics.hpp"
+#include "operations/declare.hpp"
+#include "workflow/context.hpp"
+
+namespace homeroom::operations {
+namespace {
+
+using grading::Calibration;
+using grading::points_text;
+
+struct CalibrateInput {
+  std::string run_id;
+  std::string grades;
+};
+BOOST_DESCRIBE_STRUCT(CalibrateInput, (), (run_id, grades))
+
+Calibration run(Context& context, const CalibrateInput& input) {
+  if (input.run_id.empty() || input.grades.empty()) {
+    throw Error{Code::usage,
+                {"calibrate needs a run and your grades",
+                 "Run it as `homeroom calibrate RUN_ID GRADES.csv`."}};
+  }
+  const store::Owner owner = store::find_or_add_owner(context.database(), "", 0);
+  return grading::calibrate(grading::read_run(context.database(), owner, input.run_id),
+                            input.grades);
+}
+
+View present(const Calibration& output) {
+  View view{.headings = {"CRITERION", "COMPARED", "OUT OF", "CORRELATION", "MEAN ERROR", "BASELINE",
+                         "BIAS"},
+            .closing =
+                "BASELINE is the error of giving everyone your median. A BIAS above 0 means that "
+                "the model gives more than you.",
+            .warnings = output.warnings};
+  std::vector<grading::Agreement> all = output.criteria;
+  if (output.total) all.push_back(*output.total);
+  for (const auto& each : all) {
+    const bool beats_baseline =
+        each.mean_absolute_error < each.baseline_error || each.mean_absolute_error == 0;
+    view.rows.push_back(
+        {each.name,
+         std::to_string(each.count),
+         points_text(each.max_points),
+         each.correlation ? fmt::format("{:.2f}", *each.correlation) : "none",
+         {fmt::format("{:.2f}", each.mean_absolute_error), beats_baseline ? Tone::good : Tone::bad},
+         fmt::format("{:.2f}", each.baseline_error),
+         fmt::format("{:+.2f}", each.mean_error)});
+  }
+  if (!output.disagreements.empty()) view.closing += "\n\nThe largest disagreements:";
+  for (const auto& each : output.disagreements) {
+    view.closing += fmt::format("\n  {}, {}: the model gave {} and you {}. {}", each.id,
+                                each.criterion, points_text(each.model), points_text(each.staff),
+                                shorten(each.reason.value_or(""), 200));
+  }
+  return view;
+}
+
+}  // namespace
+
+Operation calibrate() {
+  return declare({.name = "calibrate",
+                  .command = "calibrate",
+                  .caller = Caller::local_owner,
+                  .effect = Effect::reads,
+                  .summary = "Set the agents' scores beside grades that you gave",
+                  .examples = {"homeroom calibrate 3f9a1c2e my-grades.csv"}},
+                 {{.name = "run_id",
+                   .help = "From `grade --review`; its start will do",
+                   .placeholder = "RUN_ID",
+                   .positional = true},
+                  {.name = "grades",
+                   .help = "A column of ids, and one for each criterion or the total",
+                   .placeholder = "GRADES.csv",
+                   .reach = Reach::local,
+                   .positional = true}},
+                 run, present);
+}
+
+}  // namespace homeroom::operations

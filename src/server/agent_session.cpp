@@ -1,0 +1,164 @@
+#include "server/agent_session.hpp"
+
+#include "base/codec.hpp"
+#include "services/llm/client.hpp"
+
+namespace homeroom::server {
+
+using agents::Answer;
+using agents::Closing;
+using agents::Fault;
+using agents::Rejection;
+
+// Takes an answer, or runs out of time, but never both.
+class AgentSession::Question {
+ public:
+  bool settle(Answer answer) {
+    const std::lock_guard lock{mutex_};
+    if (answer_) return false;
+    answer_ = std::move(answer);
+    settled_.notify_all();
+    return true;
+  }
+
+  Answer wait(const Patience& patience) {
+    std::unique_lock lock{mutex_};
+    try {
+      patience.wait(settled_, lock, [&] { return answer_.has_value(); });
+    } catch (const GaveUp&) {
+      answer_ = {Closing::timeout};
+      throw;
+    }
+    return *answer_;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable_any settled_;
+  std::optional<Answer> answer_;
+};
+
+void AgentSession::carry_out(const json::value& command) try {
+  const std::string action = string_at(command, "/action");
+  const std::string type = string_at(command, "/type");
+  if (action == "initialize") return initialize(command);
+  if (action == "execute") return execute(command);
+  if (type == "feedback_skip") return answer({Closing::skipped});
+  if (type != "feedback_response") {
+    throw Rejection{Fault::invalid_request,
+                    {"This is not a known command",
+                     "Send an object whose action is initialize or execute, or whose type is "
+                     "feedback_response or feedback_skip."}};
+  }
+  if (!value_at(command, "/content").is_string())
+    throw Rejection{Fault::invalid_request,
+                    {"content is missing or not text", "Put the answer in it."}};
+  answer({Closing::answered, string_at(command, "/content")});
+} catch (const Rejection& rejection) {
+  reject(rejection);
+}
+
+void AgentSession::reject(const Rejection& rejection) {
+  link_.send(
+      {{"type", "error"}, {"code", name_of(rejection.fault)}, {"message", explain(rejection)}});
+}
+
+void AgentSession::end_input() {
+  has_input_ended_ = true;
+  if (question_) question_->settle({Closing::no_input});
+}
+
+void AgentSession::initialize(const json::value& command) {
+  own_roster_ = service_.rosters.add(agents::read_roster(command, service_.options.flow));
+  json::array ids;
+  for (const agents::Agent& agent : own_roster_->agents) ids.emplace_back(agent.id);
+  link_.send(
+      {{"type", "initialized"},
+       {"roster_id", own_roster_->id},
+       {"agents", std::move(ids)},
+       {"expires_in_seconds", static_cast<std::int64_t>(service_.options.roster_life.count())}});
+}
+
+Rosters::Entry AgentSession::roster_for(const json::value& command) {
+  const json::value& id = value_at(command, "/roster_id");
+  if (!id.is_null() && !id.is_string())
+    throw Rejection{Fault::invalid_request,
+                    {"roster_id must be text", "Copy it from the initialized message."}};
+  if (id.is_null() && value_at(command, "/nodes").is_array())
+    return std::make_shared<NamedRoster>("", agents::read_roster(command, service_.options.flow));
+  if (own_roster_ && (id.is_null() || id.get_string() == own_roster_->id)) {
+    service_.rosters.find(own_roster_->id);
+    return own_roster_;
+  }
+  if (auto roster =
+          id.is_null() ? service_.rosters.latest() : service_.rosters.find(id.get_string()))
+    return roster;
+  throw Rejection{Fault::not_initialized,
+                  {id.is_null() ? "There are no agents yet, or they have expired"
+                                : "That roster is unknown, or has expired",
+                   "Send initialize first."}};
+}
+
+void AgentSession::execute(const json::value& command) {
+  if (is_running()) {
+    throw Rejection{
+        Fault::busy,
+        {"A run is under way on this connection", "Wait for its end, or open another connection."}};
+  }
+  const Rosters::Entry roster = roster_for(command);
+  agents::Flow flow = agents::read_flow(command, roster->agents, service_.options.flow);
+  agents::Audience audience{
+      .stamp = agents::new_stamp(service_.options.transcript.has_value()),
+      .tell =
+          [this](json::object message) {
+            link_.post([this, message = std::move(message)] { link_.send(message); });
+          },
+      .ask = std::bind_front(&AgentSession::ask, this),
+      .wants_deltas = value_at(command, "/stream") == true};
+  const json::object started =
+      audience.message("execution_started",
+                       {{"roster_id", roster->id.empty() ? json::value{} : json::value(roster->id)},
+                        {"execution_flow", command.at("execution_flow")}});
+  run_ = std::jthread{
+      [this, flow = std::move(flow), audience = std::move(audience)](std::stop_token stop) mutable {
+        audience.stop = std::move(stop);
+        // The run is over before the client hears of it, so that its next execute is never busy.
+        link_.post([this, closing = agents::closing_message(run(flow, audience), audience)] {
+          run_.join();
+          link_.send(closing);
+          link_.run_ended();
+        });
+      }};
+  link_.send(started);
+}
+
+void AgentSession::answer(Answer answer) {
+  if (question_ && question_->settle(std::move(answer))) return;
+  throw Rejection{
+      Fault::no_pending_feedback,
+      {"No question is open", "Answer after a feedback_request, and before it is closed."}};
+}
+
+agents::Outcome AgentSession::run(const agents::Flow& flow, const agents::Audience& audience) try {
+  const Options& options = service_.options;
+  if (options.transcript) {
+    agents::Replay replay{*options.transcript};
+    return agents::run_flow(flow, replay, options.flow, audience);
+  }
+  llm::Client client{service_.context.http(), service_.context.model()};
+  return agents::run_flow(flow, client, options.flow, audience);
+} catch (const std::exception&) {
+  return {.failure = std::current_exception()};
+}
+
+Answer AgentSession::ask(json::object request, const Patience& patience) {
+  const auto question = std::make_shared<Question>();
+  link_.post([this, question, request = std::move(request)] {
+    question_ = question;
+    link_.send(request);
+    if (has_input_ended_) end_input();
+  });
+  return question->wait(patience);
+}
+
+}  // namespace homeroom::server

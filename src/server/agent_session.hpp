@@ -1,0 +1,63 @@
+// The agent protocol on one connection: commands in, messages out. It knows nothing of sockets.
+//
+// Everything here is called on the server's one network thread. A flow runs on a thread of its
+// own, and reaches the session only through Link::post, so the session needs no lock.
+#pragma once
+#include <functional>
+#include <memory>
+#include <thread>
+
+#include "agents/engine.hpp"
+#include "server/rosters.hpp"
+#include "workflow/context.hpp"
+
+namespace homeroom::server {
+
+// What all sessions share.
+struct AgentService {
+  workflow::Context& context;
+  const Options& options;
+  Rosters rosters{options};
+};
+
+class AgentSession {
+ public:
+  class Link {
+   public:
+    virtual ~Link() = default;
+    virtual void send(const json::object& message) = 0;
+    // The one call that other threads may make. The session outlives the work.
+    virtual void post(std::function<void()> work) = 0;
+    virtual void run_ended() = 0;
+  };
+
+  AgentSession(AgentService& service, Link& link) : service_{service}, link_{link} {}
+
+  void carry_out(const json::value& command);
+  void reject(const agents::Rejection& rejection);
+  // Nobody can answer a question from now on.
+  void end_input();
+  void cancel_run() { run_.request_stop(); }
+  bool is_running() const { return run_.joinable(); }
+
+ private:
+  class Question;
+
+  void initialize(const json::value& command);
+  void execute(const json::value& command);
+  Rosters::Entry roster_for(const json::value& command);
+  void answer(agents::Answer answer);
+
+  // On the flow's thread.
+  agents::Outcome run(const agents::Flow& flow, const agents::Audience& audience);
+  agents::Answer ask(json::object request, const Patience& patience);
+
+  AgentService& service_;
+  Link& link_;
+  Rosters::Entry own_roster_;
+  std::shared_ptr<Question> question_;
+  bool has_input_ended_ = false;
+  std::jthread run_;
+};
+
+}  // namespace homeroom::server
