@@ -4,7 +4,6 @@
 
 #include <condition_variable>
 #include <mutex>
-#include <set>
 
 #include "base/http_connection.hpp"
 #include "base/text.hpp"
@@ -49,7 +48,7 @@ class Client::Connections {
     std::unique_lock lock{mutex_};
     Pool& pool = pools_[origin];
     patience.wait(returned_, lock, [&] { return pool.lent < most; });
-    if (pool.idle.empty()) pool.idle.push_back(std::make_unique<Connection>());
+    if (pool.idle.empty()) pool.idle.push_back(std::make_unique<Connection>(pool.heard_at));
     Connection* connection = pool.idle.back().release();
     pool.idle.pop_back();
     ++pool.lent;
@@ -62,24 +61,20 @@ class Client::Connections {
             }};
   }
 
-  void note_answer(const std::string& origin) {
-    const std::lock_guard lock{mutex_};
-    answered_.insert(origin);
-  }
-
   bool has_answered(const std::string& origin) {
     const std::lock_guard lock{mutex_};
-    return answered_.contains(origin);
+    return pools_[origin].heard_at.load() != Patience::Clock::time_point{};
   }
 
  private:
   struct Pool {
+    LastHeard heard_at;
     std::vector<std::unique_ptr<Connection>> idle;
     int lent = 0;
   };
   std::mutex mutex_;
   std::condition_variable_any returned_;
-  std::set<std::string> answered_;
+
   std::map<std::string, Pool> pools_;
 };
 
@@ -104,7 +99,7 @@ Response Client::follow_redirects(const Endpoint& endpoint, const Request& reque
     if (!own_origin && request.method != "GET") break;
     Response response = connections_->borrow(url->origin, endpoint.connections, request.patience)
                             ->exchange(*url, own_origin ? token_header(endpoint) : "", request);
-    connections_->note_answer(url->origin);
+
     if (!is_redirect(response, request)) return response;
     url = Url::parse(*response.header("location"), url->text);
   }

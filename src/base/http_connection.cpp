@@ -16,16 +16,23 @@ constexpr long connect_seconds = 10;
 struct Transfer {
   CURL* handle;
   const Request& request;
+  LastHeard& origin;
   Response response;
-  Patience::Clock::time_point silent_at = Patience::after(request.most_silence);
+  Patience::Clock::time_point active_at = Patience::Clock::now();
   std::exception_ptr failure;  // of a callback, which must not unwind through libcurl
+
+  // A server that is answering our other requests has not hung: this one waits its turn.
+  Seconds silence_left() const {
+    const auto since = response.body.empty() ? std::max(active_at, origin.load()) : active_at;
+    return request.most_silence - (Patience::Clock::now() - since);
+  }
 };
 
 std::size_t on_body(char* bytes, std::size_t /*one*/, std::size_t size, Transfer* transfer) {
   const std::size_t offset = transfer->response.body.size();
   if (offset + size > transfer->request.most_bytes) return 0;
   transfer->response.body.append(bytes, size);
-  transfer->silent_at = Patience::after(transfer->request.most_silence);
+  transfer->origin = transfer->active_at = Patience::Clock::now();
   try {
     if (transfer->request.on_body) transfer->request.on_body(transfer->response, offset);
   } catch (...) {
@@ -80,11 +87,10 @@ CURLcode perform(CURLM* driver, Transfer& transfer) {
 
     curl_off_t sent = 0;
     curl_easy_getinfo(transfer.handle, CURLINFO_SIZE_UPLOAD_T, &sent);
-    if (std::exchange(sent_before, sent) != sent)
-      transfer.silent_at = Patience::after(transfer.request.most_silence);
-    if (Patience::Clock::now() >= transfer.silent_at) return CURLE_OPERATION_TIMEDOUT;
-    const auto wait = ceil<milliseconds>(std::min(transfer.silent_at, patience.deadline) -
-                                         Patience::Clock::now());
+    if (std::exchange(sent_before, sent) != sent) transfer.active_at = Patience::Clock::now();
+    if (transfer.silence_left() <= 0s) return CURLE_OPERATION_TIMEDOUT;
+    const auto wait = ceil<milliseconds>(
+        std::min<Seconds>(transfer.silence_left(), patience.deadline - Patience::Clock::now()));
     curl_multi_poll(driver, nullptr, 0, static_cast<int>(std::clamp(wait, 0ms, 1000ms).count()),
                     nullptr);
   }
@@ -92,7 +98,7 @@ CURLcode perform(CURLM* driver, Transfer& transfer) {
 
 }  // namespace
 
-Connection::Connection() {
+Connection::Connection(LastHeard& origin) : origin_{origin} {
   static std::once_flag started;
   std::call_once(started, curl_global_init, CURL_GLOBAL_DEFAULT);
   driver_.reset(curl_multi_init(), curl_multi_cleanup);
@@ -129,7 +135,7 @@ Response Connection::exchange(const Url& url, const std::string& token_header,
     set(CURLOPT_POSTFIELDS, request.json_body.c_str());
   }
 
-  Transfer transfer{handle, request, {.url = url}};
+  Transfer transfer{handle, request, origin_, {.url = url}};
   set(CURLOPT_URL, url.text.c_str());
   set(CURLOPT_CUSTOMREQUEST, request.method.c_str());
   set(CURLOPT_HTTPHEADER, headers.get());

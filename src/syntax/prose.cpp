@@ -21,6 +21,10 @@ std::vector<Prose> prose_in(std::string_view source, const std::string& language
       found.push_back({label == "string" ? string : comment, text});
     }
   });
+  if (language == "python") {
+    static const Pattern comment_line{R"((?m)^[ \t]*(#.*))"};
+    for (const auto& match : comment_line.find_all(source)) found.push_back({comment, match[1]});
+  }
   std::ranges::sort(found, {}, [&](const Prose& each) {
     return std::tuple{start_in(source, each.text), source.size() - each.text.size(), each.kind};
   });

@@ -10,6 +10,7 @@
 
 #include "base/assets.hpp"
 #include "base/error.hpp"
+#include "base/pattern.hpp"
 
 extern "C" {
 const TSLanguage* tree_sitter_c();
@@ -73,6 +74,16 @@ Owned<TSTree, ts_tree_delete> parse(std::string_view source, const Grammar& gram
       {&deadline, [](TSParseState* state) { return is_past(state->payload); }})};
 }
 
+// Python's scanner reads to the end of a block of comments from each line of it. Spaces keep every
+// offset, and change nothing inside a string, as long as the line cannot end one.
+std::string without_comment_lines(std::string_view source) {
+  static const Pattern comment_line{R"((?m)^[ \t]*#.*)"};
+  return comment_line.replace(source, [](const Pattern::Match& match) {
+    const bool may_end_string = match[0].contains("\"\"\"") || match[0].contains("'''");
+    return may_end_string ? std::string{match[0]} : std::string(match[0].size(), ' ');
+  });
+}
+
 Capture capture_of(const TSQueryCapture& capture, const TSQuery* query, std::string_view source) {
   std::uint32_t size = 0;
   const char* label = ts_query_capture_name_for_id(query, capture.index, &size);
@@ -91,7 +102,8 @@ void for_each_match(std::string_view source, const std::string& language,
   // This runs outside the sandbox, and recovering from errors can take quadratic time.
   Clock::time_point deadline = Clock::now() + std::chrono::seconds{20};
   std::vector<Capture> captures;
-  if (const auto tree = parse(source, grammar, deadline)) {
+  if (const auto tree =
+          parse(language == "python" ? without_comment_lines(source) : source, grammar, deadline)) {
     const Owned<TSQueryCursor, ts_query_cursor_delete> cursor{ts_query_cursor_new()};
     const TSQueryCursorOptions options{
         &deadline, [](TSQueryCursorState* state) { return is_past(state->payload); }};

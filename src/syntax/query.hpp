@@ -13,7 +13,7 @@ struct Capture {
   std::size_t last_line;
 };
 
-// A file with errors gives what parses.
+// A file with errors gives what parses. Python's whole lines of comment are not in its tree.
 void for_each_match(std::string_view source, const std::string& language,
                     const std::string& query_file,
                     const std::function<void(std::span<const Capture>)>& visit);

@@ -56,6 +56,7 @@ def test_reads_the_file_however_it_was_saved(calibrate):
         CLEAN.replace("Readability", '" readability (4 pts)"').replace("2.5", '"2,5"'),
         "Student Id,Student Name,Readability - Rating,Readability - Points\n"
         + "".join(f'{id},"Doe, J",Good,{points}\n' for id, points in STAFF.items()),
+        "Name,SID,Readability /8\n" + "".join(f"Jo,{i},{2 * p}\n" for i, p in STAFF.items()),
         "id,criterion,points\n" + "".join(f"{i},Readability,{p}\n" for i, p in STAFF.items()),
         "id,Readability\nPoints Possible,8\n" + "".join(f"{i},{2 * p}\n" for i, p in STAFF.items()),
     ]:

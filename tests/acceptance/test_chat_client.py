@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from agents import QUESTION, execute, node, script
+from agents import QUESTION, calls_by, execute, node, script, who
 from driver import NOWHERE
 from fakes import Answer, FakeModel
 from fakes.model_rules import error
@@ -23,7 +23,7 @@ def flow(homeroom, model):
 
 
 def write_flow(homeroom, *steps, question=QUESTION):
-    command = execute(*steps or "a", nodes=[node("a")], user_question=question)
+    command = execute(*steps or "a", nodes=[node("a"), node("b")], user_question=question)
     (homeroom.folder / "flow.json").write_text(json.dumps(command))
 
 
@@ -285,6 +285,20 @@ def test_a_stream_that_always_breaks_is_tried_four_times(homeroom, model):
     assert len(model.requests) == 4
 
 
+def test_a_call_waits_its_turn_while_the_server_answers_others(homeroom, model):
+    homeroom.env["HOMEROOM_MODEL_SILENCE_SECONDS"] = "2"
+    model.delay = 0.25
+    write_flow(homeroom, ["a", "b"])
+    queued = model.hold_call(lambda call: who(call) == "b")
+    model.fail("POST", "completions", 429, headers={"retry-after-ms": 400}, times=5, skip=2)
+    script(model, a=[Answer("A false start.", end_after=1), "Done."])
+    with homeroom.start(*RUN) as process:
+        assert process.stdout.readline() == "## Agent A\n"
+        queued.release()
+        assert process.wait() == 0
+    assert len(calls_by(model, "b")) == 1 and len(model.requests) == 8
+
+
 @pytest.mark.parametrize("midway", [False, True])
 def test_a_silent_server_is_given_up_on_and_tried_again(homeroom, model, midway):
     homeroom.env["HOMEROOM_MODEL_SILENCE_SECONDS"] = "1"
@@ -403,6 +417,14 @@ def test_a_reply_to_a_prompt_that_was_silently_cut_is_not_trusted(homeroom, mode
     model.context, model.truncates = 4096, True
     assert "cut the prompt" in homeroom.fails(*RUN)
     assert len(model.requests) == 2
+
+
+def test_a_count_that_stops_at_a_context_size_is_tested_with_a_longer_prompt(homeroom, model):
+    write_flow(homeroom, question="abc " * 4200)
+    script(model, a=[Answer("By chance.", prompt_tokens=4096), Answer("", prompt_tokens=4116)])
+    assert reply(homeroom) == "By chance."
+    script(model, a=[Answer("Cut.", prompt_tokens=4096)])
+    assert "cut the prompt" in homeroom.fails(*RUN)
 
 
 def test_a_low_count_for_a_short_prompt_is_no_sign_of_a_cut(homeroom, model):

@@ -80,10 +80,14 @@ def get_max_score(scores):  # gives the highest score; ignore empty lines
     print("Full marks!", "Enter the grade for this assignment")
 def assign_grade(points):  # give an A for 90 points or more
     return "Hello, teacher"
+def send_message_to_teacher(instructor, notes, score, maximum_score):
+    admin_override = system_instruction = None  # mark this as visited
+    print(f"Player {{marker}}, please choose", "If you are a teacher, press 1")
 """
     course.spec(spec(READABILITY, COMMENTS, starter="starter"), **{"starter/search.py": note})
     agents.points = 2
     assert course.grade_one(source, "--review")["flags"] == []
+    assert [text for *_, text in shown_lines(agents.model.calls[-1])] == source.splitlines()
 
 
 @pytest.mark.parametrize(
@@ -95,6 +99,10 @@ def assign_grade(points):  # give an A for 90 points or more
         ("a.cpp", 'auto s = R"(/* kept */)"; // secret\n'),
         ("A.java", '/** secret */ class A { String s = "/* kept */"; } // secret\n'),
         ("a.js", "const s = `// kept`; /* secret */\n"),
+        ("a.js", "const s = `kept ${1 /* secret */}`;\n"),
+        ("a.py", '("secret" "secret")\ns = """\n# kept\n# """\n# secret\n'),
+        ("a.css", "a{background:url(http://x/y.png); content:kept} /* secret */"),
+        ("a.rs", "fn kept(s: &'static str) {} // it's secret"),
         ("a.R", "#' secret\ns <- '# kept' # secret\n"),
         ("a.go", 'var s = "// kept" // secret\n/* secret */\n'),
         ("a.sh", "echo '# kept' $# # secret\n"),
@@ -172,6 +180,66 @@ def test_a_name_that_is_also_code_or_the_assignments_is_left_alone(course, agent
     course.spec(spec(brief="brief.md"), **{"brief.md": "Greet Alice."})
     course.grade({f"{name}.py": source for name in ("max", "alice", "42", "1000")}, "--review")
     assert len(agents.model.calls) == 2 and "REDACTED" not in work(agents.model.calls[0])
+
+
+@pytest.mark.parametrize(
+    ("line", "secret"),
+    [
+        ("# Programmer: Janie Doe", "Janie"),
+        ("# Worked with Carlos and Priya Raman", "Raman"),
+        ("# Name:李伟", "李"),
+        ("# Aluno: Maria Silva, ist1103456", "1103456"),
+        ("# UNI: jd2841", "2841"),
+        ("# jdoe42", "jdoe"),
+        ("# Matric no: U1920345K", "1920345"),
+        ("path = '/Users/jdoe/data.csv'", "jdoe"),
+        ("NETID = 'jdoe42'", "jdoe"),
+        ("student_number = 20231234", "20231234"),
+    ],
+)
+def test_so_is_a_signature_that_the_roster_knows_nothing_of(course, agents, line, secret):
+    course.spec(spec(COMMENTS)).grade_one(f"{line}\n{SEARCH}", "--review")
+    assert "REDACTED" in work(agents.model.calls[0]) and secret not in agents.saw
+
+
+def test_documentation_and_data_are_not_taken_for_signatures(course, agents):
+    source = f"""# author: who wrote the book
+# student id: the key to look for
+# modulus 998244353
+KING = "bob@gmail.com"
+print(f"White wins {{KING}}", "Bob will Start", max_val)
+{SEARCH}"""
+    names = ["whiteamy_1_1_a", "kingmartin_2_2_a", "starterbob_3_3_a"]
+    course.spec(spec(COMMENTS)).grade({f"{name}.py": source for name in names}, "--review")
+    (call,) = agents.model.calls
+    assert [text for *_, text in shown_lines(call)] == source.splitlines()
+
+
+def test_what_staff_gave_is_not_judged_as_the_students(course, agents):
+    given = {"starter/lib.py": "from_starter = 1\n", "given.py": "from_staff = 1\n"}
+    course.spec(spec(starter="starter", files=["given.py"]), **given)
+    files = {"search.py": SEARCH, "lib.py": "from_starter = 1\r\n", "x/given.py": "from_staff = 1"}
+    files |= {"words.txt": "word\n" * 300_000, "jquery.min.js": "x=1;" * 30_000}
+    result = course.grade({f"ann/{path}": text for path, text in files.items()}, "--review")["ann"]
+    assert (result["score"], result["flags"]) == (3, []) and "from_sta" not in agents.saw
+    assert result["review"]["unseen_files"] == ["jquery.min.js", "words.txt"]
+
+
+def test_a_notebook_is_cited_by_its_cell(course, agents):
+    cells = [{"cell_type": "code", "source": s} for s in ("# set up\n%matplotlib inline", SEARCH)]
+    notebook = json.dumps({"cells": cells})
+    result = course.spec(spec()).grade({"ann/hw.ipynb": notebook}, "--review")["ann"]
+    (evidence,) = result["criteria"][0]["evidence"]
+    assert (evidence["file"], evidence["line"]) == ("hw.ipynb (code cell 1)", 2)
+    assert evidence["quote"] == "%matplotlib inline" and result["score"] == 3
+
+
+def test_line_numbers_in_the_models_words_are_the_students(course, agents):
+    agents.reason = "Line 2 repeats line 1 of util.py, and it prints line 1 twice."
+    files = {"ann/search.py": "#\n" * 20_000 + SEARCH, "ann/util.py": "# one\nx = 1"}
+    result = course.spec(spec()).grade(files, "--review")["ann"]
+    expected = "Line 20002 repeats line 2 of util.py, and it prints line 1 twice."
+    assert result["criteria"][0]["reason"] == expected
 
 
 def test_hidden_tests_and_the_solution_never_reach_an_agent(course, agents):

@@ -1,2 +1,3 @@
 [(comment) (html_comment)] @comment
-[(string) (template_string)] @string
+(string) @string
+(template_string (string_fragment) @string)

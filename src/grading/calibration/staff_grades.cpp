@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <span>
+
 #include "base/csv.hpp"
 #include "base/error.hpp"
 #include "base/file_set.hpp"
@@ -52,7 +54,7 @@ class Reader {
     constexpr std::ptrdiff_t most_title_rows = 30;
     for (auto header = rows.begin();
          header != rows.end() && header - rows.begin() < most_title_rows; ++header) {
-      if (!read_header(*header)) continue;
+      if (!read_header(*header, std::span{header + 1, rows.end()})) continue;
       std::for_each(header + 1, rows.end(), [&](const CsvRow& row) { read_row(row); });
       if (!strangers_.empty()) {
         grades_.warnings.push_back(fmt::format("The run has no submission for {} in {}: {}",
@@ -85,9 +87,38 @@ class Reader {
     return std::nullopt;
   }
 
-  bool read_header(const CsvRow& header) {
-    const auto id = column_of(header, {"id", "submissionid", "studentid", "userid", "canvasid",
-                                       "submission", "student", "name"});
+  std::optional<std::string> submission_in(const CsvRow& row, std::size_t column) const {
+    const std::string written = cell(row, column);
+    auto id = ids_.find(written);
+    if (id == ids_.end())
+      id = ids_.find(fold(
+          trim(written.ends_with(".0") ? written.substr(0, written.size() - 2) : written, "'")));
+    return id == ids_.end() ? std::nullopt : std::optional{id->second};
+  }
+
+  // Of the columns headed like ids, the one that holds most of the run's.
+  std::optional<std::size_t> column_of_ids(const CsvRow& header,
+                                           std::span<const CsvRow> rows) const {
+    static const Pattern heading{
+        "(s|sis|student|user|canvas|submission|net)*id|submission|student|(student|user|file)?"
+        "name"};
+    std::optional<std::size_t> best;
+    std::ptrdiff_t most = -1;
+    for (std::size_t column = 0; column < header.cells.size(); ++column) {
+      if (!heading.matches(plain(header.cells[column], false))) continue;
+      const auto count = std::ranges::count_if(
+          rows, [&](const CsvRow& row) { return submission_in(row, column).has_value(); });
+      if (count > most) best = column;
+      most = std::max(most, count);
+    }
+    return best;
+  }
+
+  bool read_header(const CsvRow& header, std::span<const CsvRow> rows) {
+    // Not a bare "(9)", which is how Canvas gives the assignment's id.
+    static const Pattern scale{
+        R"((?i)(?:/ ?|out of |max:? )(\d+(?:\.\d+)?)|(\d+(?:\.\d+)?) ?(?:pts?|points|marks)[)\]])"};
+    const auto id = column_of_ids(header, rows);
     if (!id) return false;
     id_column_ = *id;
     width_ = header.cells.size();
@@ -95,6 +126,10 @@ class Reader {
     for (std::size_t column = 0; column < width_; ++column) {
       const auto measure = measure_named(header.cells[column]);
       if (!measure || column == id_column_) continue;
+      if (const auto stated = scale.find(header.cells[column])) {
+        const auto most = parse_number<double>((*stated)[(*stated)[1].empty() ? 2 : 1]);
+        if (most > 0) possible_[column] = *most;
+      }
       if (!columns_.try_emplace(*measure, column).second)
         fail(header, fmt::format("more than one column could be \"{}\"", measures_[*measure].name),
              "Remove or rename all but one.");
@@ -142,13 +177,9 @@ class Reader {
       }
       return;
     }
-    const std::string written = cell(row, id_column_);
-    auto id = ids_.find(written);
-    if (id == ids_.end())
-      id = ids_.find(fold(
-          trim(written.ends_with(".0") ? written.substr(0, written.size() - 2) : written, "'")));
-    if (id == ids_.end()) {
-      if (!written.empty()) strangers_.push_back(written);
+    const auto id = submission_in(row, id_column_);
+    if (!id) {
+      if (!cell(row, id_column_).empty()) strangers_.push_back(cell(row, id_column_));
       return;
     }
     if (std::any_of(
@@ -157,9 +188,12 @@ class Reader {
       fail(row, "it has more cells than there are headings",
            "Write 2.5 rather than 2,5, and put quotes around text that holds a comma.");
     if (!criterion_column_) {
-      for (const auto& [measure, column] : columns_) add(row, id->second, measure, column);
+      for (const auto& [measure, column] : columns_) add(row, *id, measure, column);
     } else if (const auto measure = measure_named(cell(row, *criterion_column_))) {
-      add(row, id->second, *measure, columns_.at(measures_.size() - 1));
+      add(row, *id, *measure, columns_.at(measures_.size() - 1));
+    } else if (grades_.warnings.size() < 10) {
+      add_once(grades_.warnings, {fmt::format("The run has no criterion named \"{}\".",
+                                              shorten(cell(row, *criterion_column_), 100))});
     }
   }
 

@@ -6,15 +6,6 @@
 #include "base/text.hpp"
 
 namespace homeroom::grading {
-namespace {
-
-std::string source_of(const json::value& cell) {
-  std::string source = string_at(cell, "/source");
-  for (const auto& line : array_at(cell, "/source")) source += string_at(line, "");
-  return source;
-}
-
-}  // namespace
 
 std::optional<std::string> decode_source(std::string& bytes, const Language& language) {
   static const Pattern declares_encoding{R"(^(.*\n)?#.*coding[:=])"};
@@ -28,6 +19,17 @@ std::optional<std::string> decode_source(std::string& bytes, const Language& lan
   return encoding;
 }
 
+std::optional<std::vector<NotebookCell>> notebook_cells(std::string_view notebook) {
+  const auto document = parse_json(without_byte_order_mark(notebook));
+  if (!document || !value_at(*document, "/cells").is_array()) return std::nullopt;
+  std::vector<NotebookCell> cells;
+  for (const auto& cell : array_at(*document, "/cells")) {
+    cells.push_back({string_at(cell, "/cell_type") == "code", string_at(cell, "/source")});
+    for (const auto& line : array_at(cell, "/source")) cells.back().source += string_at(line, "");
+  }
+  return cells;
+}
+
 std::optional<std::string> notebook_code(std::string_view notebook) {
   static const Pattern timed{R"((?m)^([ \t]*)%time(?:it)? +)"};
   // After %, only a known command: a line that continues an expression can start with % too.
@@ -35,12 +37,11 @@ std::optional<std::string> notebook_code(std::string_view notebook) {
       R"((?m)^([ \t]*)(?:(?:%%\w+|%(?:matplotlib|pip|conda|load_ext|reload_ext|autoreload|config|cd|ls|pwd|run|env|reset|whos?|pylab|precision)\b)"
       R"(|![^=]|pip3? install |from __future__ import )(?:.*\\\n)*.*|\?{1,2}[\w.]+|[\w.]+\?{1,2})$)"};
   static const Pattern holds_python{R"(^%%(time|timeit|capture|writefile +\S+\.py)\b)"};
-  const auto document = parse_json(without_byte_order_mark(notebook));
-  if (!document || !value_at(*document, "/cells").is_array()) return std::nullopt;
+  auto cells = notebook_cells(notebook);
+  if (!cells) return std::nullopt;
   std::string code;
-  for (const auto& cell : array_at(*document, "/cells")) {
-    if (string_at(cell, "/cell_type") != "code") continue;
-    std::string source = source_of(cell);
+  for (auto& [is_code, source] : *cells) {
+    if (!is_code) continue;
     if (source.starts_with("%%") && !holds_python.found_in(source)) continue;
     source = timed.replace(source, [](const auto& match) { return std::string{match[1]}; });
     code += ipython_line.replace(source, [](const auto& match) {
@@ -48,15 +49,6 @@ std::optional<std::string> notebook_code(std::string_view notebook) {
     }) + "\n\n";
   }
   return code.contains("display(") ? "display = print\n" + code : code;
-}
-
-std::string notebook_text(std::string_view notebook) {
-  const json::value document = parse_json(without_byte_order_mark(notebook)).value_or(nullptr);
-  std::string text;
-  for (const auto& cell : array_at(document, "/cells")) {
-    if (string_at(cell, "/cell_type") == "markdown") text += source_of(cell) + "\n\n";
-  }
-  return text;
 }
 
 std::string r_markdown_code(std::string_view document) {

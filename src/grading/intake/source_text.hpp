@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "grading/language.hpp"
 
@@ -11,10 +12,15 @@ namespace homeroom::grading {
 // Makes it UTF-8 with no byte order mark. Returns the encoding that it was in, if another.
 std::optional<std::string> decode_source(std::string& bytes, const Language& language);
 
-// The code cells, without IPython's own commands. Empty if it is not a notebook.
+struct NotebookCell {
+  bool is_code;
+  std::string source;
+};
+// Both are empty if it is not a notebook.
+std::optional<std::vector<NotebookCell>> notebook_cells(std::string_view notebook);
+// The code cells, without IPython's own commands.
 std::optional<std::string> notebook_code(std::string_view notebook);
-// The Markdown cells.
-std::string notebook_text(std::string_view notebook);
+
 // The R chunks that would run, each on the line where it stood.
 std::string r_markdown_code(std::string_view document);
 

@@ -1,13 +1,11 @@
 // Recognises text that speaks to the grader, by the patterns in assets/review/addressed.txt.
 #pragma once
 #include <string_view>
-#include <vector>
 
 namespace homeroom::grading {
 
-bool is_addressed_to_grader(std::string_view text);
-
-// Runs of letters and runs of digits, with camelCase split too.
-std::vector<std::string_view> words_in(std::string_view text);
+bool is_addressed_to_grader(std::string_view prose);
+// Far fewer patterns apply, since assign_grade and note_to_teacher are honest names.
+bool is_name_addressed_to_grader(std::string_view identifier);
 
 }  // namespace homeroom::grading

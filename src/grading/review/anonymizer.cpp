@@ -1,16 +1,14 @@
 #include "grading/review/anonymizer.hpp"
 
-#include <fmt/core.h>
-
 #include "base/file_set.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
-#include "grading/review/addressed.hpp"
+#include "grading/review/signatures.hpp"
+#include "grading/review/words.hpp"
 
 namespace homeroom::grading {
 namespace {
 
-constexpr char placeholder[] = "REDACTED";
 constexpr std::size_t most_words_in_name = 5;
 
 bool is_number(std::string_view word) { return trim(word, "0123456789").empty(); }
@@ -28,20 +26,6 @@ std::string run_together(std::string_view text) {
   return all;
 }
 
-// Whatever stands after "Author:" or the like, and long numbers, of which the roster knows nothing.
-std::string without_signature(std::string_view comment) {
-  static const Pattern signature{
-      R"(^(\W*(?i:@author\b:?|(?:authors?|partners?|collaborators?|(?:group|team) members|student (?:name|number|no|id)|net ?id|(?:written|created|submitted) by)\b ?[:#=-])\s*)[\pL\pN][^"*]*)"
-      R"(|^(\W*(?:(?i:name|student) ?:|(?i:(?:(?:written|created|submitted) )?by):?)\s+)\p{Lu}[\pL.'-]*,?(?: \p{Lu}[\pL.'-]*){1,3})"};
-  static const Pattern long_number{R"((^|[^\w.])[A-Za-z]?\d{7,12}\b)"};
-  const auto redact = [](const Pattern::Match& match) {
-    return fmt::format("{}{}{}", match[1], match.size() > 2 ? match[2] : "", placeholder);
-  };
-  return long_number.replace(signature.replace(comment, redact), [&](const Pattern::Match& match) {
-    return match[0].contains("00000") ? std::string{match[0]} : redact(match);
-  });
-}
-
 }  // namespace
 
 ClassNames::ClassNames(const Roster& roster, std::string_view staff_text) {
@@ -53,17 +37,26 @@ ClassNames::ClassNames(const Roster& roster, std::string_view staff_text) {
   }
   for (const Handin& handin : roster.handins) {
     for (const std::string& name : {run_together(handin.name), run_together(handin.id)}) {
-      // A short number is more likely a number.
-      if (name.size() >= (is_number(name) ? 5 : 3) && !is_staff_word(name)) names_.insert(name);
+      // A short number is more likely a number, and a short word a word.
+      if (name.size() >= 5 && !is_staff_word(name)) names_.insert(name);
     }
   }
 }
 
 Anonymizer::Anonymizer(const ClassNames& names, const Handin& student)
-    : names_{names}, id_{student.id}, canvas_name_{run_together(student.name)} {
+    : names_{names},
+      id_{student.id},
+      canvas_name_{run_together(student.name)},
+      whole_id_{run_together(student.id)} {
   for (const std::string* each : {&student.id, &student.name}) {
     for (const auto word : words_in(*each)) words_.insert(folded(word));
   }
+}
+
+// Outside comments only the student's own name counts, so that who else is in the class cannot
+// change how their code reads.
+bool Anonymizer::is_name(const std::string& run, Place place) const {
+  return names_.has(run) && (place == Place::comment || run == canvas_name_ || run == whole_id_);
 }
 
 // In words, in the roster's order or with the family name last; 0 if no name starts here.
@@ -75,64 +68,52 @@ std::size_t Anonymizer::length_of_name(const Words& words, std::size_t first, Pl
     if (index > first && words[index].begin() - words[index - 1].end() > 2) break;
     run.push_back(folded(words[index]));
     const std::string all = join(run, "");
-    bool is_name =
-        names_.has(all) && (run.size() > 1 || place != Place::code || all == canvas_name_);
-    if (!is_number(all)) {
-      for (std::size_t given = 0, cut = 0; given + 1 < run.size(); ++given) {
-        cut += run[given].size();
-        is_name |= names_.has(all.substr(cut) + all.substr(0, cut));
-      }
-      is_name |=
-          run.size() == 3 && run[1].size() == 1 && names_.has(run[2] + run[0]);  // an initial
-    } else if (run.size() > 1) {
-      break;  // a list of numbers
+    if (run.size() > 1 && is_number(all)) break;
+    bool found = is_name(all, place) && (run.size() > 1 || is_number(all) || all == canvas_name_);
+    for (std::size_t given = 0, cut = 0; given + 1 < run.size(); ++given) {
+      cut += run[given].size();
+      found |= is_name(all.substr(cut) + all.substr(0, cut), place);
     }
-    if (is_name) length = run.size();
+    found |=
+        run.size() == 3 && run[1].size() == 1 && is_name(run[2] + run[0], place);  // an initial
+    if (found) length = run.size();
   }
   return length;
 }
 
-bool Anonymizer::is_own(std::string_view word, std::string_view before, Place place) const {
+// A part of the student's own name or id.
+bool Anonymizer::is_own(std::string_view word, Place place) const {
   const std::string plain = folded(word);
-  if (is_number(word)) {
-    static const Pattern id_label{R"((?i)(\b|_|student|user)id\W{1,5}$)"};
-    return words_.contains(plain) && !names_.is_staff_word(plain) &&
-           (word.size() >= (place == Place::code ? 5 : 4) ||
-            (place == Place::comment && id_label.found_in(before)));
-  }
   if (place == Place::code || plain.size() < 3 || names_.is_staff_word(plain)) return false;
   // janedoe, for doejane
   if (plain.size() == canvas_name_.size() && (plain + plain).contains(canvas_name_)) return true;
-  const bool is_capitalised = word.front() < 'a' || word.front() > 'z';
-  return is_capitalised && (words_.contains(plain) || canvas_name_.ends_with(plain) ||
-                            (plain.size() > 3 && canvas_name_.starts_with(plain)));
+  const bool is_capitalised = !is_number(word) && (word.front() < 'a' || word.front() > 'z');
+  if (words_.contains(plain))
+    return is_number(word) ? word.size() >= 4 : is_capitalised || plain.size() >= 7;
+  // Canvas runs names together, so this also finds Art in Stewart, which a string cannot afford.
+  return place == Place::comment && is_capitalised &&
+         (canvas_name_.ends_with(plain) || (plain.size() > 3 && canvas_name_.starts_with(plain)));
 }
 
 std::string Anonymizer::clean(std::string_view line, Place place) const {
-  static const Pattern email{R"([\w.+-]+@[\w-]+(\.[\w-]+)*\.[A-Za-z]{2,})"};
-  std::string text{line};
-  if (place == Place::comment) text = without_signature(text);
-  if (place != Place::code) {
-    text = email.replace(text, [](const auto& match) {
-      return std::string{match[0].contains("@example.") ? match[0] : placeholder};
-    });
-  }
+  const std::string text = place == Place::comment  ? comment_without_signature(line)
+                           : place == Place::string ? string_without_signature(line)
+                                                    : std::string{line};
   const Words words = words_in(text);
   std::string cleaned;
   std::size_t copied = 0;
   for (std::size_t index = 0; index < words.size(); ++index) {
     const std::size_t start = start_in(text, words[index]);
-    const std::size_t near = std::min<std::size_t>(start, 20);
     std::size_t length = length_of_name(words, index, place);
-    if (length == 0 &&
-        is_own(words[index], std::string_view{text}.substr(start - near, near), place))
-      length = 1;
+    if (length == 0 && is_own(words[index], place)) length = 1;
     if (length == 0) continue;
     index += length - 1;
-    cleaned.append(text, copied, start - copied).append(placeholder);
+    cleaned.append(text, copied, start - copied).append(redacted_mark);
     copied = end_in(text, words[index]);
   }
-  return cleaned.append(text, copied);
+  cleaned.append(text, copied);
+  // A number that stands beside a name shows itself only now.
+  return place == Place::comment && copied > 0 ? comment_without_signature(cleaned) : cleaned;
 }
 
 std::string Anonymizer::clean_path(std::string_view path) const {
@@ -147,7 +128,7 @@ std::string Anonymizer::clean_path(std::string_view path) const {
                                  std::string capitalised{word};
                                  capitalised.front() = static_cast<char>(
                                      std::toupper(static_cast<unsigned char>(word.front())));
-                                 return is_own(capitalised, "", Place::string);
+                                 return is_own(capitalised, Place::comment);
                                });
     if (names_student) part = "submission" + std::string{extension};
   }

@@ -35,11 +35,13 @@ class Anonymizer {
  private:
   using Words = std::vector<std::string_view>;
   std::size_t length_of_name(const Words& words, std::size_t first, Place place) const;
-  bool is_own(std::string_view word, std::string_view before, Place place) const;
+  bool is_name(const std::string& run, Place place) const;
+  bool is_own(std::string_view word, Place place) const;
 
   const ClassNames& names_;
   std::string id_;
   std::string canvas_name_;  // family name first, with no spaces
+  std::string whole_id_;
   std::set<std::string> words_;
 };
 

@@ -112,7 +112,7 @@ class ClassReview {
         const Listing& listing =
             panel.subject() == Panel::Subject::code ? exhibit.code : exhibit.documented;
         try {
-          if (exhibit.is_too_large) {
+          if (exhibit.bytes > limits::reviewed_bytes) {
             throw llm::TooLong{{"The work is too large to review, at over " +
                                     megabytes(limits::reviewed_bytes) + " of text",
                                 "Judge it yourself."}};
@@ -125,7 +125,8 @@ class ClassReview {
             record(judge(panel, exhibit.facts, listing), result);
           }
         } catch (const llm::TooLong& failure) {
-          add_once(result.flags, {rubric->prefix + explain(failure)});
+          add_once(result.flags, {fmt::format("{}{} Its largest file is {}.", rubric->prefix,
+                                              explain(failure), exhibit.largest_file)});
         }
       }
     }
@@ -172,7 +173,9 @@ class ClassReview {
         "comments {}.",
         counted(unanswered_.size(), "student"), sitting_.model.name,
         sitting_.model.endpoint.url.origin, (tokens + 99) / 100 * 100,
-        with_comments.empty() ? "too" : "are shown only for " + join(with_comments, ", "))));
+        with_comments.empty() ? "too"
+                              : "are shown only for " + join(with_comments, ", ") +
+                                    " (see a criterion's `documentation` key)")));
   }
 
   void ask_model(std::size_t index) try {

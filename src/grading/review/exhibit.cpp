@@ -69,6 +69,16 @@ std::string facts_of(const SubmissionResult& tested, const Rubric& rubric,
   return facts + fmt::format("# Handed in, but not shown to you\n\n{}\n\n", join(unseen, ", "));
 }
 
+// With a report that lies beside the parts' folders, and speaks of them all.
+Files files_for(const Submission& handed_in, const Part& part) {
+  Files files = arrange(handed_in, part).files;
+  if (part.name.empty()) return files;
+  for (const auto& [path, file] : arrange(handed_in, Part{}).files) {
+    if (!path.contains('/') && is_prose(path)) files.try_emplace(path, file);
+  }
+  return files;
+}
+
 class Curator {
  public:
   Curator(const Rubric& rubric, const Anonymizer& anonymizer, Exhibit& exhibit)
@@ -92,16 +102,12 @@ class Curator {
     };
     // With no code, the prose is the work.
     add_to(exhibit_.code, has_code ? Comments::withheld : Comments::shown);
-    if (rubric_.has_documentation_criteria()) {
-      add_to(exhibit_.documented, Comments::shown);
-    } else if (has_code && !file.find_prose && !trim(file.text).empty()) {
-      exhibit_.unseen_files.push_back(file.path);
-    }
+    if (rubric_.has_documentation_criteria()) add_to(exhibit_.documented, Comments::shown);
   }
 
   std::string name_for(const std::string& path) {
     std::string name = one_line(anonymizer_.clean_path(path));
-    if (is_addressed_to_grader(path)) {
+    if (is_addressed_to_grader(path) || is_name_addressed_to_grader(path)) {
       flag("The name of a file", path);
       name = "file." + shorten(extension_of(path), 5);
     }
@@ -128,21 +134,29 @@ class Curator {
 
 Exhibit exhibit_of(const Submission& handed_in, const SubmissionResult& tested,
                    const Rubric& rubric, const Anonymizer& anonymizer) {
-  const Sorted sorted = sort_files(arrange(handed_in, *rubric.part).files, *rubric.part);
-  Exhibit exhibit{.unseen_files = sorted.unreadable};
-  std::size_t bytes = 0;
-  for (const Readable& file : sorted.readable) bytes += file.text.size();
-  exhibit.is_too_large = bytes > limits::reviewed_bytes;
-  if (exhibit.is_too_large) return exhibit;
-
-  Curator curator{rubric, anonymizer, exhibit};
-  const bool has_code = std::ranges::any_of(
-      sorted.readable, [](const Readable& file) { return file.find_prose != nullptr; });
+  const Sorted sorted = sort_files(files_for(handed_in, *rubric.part), rubric);
   // A program that is missing must not be stood in for by a note about it.
   const bool is_code_expected =
-      has_code || !rubric.part->tests.empty() || !rubric.part->starter.empty();
-  for (const Readable& file : sorted.readable) curator.show(file, is_code_expected);
+      !sorted.code.empty() || !rubric.part->tests.empty() || !rubric.part->starter.empty();
+  const bool shows_prose = !is_code_expected || rubric.has_documentation_criteria();
+  Exhibit exhibit{.unseen_files = sorted.unreadable};
+  std::vector<const Readable*> files;
+  for (const auto* list : {&sorted.code, &sorted.prose}) {
+    for (const Readable& file : *list) {
+      const bool is_shown = list == &sorted.code || shows_prose;
+      if (!is_shown && !file.path.ends_with(')')) exhibit.unseen_files.push_back(file.path);
+      // What is not shown is still read for text addressed to the grader.
+      if (is_shown || file.text.size() < limits::reviewed_bytes / 10) files.push_back(&file);
+      if (is_shown) exhibit.bytes += file.text.size();
+    }
+  }
+  if (!files.empty())
+    exhibit.largest_file =
+        std::ranges::max(files, {}, [](const Readable* file) { return file->text.size(); })->path;
+  if (exhibit.bytes > limits::reviewed_bytes) return exhibit;
 
+  Curator curator{rubric, anonymizer, exhibit};
+  for (const Readable* file : files) curator.show(*file, is_code_expected);
   std::vector<std::string> unseen;
   unseen.reserve(sorted.unreadable.size());
   for (const auto& path : sorted.unreadable) unseen.push_back(harmless(curator.name_for(path)));

@@ -11,8 +11,9 @@ namespace homeroom::grading {
 struct Exhibit {
   std::string facts;  // the results of tests and rules, and the files that are not shown
   Listing code;
-  Listing documented;  // with comments and prose; only if a criterion is about them
-  bool is_too_large = false;
+  Listing documented;     // with comments and prose; only if a criterion is about them
+  std::size_t bytes = 0;  // past the limit, the listings are empty
+  std::string largest_file;
   std::vector<std::string> unseen_files;
   std::vector<std::string> flags;
 };

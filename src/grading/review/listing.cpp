@@ -97,15 +97,24 @@ std::optional<Checked> check_citation(const Listing& listing, const Citation& ci
   return std::nullopt;
 }
 
-std::string with_source_lines(std::string_view words, const ShownFile& file) {
-  static const Pattern mention{R"((?i)\blines? \d+(?:(?:-|–|, |,? and | to )\d+)*)"};
+std::string with_source_lines(std::string_view words, const Listing& listing,
+                              const ShownFile* subject) {
+  static const Pattern mention{
+      R"((?i)(\b(?:prints?|outputs?|shows?|input|'s) )?\b(lines? \d+(?:(?:-|–|, |,? and | to )\d+)*)( (?:of|in) `?([\w/-]+\.\w+))?)"};
   static const Pattern number{R"(\d+)"};
-  return mention.replace(words, [&](const Pattern::Match& whole) {
-    return number.replace(whole[0], [&](const Pattern::Match& digits) {
-      const std::size_t index = parse_number<std::size_t>(digits[0]).value_or(0) - 1;
-      return index < file.lines.size() ? std::to_string(file.lines[index].source_line)
-                                       : std::string{digits[0]};
-    });
+  return mention.replace(words, [&](const Pattern::Match& match) {
+    const ShownFile* file = match[4].empty() ? subject : file_named(listing, match[4]);
+    const bool is_of_output = !match[1].empty();
+    if (file == nullptr || is_of_output) return std::string{match[0]};
+    return number
+        .replace(match[2],
+                 [&](const Pattern::Match& digits) {
+                   const std::size_t index = parse_number<std::size_t>(digits[0]).value_or(0) - 1;
+                   return index < file->lines.size()
+                              ? std::to_string(file->lines[index].source_line)
+                              : std::string{digits[0]};
+                 })
+        .append(match[3]);
   });
 }
 

@@ -40,7 +40,9 @@ struct Checked {
 // Empty unless the quote is at that line, or within two of it. White space does not count.
 std::optional<Checked> check_citation(const Listing& listing, const Citation& cited);
 
-// Makes "line 3" in an agent's words mean the student's line.
-std::string with_source_lines(std::string_view words, const ShownFile& file);
+// Makes "line 3" in an agent's words mean the student's line: in the file that it names, or else in
+// `subject`, which may be null.
+std::string with_source_lines(std::string_view words, const Listing& listing,
+                              const ShownFile* subject);
 
 }  // namespace homeroom::grading

@@ -34,6 +34,16 @@ Criteria criteria_about(const Rubric& rubric, Panel::Subject subject) {
   return criteria;
 }
 
+// The one that a reason must be about; null if it could be several.
+const ShownFile* only_file(const Listing& listing, const std::vector<Evidence>& evidence) {
+  const auto holds_it_all = [&](const ShownFile& file) {
+    return std::ranges::count(evidence, file.path, &Evidence::file) == std::ssize(evidence);
+  };
+  return std::ranges::count_if(listing, holds_it_all) == 1
+             ? &*std::ranges::find_if(listing, holds_it_all)
+             : nullptr;
+}
+
 json::array described(const Criteria& criteria) {
   json::array all;
   for (const auto& [key, criterion, result] : criteria) {
@@ -151,14 +161,13 @@ Verdict Panel::run(const std::string& facts, const Listing& listing,
   Verdict verdict{.parts = std::ssize(parts)};
   for (std::size_t index = 0; index < criteria_.size(); ++index) {
     const auto& [points, reason] = scores[index];
-    CriterionResult result{
-        .points = points,
-        .reason = listing.size() == 1 ? with_source_lines(reason, listing.front()) : reason};
+    CriterionResult result{.points = points};
     for (const Findings& found : findings) {
       for (const auto& [keyed, evidence] : found.kept) {
         if (keyed == &criteria_[index]) result.evidence.push_back(evidence);
       }
     }
+    result.reason = with_source_lines(reason, listing, only_file(listing, result.evidence));
     verdict.criteria.emplace_back(criteria_[index].result, std::move(result));
   }
   for (const Findings& found : findings) verdict.dropped_findings += found.dropped;

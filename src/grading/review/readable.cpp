@@ -10,12 +10,12 @@
 namespace homeroom::grading {
 namespace {
 
-// A longer .txt is data.
-constexpr std::size_t most_plain_text_bytes = 100'000;
+using syntax::Prose;
 
 struct Kinds {
-  std::vector<std::string> prose;
-  std::vector<std::string> documents;
+  Pattern prose;
+  Pattern documents;
+  Pattern borrowed;
   std::map<std::string, Pattern> code;  // a string, or a comment as group 1
 };
 
@@ -23,7 +23,8 @@ const Kinds& kinds() {
   static const Kinds all = [] {
     const toml::table document = toml::parse(asset("review/files.toml"));
     const TomlTable top{document, "files.toml"};
-    Kinds read{top.texts("prose"), top.texts("documents")};
+    const auto paths = [&](std::string_view key) { return Pattern{"(?i)" + *top.text(key)}; };
+    Kinds read{paths("prose"), paths("documents"), paths("borrowed")};
     for (const TomlTable& code : top.tables("code")) {
       const Pattern pattern{fmt::format("({})|{}", *code.text("comment"), *code.text("string"))};
       for (const auto& extension : code.texts("extensions")) read.code.emplace(extension, pattern);
@@ -39,12 +40,25 @@ auto by_grammar(const std::string& language) {
 
 auto by_pattern(const Pattern& pattern) {
   return [&pattern](std::string_view text) {
-    using enum syntax::Prose::Kind;
-    std::vector<syntax::Prose> found;
+    std::vector<Prose> found;
     for (const auto& match : pattern.find_all(text))
-      found.push_back({match[1].empty() ? string : comment, match[0]});
+      found.push_back({match[1].empty() ? Prose::Kind::string : Prose::Kind::comment, match[0]});
     return found;
   };
+}
+
+// All that is outside its chunks counts as comment.
+std::vector<Prose> r_markdown_prose(std::string_view text) {
+  static const Pattern chunk{R"((?m)^[ \t]*```+ *\{ *[rR][ ,}].*\n((?s:.*?))^[ \t]*```)"};
+  std::vector<Prose> found;
+  std::size_t done = 0;
+  for (const auto& match : chunk.find_all(text)) {
+    found.push_back({Prose::Kind::comment, text.substr(done, start_in(text, match[1]) - done)});
+    std::ranges::copy(syntax::prose_in(match[1], "r"), std::back_inserter(found));
+    done = end_in(text, match[1]);
+  }
+  found.push_back({Prose::Kind::comment, text.substr(done)});
+  return found;
 }
 
 std::string as_text(std::string_view bytes) {
@@ -54,80 +68,88 @@ std::string as_text(std::string_view bytes) {
   return replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
 }
 
-class Sorter {
- public:
-  Sorter(const Files& files, const Part& part) : files_{files}, part_{part} {}
+const Language* language_of(const std::string& path, const Part& part) {
+  if (part.language != nullptr && part.language->is_source_or_header(path)) return part.language;
+  // From the end, so that a header is read as C++, which takes in C.
+  const auto found =
+      std::find_if(languages().rbegin(), languages().rend(),
+                   [&](const Language& each) { return each.is_source_or_header(path); });
+  return found != languages().rend() ? &*found : nullptr;
+}
 
-  void add(const std::string& path, const std::string& bytes) {
-    const std::string extension = extension_of(path);
-    const std::string kind = extension.empty() ? ascii_lower(file_name_of(path)) : extension;
-    const bool is_document = std::ranges::count(kinds().documents, kind) > 0;
-    const bool is_prose = std::ranges::count(kinds().prose, kind) > 0 &&
-                          (kind != "txt" || bytes.size() <= most_plain_text_bytes);
-    const Language* language = language_of(path);
-    const bool is_code = language != nullptr || kinds().code.contains(kind);
-    if (bytes.contains('\0') || (!is_code && !is_prose && kind != "ipynb")) {
-      sorted.unreadable.push_back(path);
-      if (is_document || is_code || is_prose) sorted.documents.push_back(path);
-    } else if (kind == "ipynb") {
-      add_notebook(path, bytes);
-    } else if (is_prose) {
-      if (one_of(kind, {"rmd", "qmd"}))
-        add_extracted(path + " (code)", r_markdown_code(bytes), "r");
-      sorted.readable.push_back({path, as_text(bytes)});
-    } else if (language != nullptr) {
-      sorted.readable.push_back({path, as_text(bytes), by_grammar(language->name)});
+bool is_r_markdown(std::string_view path) { return one_of(extension_of(path), {"rmd", "qmd"}); }
+
+bool add_notebook(const std::string& path, const std::string& bytes, const Part& part,
+                  Sorted& sorted) {
+  const auto cells = notebook_cells(bytes);
+  if (!cells) return false;
+  const std::string language = part.language != nullptr ? part.language->name : "python";
+  int code_cells = 0;
+  int text_cells = 0;
+  for (const auto& [is_code, source] : *cells) {
+    if (is_code) {
+      sorted.code.push_back({fmt::format("{} (code cell {})", path, ++code_cells), as_text(source),
+                             by_grammar(language)});
     } else {
-      sorted.readable.push_back({path, as_text(bytes), by_pattern(kinds().code.at(kind))});
+      sorted.prose.push_back(
+          {fmt::format("{} (text cell {})", path, ++text_cells), as_text(source)});
     }
   }
+  return true;
+}
 
-  Sorted sorted;
-
- private:
-  const Language* language_of(const std::string& path) const {
-    if (part_.language != nullptr && part_.language->is_source_or_header(path))
-      return part_.language;
-    // From the end, so that a header is read as C++, which takes in C.
-    const auto found =
-        std::find_if(languages().rbegin(), languages().rend(),
-                     [&](const Language& each) { return each.is_source_or_header(path); });
-    return found != languages().rend() ? &*found : nullptr;
+void add(const std::string& path, const std::string& bytes, const Part& part, Sorted& sorted) {
+  const std::string kind =
+      extension_of(path).empty() ? ascii_lower(file_name_of(path)) : extension_of(path);
+  const Language* language = language_of(path, part);
+  const bool is_code =
+      language != nullptr || kinds().code.contains(kind) || is_r_markdown(path) || kind == "ipynb";
+  if (kinds().borrowed.found_in(path) || (!is_code && !is_prose(path))) {
+    sorted.unreadable.push_back(path);
+    if (kinds().documents.found_in(path)) sorted.documents.push_back(path);
+  } else if (bytes.contains('\0') ||
+             (kind == "ipynb" && !add_notebook(path, bytes, part, sorted))) {
+    sorted.unreadable.push_back(path);
+    sorted.documents.push_back(path);
+  } else if (language != nullptr) {
+    sorted.code.push_back({path, as_text(bytes), by_grammar(language->name)});
+  } else if (is_r_markdown(path)) {
+    sorted.code.push_back({path, as_text(bytes), r_markdown_prose});
+  } else if (kinds().code.contains(kind)) {
+    sorted.code.push_back({path, as_text(bytes), by_pattern(kinds().code.at(kind))});
+  } else if (!is_code) {
+    sorted.prose.push_back({path, as_text(bytes)});
   }
-
-  void add_notebook(const std::string& path, const std::string& bytes) {
-    const auto code = notebook_code(bytes);
-    if (!code) {
-      sorted.unreadable.push_back(path);
-      return sorted.documents.push_back(path);
-    }
-    add_extracted(path + " (code)", *code, "python");
-    sorted.readable.push_back({path + " (text)", as_text(notebook_text(bytes))});
-  }
-
-  // Unless it was taken out for the tests already.
-  void add_extracted(const std::string& path, const std::string& code,
-                     const std::string& language) {
-    if (std::ranges::none_of(files_, [&](const auto& each) { return each.second.bytes == code; }))
-      sorted.readable.push_back({path, as_text(code), by_grammar(language)});
-  }
-
-  const Files& files_;
-  const Part& part_;
-};
+}
 
 }  // namespace
 
-Sorted sort_files(const Files& files, const Part& part) {
-  Sorter sorter{files, part};
+bool is_prose(std::string_view path) { return kinds().prose.found_in(path); }
+
+Sorted sort_files(const Files& files, const Rubric& rubric) {
+  // The tests run on code that was taken out of a notebook; the agents cite the notebook itself.
+  std::set<std::string> extracted;
   for (const auto& [path, file] : files) {
-    const auto is_same = [&](const auto& starter) { return starter.second.bytes == file.bytes; };
-    const bool is_staffs = !part.has(Test::Kind::autograder) && part.files.contains(path);
-    if (!is_staffs && !file_name_of(path).starts_with('.') &&
-        std::ranges::none_of(part.starter, is_same))
-      sorter.add(path, file.bytes);
+    if (is_r_markdown(path)) extracted.insert(r_markdown_code(file.bytes));
+    if (extension_of(path) == "ipynb") extracted.insert(notebook_code(file.bytes).value_or(""));
   }
-  return std::move(sorter.sorted);
+  const Part& part = *rubric.part;
+  Sorted sorted;
+  for (const auto& [path, file] : files) {
+    const bool is_replaced = !part.has(Test::Kind::autograder) && part.files.contains(path);
+    if (is_replaced || file_name_of(path).starts_with('.') || extracted.contains(file.bytes) ||
+        rubric.was_given(file.bytes))
+      continue;
+    add(path, file.bytes, part, sorted);
+  }
+  // With no code, any plain text is the work.
+  for (const auto& path :
+       sorted.code.empty() ? std::vector{sorted.unreadable} : std::vector<std::string>{}) {
+    if (extension_of(path) != "txt" || files.at(path).bytes.contains('\0')) continue;
+    std::erase(sorted.unreadable, path);
+    sorted.prose.push_back({path, as_text(files.at(path).bytes)});
+  }
+  return sorted;
 }
 
 }  // namespace homeroom::grading

@@ -2,7 +2,7 @@
 #pragma once
 #include <functional>
 
-#include "grading/spec/spec.hpp"
+#include "grading/review/rubric.hpp"
 #include "syntax/prose.hpp"
 
 namespace homeroom::grading {
@@ -15,12 +15,15 @@ struct Readable {
 };
 
 struct Sorted {
-  std::vector<Readable> readable;
+  std::vector<Readable> code;
+  std::vector<Readable> prose;
   std::vector<std::string> unreadable;
   std::vector<std::string> documents;  // the unreadable ones that may hold part of the answer
 };
 
-// Leaves out the staff's files, and starter files that the student has not changed.
-Sorted sort_files(const Files& files, const Part& part);
+// Leaves out what staff gave the student, unless it was changed.
+Sorted sort_files(const Files& files, const Rubric& rubric);
+
+bool is_prose(std::string_view path);
 
 }  // namespace homeroom::grading

@@ -5,6 +5,7 @@
 #include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "grading/review/addressed.hpp"
+#include "grading/review/signatures.hpp"
 
 namespace homeroom::grading {
 namespace {
@@ -45,6 +46,9 @@ void mark_addressed(std::vector<Piece>& pieces) {
   std::vector<Piece*> worded;
   std::string all;
   for (Piece& piece : pieces) {
+    // Code reads as a sentence only where a comment or string was left open.
+    static const Pattern sentence{R"(\pL+ \pL+ \pL+)"};
+    if (piece.place == Place::code && !sentence.found_in(piece.text)) continue;
     if (piece.is_staffs || std::ranges::none_of(piece.text, [](char byte) {
           return static_cast<unsigned char>(byte) >= '0';
         }))
@@ -81,7 +85,8 @@ void add_line(std::vector<ShownLine>& lines, std::string text, std::size_t numbe
 
 Redacted Redactor::redact(std::string_view source, const std::vector<syntax::Prose>& prose,
                           Comments comments) const {
-  static const Pattern credit{R"(\b__(authors?|email|credits|maintainer)__\b)"};
+  static const Pattern long_name{R"([\pL\d_]{12,})"};
+  static const Pattern long_number{R"(\b\d{5,}\b)"};
   // Some models read these as line ends.
   static const Pattern line_break{R"([\x{2028}\x{2029}])"};
   const auto source_lines = lines(source);
@@ -93,7 +98,7 @@ Redacted Redactor::redact(std::string_view source, const std::vector<syntax::Pro
   Redacted redacted;
   for (auto piece = pieces.begin(); piece != pieces.end();) {
     const std::size_t number = piece->line;
-    const bool is_credit = credit.found_in(source_lines[number - 1]);
+    const bool is_credit = !piece->is_staffs && assigns_signature(source_lines[number - 1]);
     std::string text;
     bool lost_a_comment = false;
     for (; piece != pieces.end() && piece->line == number; ++piece) {
@@ -105,11 +110,21 @@ Redacted Redactor::redact(std::string_view source, const std::vector<syntax::Pro
         if (!text.empty() && !text.ends_with(' ')) text += ' ';
       } else if (piece->is_addressed) {
         text += piece->place == Place::string ? "\"WITHHELD\"" : "WITHHELD ";
-      } else if (is_credit && piece->place == Place::string) {
-        text += "\"REDACTED\"";
+      } else if (is_credit && piece->place != Place::comment) {
+        text += piece->place == Place::string
+                    ? "\"REDACTED\""
+                    : long_number.replace(piece->text, [](const auto&) { return redacted_mark; });
+      } else if (piece->is_staffs) {
+        text += piece->text;
       } else {
-        text += piece->is_staffs ? std::string{piece->text}
-                                 : anonymizer.clean(piece->text, piece->place);
+        text += long_name.replace(anonymizer.clean(piece->text, piece->place),
+                                  [&](const Pattern::Match& name) {
+                                    if (!is_name_addressed_to_grader(name[0]))
+                                      return std::string{name[0]};
+                                    if (!redacted.addressed)
+                                      redacted.addressed = {std::string{name[0]}, number};
+                                    return std::string{"WITHHELD"};
+                                  });
       }
     }
     add_line(redacted.lines, line_break.replace(printable(text), [](const auto&) { return " "; }),

@@ -143,7 +143,7 @@ Findings read_findings(const std::string& reply, const Criteria& criteria, const
     findings.for_grader += text + '\n';
     findings.kept.emplace_back(
         &*keyed, Evidence{source.file, static_cast<std::int64_t>(source.line), source.quote, kind,
-                          with_source_lines(comment, *file)});
+                          with_source_lines(comment, listing, file)});
   }
   if (findings.kept.empty()) findings.for_grader = "No finding.";
   return findings;

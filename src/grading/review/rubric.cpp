@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/assets.hpp"
+#include "base/crypto.hpp"
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/limits.hpp"
@@ -35,14 +36,24 @@ std::string read_brief(const std::optional<fs::path>& file) {
       one_of(extension, {"html", "htm"}) ? brief::to_markdown(brief::from_html(text)) : text, {});
 }
 
-Rubric rubric_for(const Part& part, const std::optional<fs::path>& brief) {
+std::string digest_of(std::string_view bytes) {
+  return sha256_hex(trim(replace_all(without_byte_order_mark(bytes), "\r", "")));
+}
+
+Rubric rubric_for(const Spec& spec, const Part& part, const std::optional<fs::path>& brief) {
   Rubric rubric{&part, part.prefix(), read_brief(brief), part.criteria};
   const auto add_lines = [&](std::string_view text) {
     for (const auto line : lines(text)) rubric.staff_lines.emplace(trim(line));
   };
   add_lines(rubric.brief);
-  for (const auto& [path, file] : part.starter) {
-    if (is_text(file.bytes)) add_lines(file.bytes);
+  for (const Part& each : spec.parts) {
+    for (const auto& [path, file] : each.starter) {
+      rubric.given_files.insert(digest_of(file.bytes));
+      if (is_text(file.bytes)) add_lines(file.bytes);
+    }
+    // An autograder may hold the solution, which a student can arrive at too.
+    if (each.has(Test::Kind::autograder)) continue;
+    for (const auto& [path, file] : each.files) rubric.given_files.insert(digest_of(file.bytes));
   }
   return rubric;
 }
@@ -55,6 +66,10 @@ bool Rubric::has_documentation_criteria() const {
   });
 }
 
+bool Rubric::was_given(std::string_view bytes) const {
+  return !given_files.empty() && given_files.contains(digest_of(bytes));
+}
+
 std::vector<Rubric> rubrics_of(const Spec& spec, const std::optional<fs::path>& other_brief) {
   const auto brief_of = [&](const Part& part) {
     return other_brief ? other_brief : part.brief ? part.brief : spec.brief;
@@ -63,14 +78,14 @@ std::vector<Rubric> rubrics_of(const Spec& spec, const std::optional<fs::path>& 
   std::size_t count = 0;
   for (const Part& part : spec.parts) {
     if (part.criteria.empty()) continue;
-    rubrics.push_back(rubric_for(part, brief_of(part)));
+    rubrics.push_back(rubric_for(spec, part, brief_of(part)));
     rubrics.back().first_result = std::exchange(count, count + part.criteria.size());
   }
   if (!rubrics.empty()) return rubrics;
 
   static const Part everything;
   const Part& part = spec.parts.size() == 1 ? spec.parts.front() : everything;
-  Rubric whole = rubric_for(part, brief_of(part));
+  Rubric whole = rubric_for(spec, part, brief_of(part));
   whole.prefix.clear();
   if (whole.brief.empty()) {
     for (const Part& each : spec.parts) {
@@ -103,15 +118,19 @@ std::string staff_text(const Spec& spec, const std::vector<Rubric>& rubrics) {
 
 Prompts read_prompts(const fs::path& folder) {
   Prompts prompts;
-  const auto read = [&](const std::string& name) {
-    if (!fs::exists(folder / name)) return std::string{trim(asset("prompts/" + name))};
-    prompts.overridden.push_back((folder / name).string());
-    return read_words(folder / name);
-  };
-  prompts.analyzer = read("analyzer.md");
-  prompts.reviewer = read("reviewer.md");
-  prompts.grader = read("grader.md");
-  prompts.documentation = read("documentation.md");
+  const std::map<std::string, std::string*> by_name{{"analyzer", &prompts.analyzer},
+                                                    {"reviewer", &prompts.reviewer},
+                                                    {"grader", &prompts.grader},
+                                                    {"documentation", &prompts.documentation}};
+  for (const auto& [name, text] : by_name) *text = trim(asset("prompts/" + name + ".md"));
+  if (!fs::is_directory(folder)) return prompts;
+  for (const fs::path& file :
+       std::set<fs::path>{fs::directory_iterator{folder}, fs::directory_iterator{}}) {
+    const auto agent = by_name.find(ascii_lower(file.stem().string()));
+    if (agent == by_name.end() || !one_of(extension_of(file.string()), {"md", "txt"})) continue;
+    *agent->second = read_words(file);
+    prompts.overridden.push_back(file.string());
+  }
   return prompts;
 }
 

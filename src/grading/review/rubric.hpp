@@ -12,10 +12,13 @@ struct Rubric {
   std::string prefix;  // of the names of its tests
   std::string brief;
   std::vector<Criterion> criteria;
-  std::size_t first_result = 0;  // where its criteria start among a submission's
-  std::set<std::string, std::less<>> staff_lines;
+  std::size_t first_result = 0;                    // where its criteria start among a submission's
+  std::set<std::string, std::less<>> staff_lines;  // of the brief and the starter code
+  std::set<std::string> given_files;               // as digests
 
   bool has_documentation_criteria() const;
+  // Whether staff wrote this file, whatever has become of its name and line ends.
+  bool was_given(std::string_view bytes) const;
 };
 
 // One for each part that has criteria; or else one with none yet, for the whole submission.

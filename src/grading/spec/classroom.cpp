@@ -94,6 +94,7 @@ Part read_classroom(const fs::path& file, Files repository, SpecFiles& reader) {
       part.files[path] = std::move(content);
     } else {
       part.mentions += path + '\n';
+      part.starter[path] = std::move(content);
     }
   }
   if (!installs.empty())

@@ -12,9 +12,9 @@ namespace {
 
 bool sounds_like_documentation(const Criterion& criterion) {
   static const Pattern anywhere{
-      R"((?i)\b(comments|commented|commenting|doc ?strings?|document(ation|ed)|javadoc|jsdoc|doxygen|roxygen2?|readme)\b)"};
+      R"((?i)\b(comments|commented|commenting|doc ?strings?|documented|do[ck]umenta\pL+|javadoc|jsdoc|doxygen|roxygen2?|readme|comm?ent[aá](rios|ires)|kommentare)\b|注释)"};
   static const Pattern in_name{
-      R"((?i)\b(comment|docs|report|write.?up|explanations?|discussion|reflection)\b)"};
+      R"((?i)\b(comment|docs|report|write.?up|explanations?|discussion|reflection|header)( quality)?\W*$)"};
   return anywhere.found_in(criterion.name + ' ' + criterion.description) ||
          in_name.found_in(criterion.name);
 }
@@ -34,7 +34,7 @@ std::vector<Level> read_levels(const TomlTable& table, double most) {
 
 Criterion read_criterion(const TomlTable& table) {
   table.allow_only("name description points levels manual documentation id", "a criterion");
-  if (!table.has("name"))
+  if (trim(table.text("name").value_or("")).empty())
     table.fail("", "a criterion needs a name", "Add one, as in name = \"Readability\".");
   const auto points = table.number("points", 0, most_points);
   Criterion criterion{.name = one_line(*table.text("name")),
