@@ -16,6 +16,7 @@ endif()
 
 include(cmake/Dependencies.cmake)
 include(cmake/TreeSitter.cmake)
+include(cmake/OpenVino.cmake)
 include(cmake/Layers.cmake)
 include(cmake/Assets.cmake)
 
@@ -30,10 +31,12 @@ add_layer(tasks USES store)
 add_layer(agents USES services store)
 add_layer(brief USES base PRIVATE PkgConfig::gumbo ${CMARK_EXTENSIONS} PkgConfig::cmark)
 add_layer(scaffold USES brief)
-add_layer(workflow USES scaffold services tasks PRIVATE tomlplusplus::tomlplusplus)
+add_layer(documents USES brief PRIVATE pugixml::pugixml)
+add_layer(search USES documents store PRIVATE openvino PkgConfig::utf8proc)
+add_layer(workflow USES scaffold search services tasks PRIVATE tomlplusplus::tomlplusplus)
 add_layer(sandbox USES base PRIVATE PkgConfig::seccomp)
 add_layer(syntax USES base PRIVATE tree_sitter)
-add_layer(grading USES agents brief sandbox syntax tasks
+add_layer(grading USES agents documents sandbox syntax tasks
   PRIVATE pugixml::pugixml tomlplusplus::tomlplusplus)
 add_layer(operations USES workflow grading)
 add_layer(server USES operations)
@@ -46,7 +49,7 @@ set_source_files_properties(src/base/version.cpp
 add_executable(homeroom src/main.cpp)
 target_link_libraries(homeroom PRIVATE homeroom_cli)
 
-include(GNUInstallDirs)
+
 install(TARGETS homeroom)
 foreach(name canvas-github-agent canvas-github-agent-cli)
   file(CREATE_LINK homeroom ${CMAKE_BINARY_DIR}/${name} SYMBOLIC)

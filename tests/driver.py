@@ -7,6 +7,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BINARY = Path(os.environ.get("HOMEROOM_BINARY", ROOT / "build/release/homeroom"))
+EMBEDDING_MODEL = ROOT / "build/model/models/Xenova/all-MiniLM-L6-v2"
 # Nothing listens here, so a service that has no fake cannot be reached.
 NOWHERE = "http://127.0.0.1:9"
 
@@ -21,6 +22,8 @@ class Homeroom:
             "TZ": "UTC",
             "GITHUB_API_URL": NOWHERE,
             "NOTION_API_URL": NOWHERE,
+            "HF_ENDPOINT": NOWHERE,
+            "HOMEROOM_EMBEDDING_MODEL": "none",
         }
 
     def use_canvas(self, canvas, token="canvas-token", **user):
@@ -48,6 +51,10 @@ class Homeroom:
             "OPENAI_API_KEY": key,
             "HOMEROOM_MODEL": model.models[0],
         }
+
+    def use_embeddings(self):
+        assert EMBEDDING_MODEL.exists(), "scripts/test downloads the model for this test"
+        self.env["HOMEROOM_EMBEDDING_MODEL"] = str(EMBEDDING_MODEL)
 
     def start(self, *arguments, program=None, **streams):
         pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)

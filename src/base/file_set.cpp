@@ -93,6 +93,11 @@ void FileSet::put(const std::string& path, File file) {
   files_[entries_.at(fold(path)).path] = std::move(file);
 }
 
+void FileSet::remove(const std::string& path) {
+  files_.erase(path);
+  entries_.erase(fold(path));
+}
+
 bool FileSet::taken(std::string_view path) const { return entries_.contains(fold(path)); }
 
 std::vector<std::string> FileSet::paths() const {

@@ -48,6 +48,9 @@ class FileSet {
   // Writes at exactly this path.
   void put(const std::string& path, File file);
 
+  // Frees the path. Its folders stay taken.
+  void remove(const std::string& path);
+
   // Whether a file or folder has this path, in any letter case.
   bool taken(std::string_view path) const;
   std::vector<std::string> paths() const;

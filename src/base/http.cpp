@@ -134,4 +134,19 @@ Response Client::send(const Endpoint& endpoint, const Request& request) {
   }
 }
 
+std::string Client::fetch_public(const Url& url, std::size_t most_bytes) {
+  if (!url.is_https() || url.is_loopback())
+    throw Error{Code::forbidden,
+                {"It is not at a public HTTPS address", "Download it in your browser."}};
+  Response response = send({url}, {.url = url.text,
+                                   .most_bytes = most_bytes,
+                                   .safe_to_repeat = false,
+                                   .most_time = 10s,
+                                   .public_hosts_only = true});
+  if (response.ok()) return std::move(response.body);
+  throw Error{
+      Code::not_found,
+      {fmt::format("{} answered {}", url.host, response.status), "Download it in your browser."}};
+}
+
 }  // namespace homeroom::http

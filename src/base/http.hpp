@@ -63,6 +63,7 @@ struct Request {
   Seconds most_silence{30};
   Seconds most_time{600};  // for each attempt
   Patience patience;
+  bool public_hosts_only = false;  // checked on the address that is connected to
 };
 
 constexpr int most_attempts_after_failure = 4;
@@ -76,6 +77,8 @@ class Client {
 
   // Returns the last reply whatever its status, and throws when there was none. Thread-safe.
   Response send(const Endpoint& endpoint, const Request& request);
+  // For an address that someone else chose: one try, no token, public HTTPS hosts only.
+  std::string fetch_public(const Url& url, std::size_t most_bytes);
 
  private:
   class Connections;

@@ -5,6 +5,7 @@
 
 #include <mutex>
 
+#include "base/public_address.hpp"
 #include "base/text.hpp"
 #include "base/version.hpp"
 
@@ -52,6 +53,12 @@ std::size_t on_header(char* bytes, std::size_t /*one*/, std::size_t size, Transf
     value.append(value.empty() ? "" : ", ").append(trim(line.substr(colon + 1)));
   }
   return size;
+}
+
+curl_socket_t open_if_public(void* /*unused*/, curlsocktype /*purpose*/, curl_sockaddr* peer) {
+  return is_public_address(peer->addr)
+             ? socket(peer->family, peer->socktype | SOCK_CLOEXEC, peer->protocol)
+             : CURL_SOCKET_BAD;
 }
 
 [[noreturn]] void fail(CURLcode code, const Url& url, const Request& request) {
@@ -148,6 +155,7 @@ Response Connection::exchange(const Url& url, const std::string& token_header,
   set(CURLOPT_WRITEDATA, &transfer);
   set(CURLOPT_HEADERFUNCTION, on_header);
   set(CURLOPT_HEADERDATA, &transfer);
+  if (request.public_hosts_only) set(CURLOPT_OPENSOCKETFUNCTION, open_if_public);
   if (url.is_loopback()) set(CURLOPT_NOPROXY, "*");
   // libcurl sends a request again by itself when a reused connection closes without a reply.
   if (!request.safe_to_repeat) set(CURLOPT_FRESH_CONNECT, 1L);

@@ -14,6 +14,8 @@ constexpr std::size_t table_cells = 200'000;
 constexpr std::size_t linked_files = 200;
 constexpr std::size_t download_bytes = 50 * megabyte;
 constexpr std::size_t workspace_bytes = 250 * megabyte;
+constexpr std::size_t linked_mazes = 30;
+constexpr std::size_t maze_bytes = 5 * megabyte;
 constexpr std::size_t archive_entries = 5'000;
 
 constexpr std::size_t export_entries = 100'000;
@@ -29,6 +31,15 @@ constexpr std::size_t spec_files = 10'000;
 constexpr std::size_t reviewed_bytes = megabyte;
 constexpr std::size_t reviewed_parts = 32;
 constexpr std::size_t grades_bytes = 16 * megabyte;
+
+constexpr std::size_t document_bytes = 200 * megabyte;
+constexpr std::size_t document_text_bytes = 16 * megabyte;
+constexpr std::size_t document_pages = 3'000;
+constexpr std::size_t scanned_pages = 500;
+constexpr std::size_t documents_at_once = 2'000;
+constexpr std::size_t query_bytes = 10'000;
+constexpr std::size_t hits = 200;
+constexpr std::size_t model_bytes = 1024 * megabyte;
 
 constexpr std::size_t reply_bytes = 64 * megabyte;
 constexpr std::size_t list_pages = 500;

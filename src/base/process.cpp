@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <sched.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 
 #include <array>
@@ -12,6 +13,7 @@
 
 #include "base/descriptor.hpp"
 #include "base/files.hpp"
+#include "base/limits.hpp"
 #include "base/text.hpp"
 
 namespace homeroom {
@@ -23,6 +25,51 @@ const std::string& process_id_space() {
       fmt::format("{}/{}/", trim(read_file("/proc/sys/kernel/random/boot_id", 64)),
                   fs::read_symlink("/proc/self/ns/pid").string());
   return space;
+}
+
+[[noreturn]] void fail() { throw std::system_error{errno, std::generic_category()}; }
+
+// A file with no name, which takes any amount without anyone reading it.
+class MemoryFile {
+ public:
+  explicit MemoryFile(std::string_view bytes = {}) {
+    if (!file_) fail();
+    for (std::size_t done = 0; done < bytes.size();) {
+      const auto written =
+          ::pwrite(number(), bytes.data() + done, bytes.size() - done, static_cast<off_t>(done));
+      if (written < 0) fail();
+      done += written;
+    }
+  }
+  int number() const { return file_.get(); }
+  std::string bytes() const {
+    return read_file(fmt::format("/proc/self/fd/{}", number()), SIZE_MAX);
+  }
+
+ private:
+  Descriptor file_{::memfd_create("homeroom", MFD_CLOEXEC)};
+};
+
+// Returns the exit code, as a shell gives it; nothing when the program is not installed.
+std::optional<int> run_to_end(const std::vector<std::string>& command,
+                              std::vector<std::string> environment,
+                              const std::array<const MemoryFile*, 3>& streams) {
+  if (const char* path = std::getenv("PATH")) environment.push_back(std::string{"PATH="} + path);
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  for (int stream = 0; stream < 3; ++stream)
+    posix_spawn_file_actions_adddup2(&actions, streams[stream]->number(), stream);
+  pid_t child = 0;
+  const int failure = posix_spawnp(&child, command.front().c_str(), &actions, nullptr,
+                                   c_strings(command).data(), c_strings(environment).data());
+  posix_spawn_file_actions_destroy(&actions);
+  if (failure == ENOENT) return std::nullopt;
+  if (failure != 0) throw std::system_error{failure, std::generic_category(), command.front()};
+  int status = 0;
+  while (::waitpid(child, &status, 0) < 0) {
+    if (errno != EINTR) fail();
+  }
+  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
 }  // namespace
@@ -37,33 +84,27 @@ std::vector<char*> c_strings(const std::vector<std::string>& strings) {
 
 std::optional<Finished> run_program(const std::vector<std::string>& command,
                                     std::vector<std::string> environment) {
-  if (const char* path = std::getenv("PATH")) environment.push_back(std::string{"PATH="} + path);
-  std::array<int, 2> ends{};
-  if (::pipe2(ends.data(), O_CLOEXEC) != 0) throw std::system_error{errno, std::generic_category()};
-  const Descriptor reader{ends[0]};
-  Descriptor writer{ends[1]};
+  const MemoryFile nothing;
+  const MemoryFile output;
+  const auto exit_code = run_to_end(command, std::move(environment), {&nothing, &output, &output});
+  return exit_code ? std::optional{Finished{*exit_code, output.bytes()}} : std::nullopt;
+}
 
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_adddup2(&actions, writer.get(), STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, writer.get(), STDERR_FILENO);
-  pid_t child = 0;
-  const int failure = posix_spawnp(&child, command.front().c_str(), &actions, nullptr,
-                                   c_strings(command).data(), c_strings(environment).data());
-  posix_spawn_file_actions_destroy(&actions);
-  writer.close();
-  if (failure == ENOENT) return std::nullopt;
-  if (failure != 0) throw std::system_error{failure, std::generic_category(), command.front()};
-
-  std::string output;
-  std::array<char, 4096> buffer;
-  for (ssize_t count = 0; (count = ::read(reader.get(), buffer.data(), buffer.size())) > 0;) {
-    output.append(buffer.data(), count);
-  }
-  int status = 0;
-  if (::waitpid(child, &status, 0) < 0) throw std::system_error{errno, std::generic_category()};
-  return Finished{WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), output};
+std::optional<Converted> convert(std::vector<std::string> command, std::string_view input) {
+  constexpr int not_found = 127;
+  command.insert(command.begin(), {"/usr/bin/prlimit", "--core=0", "--cpu=120",
+                                   fmt::format("--as={}", 2048 * limits::megabyte),
+                                   fmt::format("--fsize={}", 256 * limits::megabyte)});
+  const MemoryFile given{input};
+  const MemoryFile output;
+  const MemoryFile errors;
+  const int exit_code =
+      run_to_end(command, {"LC_ALL=C", "OMP_THREAD_LIMIT=1"}, {&given, &output, &errors})
+          .value_or(not_found);
+  if (exit_code == not_found) return std::nullopt;
+  const bool hit_a_limit =
+      exit_code == 128 + SIGKILL || exit_code == 128 + SIGXCPU || exit_code == 128 + SIGXFSZ;
+  return Converted{exit_code, hit_a_limit ? "" : output.bytes(), errors.bytes(), hit_a_limit};
 }
 
 std::optional<Finished> run_git(const std::string& folder, std::vector<std::string> arguments) {
@@ -76,6 +117,8 @@ int available_cores() {
   cpu_set_t cores;
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
+
+fs::path own_folder() { return fs::read_symlink("/proc/self/exe").parent_path(); }
 
 std::string build_identity() {
   const fs::path self = "/proc/self/exe";

@@ -1,5 +1,6 @@
 // Other processes on this machine.
 #pragma once
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -17,6 +18,16 @@ struct Finished {
 std::optional<Finished> run_program(const std::vector<std::string>& command,
                                     std::vector<std::string> environment = {});
 
+struct Converted {
+  int exit_code = 0;
+  std::string output;
+  std::string errors;
+  bool hit_a_limit = false;
+};
+// Runs a program on someone else's file, which is its standard input, within 2 minutes of CPU time,
+// 2 GB of memory and 256 MB of output. Empty when the program is not installed.
+std::optional<Converted> convert(std::vector<std::string> command, std::string_view input);
+
 // For exec. Valid while the strings are.
 std::vector<char*> c_strings(const std::vector<std::string>& strings);
 
@@ -25,6 +36,8 @@ std::optional<Finished> run_git(const std::string& folder, std::vector<std::stri
 
 // The cores that this process may use.
 int available_cores();
+// Where this program is.
+std::filesystem::path own_folder();
 // Differs between any two builds of this program.
 std::string build_identity();
 

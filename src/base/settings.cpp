@@ -112,12 +112,16 @@ fs::path Settings::user_folder(std::string_view variable, std::string_view under
                "Set HOME or " + std::string{variable} + '.'}};
 }
 
-fs::path Settings::data_folder() const {
-  const auto folder = get("HOMEROOM_DATA_DIR");
-  if (!folder) return user_folder("XDG_DATA_HOME", ".local/share");
+std::optional<fs::path> Settings::folder(std::string_view name) const {
+  const auto typed = get(name);
   // No shell expands the tilde in a settings file.
-  if (folder->starts_with("~/")) return get("HOME").value_or("~") + folder->substr(1);
-  return *folder;
+  if (typed && typed->starts_with("~/")) return get("HOME").value_or("~") + typed->substr(1);
+  return typed;
+}
+
+fs::path Settings::data_folder() const {
+  const auto chosen = folder("HOMEROOM_DATA_DIR");
+  return chosen ? *chosen : user_folder("XDG_DATA_HOME", ".local/share");
 }
 
 fs::path Settings::config_file() const {

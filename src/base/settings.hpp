@@ -31,6 +31,8 @@ class Settings {
   std::optional<std::size_t> count(std::string_view name, std::size_t least,
                                    std::size_t most) const;
 
+  // A setting that names one.
+  std::optional<std::filesystem::path> folder(std::string_view name) const;
   std::filesystem::path data_folder() const;
   std::filesystem::path config_file() const;
   // Writes to the config file, which its owner alone can read.

@@ -154,6 +154,11 @@ void add_once(std::vector<std::string>& list, const std::vector<std::string>& mo
                        [&](auto& each) { return std::ranges::count(list, each) == 0; });
 }
 
+bool is_ideograph(char32_t code) {
+  return (code >= 0x3400 && code <= 0x4DBF) || (code >= 0x4E00 && code <= 0x9FFF) ||
+         (code >= 0xF900 && code <= 0xFAFF) || (code >= 0x20000 && code <= 0x2FA1F);
+}
+
 std::string printable(std::string_view text) {
   std::string kept;
   for_each_character(text, [&](Character character) {

@@ -60,6 +60,8 @@ void for_each_character(std::string_view text, Visit visit) {
 bool is_letter(char32_t code);
 bool is_letter_or_digit(char32_t code);
 bool is_space(char32_t code);
+// A Chinese character.
+bool is_ideograph(char32_t code);
 
 std::string_view without_byte_order_mark(std::string_view text);
 // HTML that shows this plain text, line breaks included.

@@ -76,7 +76,9 @@ int show(Console& console, const Call& call, const operations::Result& result) {
   }
   for (const auto& warning : view.warnings) console.warn(warning);
   if (!call.wants_json() && !view.closing.empty()) {
-    console.say((console.output_style().is_terminal && !view.rows.empty() ? "\n" : "") +
+    console.say((console.output_style().is_terminal && (!view.rows.empty() || !view.entries.empty())
+                     ? "\n"
+                     : "") +
                 view.closing + '\n');
   }
   return view.failed ? 1 : 0;

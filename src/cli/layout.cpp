@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "base/pattern.hpp"
 #include "base/text.hpp"
 
 namespace homeroom::cli {
@@ -68,14 +69,56 @@ std::string aligned(Rows rows, const std::vector<std::string>& headings, const O
   return text;
 }
 
+// Broken at spaces to fit a terminal, under an indent.
+std::string running_text(const std::vector<Cell>& pieces, std::string_view indent,
+                         const OutputStyle& style) {
+  std::string text;
+  for (const Cell& piece : pieces)
+    text += coloured(replace_all(replace_all(printable(piece.text), "\n", " "), "\t", " "),
+                     piece.tone, style);
+  if (!style.is_terminal) return text;
+  static const Pattern colour_code{"\x1b\\[[\\d;]*m"};
+  std::string wrapped;
+  std::size_t column = SIZE_MAX / 2;
+  for (const auto& word : split(text, " ")) {
+    const std::size_t width =
+        display_width(colour_code.replace(word, [](const auto&) { return ""; }));
+    const bool fits = column + 1 + width <= std::min<std::size_t>(style.width, 100);
+    wrapped.append(fits ? " " : fmt::format("\n{}", indent)).append(word);
+    column = (fits ? column + 1 : indent.size()) + width;
+  }
+  return wrapped;
+}
+
+std::string numbered(const std::vector<operations::Entry>& entries, const OutputStyle& style) {
+  std::vector<std::string> all;
+  for (const auto& [title, facts, text] : entries) {
+    std::vector<std::string> cells;
+    std::ranges::transform(facts, std::back_inserter(cells), one_line);
+    if (style.is_terminal) std::erase(cells, "");
+    const std::size_t number = all.size() + 1;
+    all.push_back(style.is_terminal
+                      ? fmt::format("{}. {}\n   {}{}\n", number,
+                                    with_code(one_line(title), "1", style),
+                                    with_code(join(cells, " · "), "2", style),
+                                    running_text(text, "   ", style))
+                      : fmt::format("{}\t{}\t{}\t{}\n", number, one_line(title), join(cells, "\t"),
+                                    running_text(text, "", style)));
+  }
+  return join(all, style.is_terminal ? "\n" : "");
+}
+
 }  // namespace
 
 std::string coloured(const std::string& text, Tone tone, const OutputStyle& style) {
   if (tone == Tone::plain) return text;
+  if (tone == Tone::match)
+    return style.has_colour ? with_code(text, "1;33", style) : "**" + text + "**";
   return with_code(text, tone == Tone::good ? "32" : tone == Tone::caution ? "33" : "31", style);
 }
 
 std::string lay_out(const operations::View& view, const OutputStyle& style, Instant time) {
+  if (!view.entries.empty()) return numbered(view.entries, style);
   Rows rows = view.rows;
   std::string tabbed;
   for (auto& row : rows) {

@@ -43,8 +43,10 @@ struct Details {
   std::vector<Provenance> artifact_provenance;
   std::vector<std::string> files_created;
   Omittable<bool> files_uploaded;
+  Omittable<std::vector<workflow::CourseHit>> course_context;
 };
-BOOST_DESCRIBE_STRUCT(Details, (), (artifact_provenance, files_created, files_uploaded))
+BOOST_DESCRIBE_STRUCT(Details, (),
+                      (artifact_provenance, files_created, files_uploaded, course_context))
 
 struct TaskResult {
   std::string status = "completed";
@@ -86,6 +88,7 @@ TaskResult run(Context& context, const CreateInput& input) {
                     .details = {{provenance}, workspace.files, {}},
                     .warnings = workspace.warnings};
   if (!workspace.reused) result.type_reasons = reading.verdict.reasons;
+  if (!workspace.context.empty()) result.details.course_context = workspace.context;
   // The files land in one commit or the run fails.
   if (workspace.route.destination == DestinationKind::github) result.details.files_uploaded = true;
   return result;
@@ -96,6 +99,8 @@ View present(const TaskResult& output) {
   View view = assignment_view(output.assignment, output.route.assignment_type);
   view.add_each("because", output.type_reasons);
   if (output.route.language) view.rows.push_back({"language", *output.route.language});
+  for (const auto& hit : output.details.course_context.value_or(std::vector<workflow::CourseHit>{}))
+    view.rows.push_back({"context", hit.section_title + " (" + hit.place() + ')'});
   view.add_each("file", output.details.files_created);
   view.rows.push_back(
       {name_of(output.route.destination), {artifact.path.value_or(artifact.url), Tone::good}});

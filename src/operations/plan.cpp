@@ -40,7 +40,7 @@ struct ContextSummary {
 BOOST_DESCRIBE_STRUCT(ContextSummary, (), (match_count, top_sections))
 
 struct Plan {
-  std::string domain;
+  scaffold::Domain domain{};
   AssignmentType assignment_type{};
   std::vector<std::string> type_reasons;
   std::optional<std::string> language;
@@ -73,10 +73,11 @@ BOOST_DESCRIBE_STRUCT(AssignmentPlan, (),
                        warnings))
 
 void add_steps(Plan& plan, bool has_tests) {
-  plan.subtasks = {{"retrieve_context", "Read the assignment", "local",
-                    "Fetch the brief and the files that it links to"},
-                   {"generate_primary_artifacts", "Make the workspace", "local",
-                    "Write the brief and the files to start from"}};
+  plan.subtasks = {
+      {"retrieve_context", "Read the assignment", "local",
+       "Fetch the brief, the files that it links to and the course material that helps"},
+      {"generate_primary_artifacts", "Make the workspace", "local",
+       "Write the brief and the files to start from"}};
   if (has_tests) plan.validation_steps.emplace_back("Run the test command in README.md");
   plan.validation_steps.emplace_back("Check the work against the brief and its rubric");
   if (plan.assignment_type == AssignmentType::coding) {
@@ -88,6 +89,13 @@ void add_steps(Plan& plan, bool has_tests) {
     plan.delegation_candidates = {
         {"evaluation", "high", "Another agent could check the project against the brief"},
         {"execution", "high", "Another agent could run the project's tests"}};
+  }
+  if (plan.domain == scaffold::Domain::maze_search || plan.domain == scaffold::Domain::ml_project) {
+    plan.subtasks.push_back({"augment_domain_context", "Find background reading",
+                             "delegation_candidate", "Add sources on the project's methods",
+                             "retrieval"});
+    plan.delegation_candidates.push_back(
+        {"retrieval", "medium", "Another agent could find sources on the project's methods"});
   }
   plan.delegation_candidates.push_back(
       {"identity_policy", "later", "Needed only once work goes to other agents"});
@@ -107,11 +115,12 @@ std::vector<std::string> artifacts_of(const workflow::Content& content) {
 
 AssignmentPlan run(Context& context, const PlanInput& input) {
   const workflow::Reading reading = workflow::read_assignment(context, input);
-  const workflow::Content content = workflow::prepare_content(context, reading);
+  const workflow::Content content =
+      workflow::prepare_content(context, reading, workflow::Quoting::excerpts);
   const bool is_coding = reading.verdict.type == AssignmentType::coding;
   AssignmentPlan output{.request = echo(input, input, reading.selection.course_id),
                         .assignment = summarize(reading.selection.assignment),
-                        .plan = {.domain = is_coding ? "coding_general" : "writing",
+                        .plan = {.domain = content.domain,
                                  .assignment_type = reading.verdict.type,
                                  .type_reasons = reading.verdict.reasons,
                                  .language = content.route.language,
@@ -121,6 +130,11 @@ AssignmentPlan run(Context& context, const PlanInput& input) {
                                  .required_artifacts = artifacts_of(content)},
                         .confidence = reading.verdict.confidence,
                         .warnings = content.warnings};
+  output.plan.context_summary.match_count = std::ssize(content.context);
+  for (const auto& hit : content.context) {
+    if (output.plan.context_summary.top_sections.size() < 3)
+      output.plan.context_summary.top_sections.push_back(hit.section_title);
+  }
   add_steps(output.plan, content.test_workflow.has_value());
   if (output.confidence < 0.8) {
     output.recommendations.push_back(
@@ -138,6 +152,7 @@ View present(const AssignmentPlan& output) {
   if (output.plan.language) view.rows.push_back({"language", *output.plan.language});
   view.add_each("because", output.plan.language_reasons);
   view.rows.push_back({"destination", name_of(output.plan.destination)});
+  view.add_each("context", output.plan.context_summary.top_sections);
   view.add_each("makes", output.plan.required_artifacts);
   view.closing = join(output.recommendations, "\n");
   view.warnings = output.warnings;

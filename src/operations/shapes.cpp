@@ -30,15 +30,17 @@ FieldNotes workspace_notes() {
         .placeholder = "URL",
         .reach = Reach::local,
         .positional = true},
-       {"brief", "Read the assignment from a saved Canvas page or Markdown", "FILE", Reach::local},
+       {"brief", "Read the assignment from a saved Canvas page, Markdown, PDF or DOCX", "FILE",
+        Reach::local},
        {"to", "Use this folder instead of GitHub or Notion", "DIR", Reach::local},
        {"assignment_type",
         "Without it, the type is read from the assignment",
         "TYPE",
         Reach::everywhere,
         {"coding", "writing"}},
-       {"language", "python or r; without it, read from the assignment", "NAME"},
-       {"stubs", "Generate no working solution, as is always so for Python and R"},
+       {"language", "python, r, c, cpp, java or javascript; by default, read from the brief",
+        "NAME"},
+       {"stubs", "Leave a maze project's solvers for you to write"},
        {"notion_content_mode",
         "text is the brief alone; structured, the default, adds the deadline, rubric and a draft",
         "MODE",
@@ -77,6 +79,14 @@ RequestEcho echo(const workflow::WorkspaceRequest& request, const Delegation& de
           request.language,
           request.assignment_type,
           request.notion_content_mode};
+}
+
+View documents_view(const std::vector<workflow::DocumentSummary>& documents) {
+  View view{.headings = {"ID", "NAME", "CHUNKS", "SOURCE"}};
+  for (const auto& each : documents)
+    view.rows.push_back(
+        {each.document_id, each.document_name, std::to_string(each.chunk_count), each.source_path});
+  return view;
 }
 
 View assignment_view(const AssignmentSummary& assignment, workflow::AssignmentType type) {

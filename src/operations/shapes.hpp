@@ -5,6 +5,7 @@
 
 #include "base/version.hpp"
 #include "operations/operation.hpp"
+#include "workflow/ingest.hpp"
 #include "workflow/workspace.hpp"
 
 namespace homeroom::operations {
@@ -64,6 +65,7 @@ BOOST_DESCRIBE_STRUCT(RequestEcho, (Delegation),
 RequestEcho echo(const workflow::WorkspaceRequest& request, const Delegation& delegation,
                  canvas::Id course_id);
 
+View documents_view(const std::vector<workflow::DocumentSummary>& documents);
 // The rows that open the view of a plan or a workspace.
 View assignment_view(const AssignmentSummary& assignment, workflow::AssignmentType type);
 

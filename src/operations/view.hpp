@@ -8,7 +8,7 @@
 
 namespace homeroom::operations {
 
-enum class Tone { plain, good, caution, bad };
+enum class Tone { plain, good, caution, bad, match };
 
 struct Cell {
   Cell(std::string words, Tone how = Tone::plain) : text{std::move(words)}, tone{how} {}
@@ -20,11 +20,19 @@ struct Cell {
   std::optional<Instant> time;
 };
 
+// An item of a numbered list, with running text.
+struct Entry {
+  std::string title;
+  std::vector<std::string> facts;
+  std::vector<Cell> text;
+};
+
 struct View {
   // With no headings, the first cell of each row is a label for the second.
   std::vector<std::string> headings;
   std::vector<std::vector<Cell>> rows;
-  std::string closing;  // a total, or what to do next
+  std::vector<Entry> entries;  // in place of rows
+  std::string closing;         // a total, or what to do next
   std::vector<std::string> warnings;
   bool failed = false;
 

@@ -27,11 +27,7 @@ std::vector<Package> python_packages() {
   return packages;
 }
 
-void add_once(std::vector<std::string>& list, const std::string& item) {
-  if (std::ranges::count(list, item) == 0) list.push_back(item);
-}
-
-void add_once(std::vector<Import>& list, Import import) {
+void add_import(std::vector<Import>& list, Import import) {
   if (list.size() < most_imports &&
       std::ranges::count(list, import.statement, &Import::statement) == 0) {
     const auto place = import.module == "__future__" ? list.begin() : list.end();
@@ -82,11 +78,11 @@ Imports python_imports(const std::string& text, const Language& language) {
     bool uncertain = false;
     for (const auto& module : modules) {
       const auto package = std::ranges::find(packages, module, &Package::module);
-      if (package != packages.end()) add_once(imports.requirements, package->requirement);
+      if (package != packages.end()) add_once(imports.requirements, {package->requirement});
       uncertain |=
           package == packages.end() && (!standard.contains(module) || optional.contains(module));
     }
-    add_once(imports.statements, {statement, modules.front(), uncertain});
+    add_import(imports.statements, {statement, modules.front(), uncertain});
   }
 
   static const Pattern unwanted{
@@ -95,8 +91,8 @@ Imports python_imports(const std::string& text, const Language& language) {
   const std::string wanted = unwanted.replace(text, [](const auto&) { return ""; });
   for (const Package& package : packages) {
     if (!Pattern{"(?i)\\b(" + package.words + ")\\b"}.found_in(wanted)) continue;
-    add_once(imports.statements, {package.statement, package.module});
-    add_once(imports.requirements, package.requirement);
+    add_import(imports.statements, {package.statement, package.module});
+    add_once(imports.requirements, {package.requirement});
   }
   return imports;
 }
@@ -106,7 +102,7 @@ Imports r_imports(const std::string& text) {
   Imports imports;
   for (const auto& match : call.find_all(text, 20 * most_imports)) {
     const std::string name{match[1]};
-    add_once(imports.statements, {"library(\"" + name + "\")", name, true});
+    add_import(imports.statements, {"library(\"" + name + "\")", name, true});
   }
   return imports;
 }
@@ -116,7 +112,17 @@ Imports r_imports(const std::string& text) {
 Imports named_imports(const std::vector<brief::Passage>& passages, const Language& language) {
   std::string text;
   for (const auto& passage : passages) text += passage.text + '\n';
-  return language.name == "r" ? r_imports(text) : python_imports(text, language);
+  if (language.name == "python") return python_imports(text, language);
+  return language.name == "r" ? r_imports(text) : Imports{};
+}
+
+std::vector<std::string> requirements_of(const std::vector<std::string>& python_modules) {
+  std::vector<std::string> requirements;
+  for (const Package& package : python_packages()) {
+    if (std::ranges::count(python_modules, package.module) > 0)
+      requirements.push_back(package.requirement);
+  }
+  return requirements;
 }
 
 std::set<std::string, std::less<>> known_modules(const Language& language) {

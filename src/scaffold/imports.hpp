@@ -23,6 +23,8 @@ struct Imports {
 
 Imports named_imports(const std::vector<brief::Passage>& passages, const Language& language);
 
+std::vector<std::string> requirements_of(const std::vector<std::string>& python_modules);
+
 // The modules that a file of the same name would hide.
 std::set<std::string, std::less<>> known_modules(const Language& language);
 

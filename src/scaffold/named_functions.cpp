@@ -29,6 +29,7 @@ class Finder {
  public:
   explicit Finder(const Language& language)
       : is_r_{language.name == "r"},
+        is_typed_{language.is_typed},
         syntax_{language},
         definition_{language.definition},
         library_{language.words("library_functions")} {}
@@ -50,7 +51,14 @@ class Finder {
       } else if (!match[8].empty()) {
         read_plain_list(passage, from);
       } else if (match[7].empty()) {
-        read_lone_name(match[5].empty() ? match[6] : match[5], Wording{passage, match[0]});
+        // A whole signature in backticks, with its types or its keyword.
+        static const Pattern typed{R"(^(?:[\w:<>,\[\]]+[ *&]+)+(\w+) ?\(([^()]*)\)(?: const)?;?$)"};
+        const auto signature =
+            is_typed_ || match[5].starts_with("function ") ? typed.find(match[5]) : std::nullopt;
+        const Wording wording{passage, match[0]};
+        if (signature && !wording.only_uses_it())
+          add((*signature)[1], (*signature)[2], Shown::definition);
+        read_lone_name(match[5].empty() ? match[6] : match[5], wording);
       }
     }
   }
@@ -157,6 +165,7 @@ class Finder {
   }
 
   bool is_r_;
+  bool is_typed_;
   Syntax syntax_;
   Pattern definition_;
   std::set<std::string, std::less<>> library_;

@@ -61,7 +61,8 @@ Parameters Syntax::parameters(std::string_view shown) const {
   const auto pieces = split_at_outer_commas(shown);
   for (const std::string& piece : pieces) {
     if (trim(piece) == "...") {
-      if (!python && std::ranges::count(written, "...") == 0) written.emplace_back("...");
+      if (language_.name == "r" && std::ranges::count(written, "...") == 0)
+        written.emplace_back("...");
       continue;
     }
     if (trim(piece) == "*") {
@@ -91,7 +92,10 @@ Parameters Syntax::parameters(std::string_view shown) const {
     } else if (!match[4].empty() || (python && after_default)) {
       after_default = true;
       text += typed ? " = " : language_.default_separator;
-      text += literal_.matches(match[4]) ? match[4] : python ? "None" : "NULL";
+      text += literal_.matches(match[4]) ? match[4]
+              : python                   ? "None"
+              : language_.name == "r"    ? "NULL"
+                                         : "null";
     }
     written.push_back(std::move(text));
   }

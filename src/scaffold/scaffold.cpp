@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/assets.hpp"
-#include "base/pattern.hpp"
+
 #include "base/template.hpp"
 #include "base/text.hpp"
 #include "brief/passages.hpp"
@@ -13,12 +13,6 @@
 
 namespace homeroom::scaffold {
 namespace {
-
-bool says(const std::vector<brief::Passage>& passages, std::string_view word) {
-  const Pattern pattern{fmt::format("(?i)\\b{}s?\\b", word)};
-  return std::ranges::any_of(passages,
-                             [&](auto& passage) { return pattern.found_in(passage.text); });
-}
 
 // Adds the lines whose first word the course's own file of this name lacks.
 void merge_lines(FileSet& files, const std::string& path, const std::vector<std::string>& ours) {
@@ -50,29 +44,40 @@ json::array path_list(const std::vector<std::string>& paths) {
 
 }  // namespace
 
-std::optional<std::string> add_scaffold(const Order& order, FileSet& files) {
+Scaffold add_scaffold(const Order& order, FileSet& files) {
   const auto passages = brief::passages(order.brief);
-  const auto named = named_files(passages);
+  const Reading reading{passages, named_files(passages), {order.title, passages}};
   const Language* language = find_language(order.language);
   const std::vector<std::string> from_course = files.paths();
   json::object values{{"title", brief::markdown_text(order.title)},
                       {"due", order.due},
-                      {"language", order.language}};
+                      {"language", order.language},
+                      {"has_context", order.has_context}};
 
-  std::optional<std::string> workflow;
+  Scaffold scaffold;
   std::string ignored{asset("scaffolds/common/gitignore")};
   if (language != nullptr) {
-    const Sources sources = add_sources(order, *language, passages, named, files);
+    const Sources sources = add_sources(order, *language, reading, files);
     if (!sources.requirements.empty()) merge_lines(files, "requirements.txt", sources.requirements);
-    values["commands"] = render_template(language->asset("commands.md"), sources.facts);
-    workflow = render_template(language->asset("workflow.yml"), sources.facts);
+    const auto folder = sources.project_folder();
+    std::string commands = render_template(language->asset("commands.md"), sources.facts);
+    if (folder)
+      commands += render_template(fmt::format("scaffolds/{}/commands.md", *folder), sources.facts);
+    values["commands"] = commands;
+    values["has_working_code"] =
+        folder && !(sources.domain == Domain::maze_search && order.stubs_only);
+    scaffold.domain = sources.domain;
+    const std::string workflow = render_template(language->asset("workflow.yml"), sources.facts);
+    if (!trim(workflow).empty()) scaffold.test_workflow = workflow;
     ignored += asset(language->asset("gitignore"));
+    if (sources.domain == Domain::ml_project) ignored += asset("scaffolds/ml/gitignore");
   }
   merge_lines(files, ".gitignore", split(ignored, "\n"));
-  if (says(passages, "report") && !files.taken("Report.md")) {
+  if (reading.triggers.says("report") && !files.taken("Report.md")) {
     files.add("Report.md", {render_template("scaffolds/common/Report.md", values)});
   }
-  if (says(passages, "maze") && !files.taken("maze.txt")) {
+  if ((reading.triggers.says("maze") || scaffold.domain == Domain::maze_search) &&
+      !files.taken("maze.txt")) {
     files.add("maze.txt", {std::string{asset("scaffolds/common/maze.txt")}});
   }
 
@@ -81,16 +86,17 @@ std::optional<std::string> add_scaffold(const Order& order, FileSet& files) {
   std::set<std::string> present;
   for (const auto& path : files.paths()) present.insert(ascii_lower(file_name_of(path)));
   std::vector<std::string> absent;
-  std::ranges::copy_if(named, std::back_inserter(absent), [&](const std::string& path) {
-    return !files.taken(path) && !present.contains(ascii_lower(file_name_of(path)));
-  });
+  std::ranges::copy_if(
+      reading.named_files, std::back_inserter(absent), [&](const std::string& path) {
+        return !files.taken(path) && !present.contains(ascii_lower(file_name_of(path)));
+      });
   for (const auto& [name, paths] :
        {std::pair{"generated", generated}, {"from_course", from_course}, {"absent", absent}}) {
     values[name] = path_list(paths);
     values[fmt::format("any_{}", name)] = !paths.empty();
   }
   files.put("README.md", {render_template("scaffolds/common/README.md", values)});
-  return workflow;
+  return scaffold;
 }
 
 }  // namespace homeroom::scaffold

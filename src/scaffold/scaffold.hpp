@@ -5,6 +5,7 @@
 
 #include "base/file_set.hpp"
 #include "brief/document.hpp"
+#include "scaffold/project.hpp"
 
 namespace homeroom::scaffold {
 
@@ -14,10 +15,17 @@ struct Order {
   std::string language;  // one with no starter code gets the README alone
   const brief::Blocks& brief;
   bool has_starter_archive = false;
+  bool stubs_only = false;
+  std::vector<std::string> mazes;  // the paths of those that came with the brief
+  bool has_context = false;
 };
 
-// Never replaces a file of the course's. Returns the GitHub Actions workflow that runs the tests,
-// if there are any.
-std::optional<std::string> add_scaffold(const Order& order, FileSet& files);
+struct Scaffold {
+  Domain domain = Domain::coding_general;
+  std::optional<std::string> test_workflow;  // for GitHub Actions
+};
+
+// Never replaces a file of the course's.
+Scaffold add_scaffold(const Order& order, FileSet& files);
 
 }  // namespace homeroom::scaffold

@@ -2,43 +2,38 @@
 
 #include <fmt/core.h>
 
+#include "base/assets.hpp"
 #include "base/template.hpp"
 #include "base/text.hpp"
-#include "scaffold/imports.hpp"
-#include "scaffold/named_functions.hpp"
+#include "brief/to_markdown.hpp"
+#include "scaffold/documents.hpp"
+#include "scaffold/parameters.hpp"
+#include "scaffold/stubs.hpp"
 
 namespace homeroom::scaffold {
 namespace {
 
 constexpr std::size_t summary_characters = 200;
-constexpr std::size_t line_bytes = 86;
-
-bool is_source(std::string_view path, const Language& language) {
-  return extension_of(path) == ascii_lower(language.extension);
-}
 
 bool is_test(std::string_view path) {
-  static const Pattern test{R"((^|/)tests?/|(^|/)test[_-][^/]*$|_test\.\w+$|conftest\.py$)"};
+  static const Pattern test{
+      R"((^|/)tests?/|(^|/)test[_-][^/]*$|[_.]test\.\w+$|Tests?\.java$|conftest\.py$)"};
   return test.found_in(path);
 }
 
-// One line that can sit in a Python docstring or an R comment.
-std::string header_text(std::string_view text, const Language& language) {
-  std::string line = one_line(text);
-  if (language.name != "python") return line;
-  return replace_all(replace_all(line, "\\", "\\\\"), "\"", "\\\"");
+json::object merged(json::object values, const json::object& more) {
+  for (const auto& [key, value] : more) values[key] = value;
+  return values;
 }
 
-json::array wrapped(const std::string& text) {
-  json::array rows;
-  for (const auto& word : split(text, " ")) {
-    if (rows.empty() || rows.back().as_string().size() + word.size() >= line_bytes) {
-      rows.emplace_back(word);
-    } else {
-      rows.back().as_string().append(" ").append(word);
-    }
-  }
-  return rows;
+// Our build takes every file at the top, and in Java the file names its class.
+bool fits_typed_build(const std::string& path, const Language& language) {
+  static const Pattern taken_in_java{
+      "String|System|Object|Exception|Error|Math|Integer|Double|Long|Boolean|Character|(Array)?"
+      "List|(Hash)?(Set|Map)|[a-z]+"};
+  const std::string_view name = without_extension(path);
+  return !is_test(path) && (language.name != "java" ||
+                            (Syntax{language}.is_name(name) && !taken_in_java.matches(name)));
 }
 
 // Those that the course does not supply, and that would not hide a library or one another.
@@ -49,7 +44,9 @@ std::vector<std::string> sources_to_make(const std::vector<std::string>& named,
   std::set<std::string> names{ascii_lower(fmt::format("test_main.{}", language.extension))};
   for (const auto& path : files.paths()) names.insert(ascii_lower(file_name_of(path)));
   std::vector<std::string> paths;
-  for (const auto& path : named) {
+  for (const auto& written : named) {
+    const std::string path{language.is_typed ? file_name_of(written) : written};
+    if (language.is_typed && !fits_typed_build(path, language)) continue;
     const std::string top{without_extension(path.substr(0, path.find('/')))};
     const bool is_package = path.ends_with("/__init__.py");
     const bool hides = (modules.contains(top) && (is_package || !path.contains('/'))) ||
@@ -60,7 +57,7 @@ std::vector<std::string> sources_to_make(const std::vector<std::string>& named,
     const bool is_course_test = is_test(path) && std::ranges::any_of(passages, [&](auto& each) {
                                   return provided.found_in(each.text);
                                 });
-    if (is_source(path, language) && !hides && !is_course_test &&
+    if (language.is_source(path) && !hides && !is_course_test &&
         (is_package || names.insert(ascii_lower(file_name_of(path))).second)) {
       paths.push_back(path);
     }
@@ -68,103 +65,168 @@ std::vector<std::string> sources_to_make(const std::vector<std::string>& named,
   return paths;
 }
 
-json::array stubs_for(const std::vector<brief::Passage>& passages, const Language& language,
-                      const Imports& imports, const FileSet& files) {
-  std::set<std::string> supplied;
-  const Pattern definition{language.definition};
-  for (const auto& [path, file] : files.files()) {
-    if (!is_source(path, language)) continue;
-    for (const auto& match : definition.find_all(file.bytes)) supplied.emplace(match[1]);
-  }
-  for (const Import& import : imports.statements) {
-    // A brief may show how its tests will import the very function that it asks for.
-    if (import.uncertain) continue;
-    for (const auto& name : split(import.statement, " ,")) supplied.insert(name);
-  }
-  json::array stubs;
-  for (const Function& function : named_functions(passages, language)) {
-    if (supplied.contains(function.name)) continue;
-    stubs.push_back({{"name", function.name}, {"parameters", function.parameters.source}});
-  }
-  return stubs;
-}
+class Writer {
+ public:
+  Writer(const Order& order, const Language& language, const Reading& reading, FileSet& files)
+      : order_{order},
+        language_{language},
+        reading_{reading},
+        files_{files},
+        heading_{order.title, brief::summary(order.brief, summary_characters)},
+        header_{header_values(heading_.title, heading_.summary, language)},
+        imports_{named_imports(reading.passages, language)} {}
 
-void add_imports(json::object& values, const Imports& imports,
-                 const std::set<std::string>& own_modules) {
-  json::array certain;
-  json::array uncertain;
-  for (const Import& import : imports.statements) {
-    if (own_modules.contains(import.module)) continue;
-    (import.uncertain ? uncertain : certain)
-        .push_back({{"statement", import.statement}, {"module", import.module}});
+  Sources write() {
+    const bool is_python = language_.name == "python";
+    const Domain domain = is_python ? reading_.triggers.domain() : Domain::coding_general;
+    const std::string own_file{domain == Domain::maze_search ? "maze_solvers.py"
+                                                             : language_.build_file};
+    const bool is_starter = order_.has_starter_archive || files_.taken(language_.entry) ||
+                            (!own_file.empty() && files_.taken(own_file));
+    sources_.facts = {{"is_starter", is_starter},
+                      {"has_course_tests", std::ranges::any_of(files_.paths(),
+                                                               [&](const std::string& path) {
+                                                                 return language_.is_source(path) &&
+                                                                        is_test(path);
+                                                               })},
+                      {"stubs_only", order_.stubs_only},
+                      {"nsl_kdd", reading_.triggers.names_nsl_kdd()}};
+    if (is_python) add_once(sources_.requirements, {"pytest>=7.4.0"});
+    add_once(sources_.requirements, imports_.requirements);
+    if (!is_starter) {
+      sources_.domain = domain;
+      add_project();
+      add_stub_files();
+    }
+    if (is_python || language_.name == "r") add_first_test(is_starter);
+    sources_.facts["entry"] =
+        files_.files().contains(std::string{language_.entry}) ? language_.entry : "";
+    return std::move(sources_);
   }
-  values["any_imports"] = !certain.empty();
-  values["imports"] = std::move(certain);
-  values["uncertain_imports"] = std::move(uncertain);
-}
 
-void add_stub_files(const Order& order, const Language& language,
-                    const std::vector<brief::Passage>& passages, std::vector<std::string> paths,
-                    const Imports& imports, FileSet& files) {
-  const std::string entry = fmt::format("main.{}", language.extension);
-  const auto is_entry = [&](const std::string& path) {
-    return ascii_lower(path) == ascii_lower(entry);
-  };
-  std::vector<std::string> candidates;
-  std::ranges::copy_if(paths, std::back_inserter(candidates), [](const std::string& path) {
-    return !is_test(path) && !path.ends_with("__init__.py");
-  });
-  const std::string home =
-      candidates.size() == 1 && !is_entry(candidates[0]) ? candidates[0] : entry;
-  std::erase_if(paths, is_entry);
-  paths.insert(paths.begin(), entry);
-
-  std::set<std::string> own_modules;
-  for (const auto& path : paths) own_modules.emplace(without_extension(file_name_of(path)));
-  const json::array stubs = stubs_for(passages, language, imports, files);
-  const json::array summary =
-      wrapped(header_text(brief::summary(order.brief, summary_characters), language));
-  for (const auto& path : paths) {
-    json::object values{{"title", header_text(order.title, language)},
-                        {"summary", summary},
-                        {"any_summary", !summary.empty()},
-                        {"is_entry", path == entry}};
-    if (path == home) values["stubs"] = stubs;
-    if (!is_test(path) && !path.ends_with("__init__.py")) add_imports(values, imports, own_modules);
-    files.add(path, {render_template(language.asset("source.mustache"), values)});
+ private:
+  json::array quotable(const std::vector<std::string>& paths) const {
+    static const Pattern plain{R"([^"\\\pC]+)"};
+    json::array list;
+    for (const auto& path : paths) {
+      if (plain.matches(path) && list.size() < 20) list.emplace_back(path);
+    }
+    return list;
   }
-}
 
-}  // namespace
+  void add_project() {
+    const auto solvers = reading_.triggers.solver_names();
+    std::vector<std::string> tables = files_.paths();
+    std::erase_if(tables, [](const std::string& path) { return extension_of(path) != "csv"; });
+    const json::object values =
+        merged(merged(header_, sources_.facts), {{"title", brief::markdown_text(order_.title)},
+                                                 {"code_title", header_.at("title")},
+                                                 {"bfs", solvers[0]},
+                                                 {"dfs", solvers[1]},
+                                                 {"astar", solvers[2]},
+                                                 {"mazes", quotable(order_.mazes)},
+                                                 {"data_files", quotable(tables)}});
+    const std::string folder = sources_.project_folder().value_or(std::string{language_.name});
+    for (const auto& [name, bytes] : assets_under(fmt::format("scaffolds/{}/project", folder))) {
+      const bool is_template = name.ends_with(".mustache");
+      const std::string_view path = is_template ? without_extension(name) : name;
+      if (files_.taken(path)) continue;
+      files_.add(
+          path, {is_template
+                     ? render_template(fmt::format("scaffolds/{}/project/{}", folder, name), values)
+                     : std::string{bytes}});
+    }
+    if (sources_.domain == Domain::ml_project) {
+      add_once(sources_.requirements, {"kagglehub>=0.3.0"});
+      add_once(sources_.requirements,
+               requirements_of({"pandas", "matplotlib", "seaborn", "sklearn"}));
+    }
+  }
 
-Sources add_sources(const Order& order, const Language& language,
-                    const std::vector<brief::Passage>& passages,
-                    const std::vector<std::string>& named_files, FileSet& files) {
-  const std::string entry = fmt::format("main.{}", language.extension);
-  const bool is_starter = order.has_starter_archive || files.taken(entry);
-  const bool has_course_tests = std::ranges::any_of(files.paths(), [&](const std::string& path) {
-    return is_source(path, language) && is_test(path);
-  });
-  const Imports imports = named_imports(passages, language);
-  if (!is_starter) {
-    add_stub_files(order, language, passages,
-                   sources_to_make(named_files, passages, language, files), imports, files);
+  void add_stub_files() {
+    const std::string entry{language_.entry};
+    const auto is_entry = [&](const std::string& path) {
+      return ascii_lower(path) == ascii_lower(entry);
+    };
+    const auto holds_code = [](const std::string& path) {
+      return !is_test(path) && !path.ends_with("__init__.py");
+    };
+    std::vector<std::string> paths =
+        sources_to_make(reading_.named_files, reading_.passages, language_, files_);
+    const auto only = std::ranges::find_if(paths, holds_code);
+    const std::string home =
+        std::ranges::count_if(paths, holds_code) == 1 && !is_entry(*only) ? *only : entry;
+    std::erase_if(paths, is_entry);
+    paths.insert(paths.begin(), entry);
+
+    std::set<std::string> own_modules;
+    for (const auto& path : paths) own_modules.emplace(without_extension(file_name_of(path)));
+    const json::object stubs = stub_values(reading_.passages, language_, imports_, files_);
+    const json::object imports = import_values(imports_, own_modules);
+    for (const auto& path : paths) {
+      if (path == entry && files_.taken(entry)) {
+        if (path == home && stubs.at("any_stubs") == true)
+          add_file_of_stubs(merged(header_, stubs));
+        continue;
+      }
+      json::object values = merged(
+          header_, {{"is_entry", path == entry}, {"name", without_extension(file_name_of(path))}});
+      if (path == home) values = merged(values, stubs);
+      if (holds_code(path)) values = merged(values, imports);
+      files_.add(path, {render_template(language_.asset("source.mustache"), values)});
+    }
+    if (language_.name == "python" && reading_.triggers.asks_for_notebook())
+      add_document("notebook", "main.ipynb", notebook(heading_, merged(stubs, imports)));
+    if (language_.name == "r" && reading_.triggers.asks_for_r_markdown())
+      add_document("rmarkdown", "analysis.Rmd", r_markdown(heading_, merged(stubs, imports)));
+  }
+
+  // A project's main.py works, so what else the brief asks for goes beside it.
+  void add_file_of_stubs(const json::object& values) {
+    files_.add("functions.py", {render_template(language_.asset("source.mustache"), values)});
+  }
+
+  // Under the one name that the brief gives, unless the course has supplied such a file.
+  void add_document(std::string_view fact, const std::string& usual_name, std::string text) {
+    const auto is_such = [&](const std::string& path) {
+      return extension_of(path) == extension_of(usual_name);
+    };
+    if (std::ranges::any_of(files_.paths(), is_such)) return;
+    const auto& named = reading_.named_files;
+    sources_.facts[fact] = files_.add(std::ranges::count_if(named, is_such) == 1
+                                          ? *std::ranges::find_if(named, is_such)
+                                          : usual_name,
+                                      {std::move(text)});
   }
 
   // The course's code may read input or fail on purpose, so its test only parses it.
-  const std::string test_name =
-      fmt::format("test_{}.{}", is_starter ? "starter" : "main", language.extension);
-  const std::string test =
-      files.add("tests/" + test_name, {render_template(language.asset(test_name), {})});
-
-  Sources sources{.facts = {{"entry", files.files().contains(entry) ? entry : ""},
-                            {"test", test},
-                            {"has_course_tests", has_course_tests}}};
-  if (language.name == "python") {
-    sources.requirements = imports.requirements;
-    sources.requirements.insert(sources.requirements.begin(), "pytest>=7.4.0");
+  void add_first_test(bool is_starter) {
+    const std::string name =
+        fmt::format("test_{}.{}", is_starter ? "starter" : "main", language_.extension);
+    sources_.facts["test"] =
+        files_.add("tests/" + name, {std::string{asset(language_.asset(name))}});
   }
-  return sources;
+
+  const Order& order_;
+  const Language& language_;
+  const Reading& reading_;
+  FileSet& files_;
+  Heading heading_;
+  json::object header_;
+  Imports imports_;
+  Sources sources_;
+};
+
+}  // namespace
+
+std::optional<std::string> Sources::project_folder() const {
+  if (domain == Domain::coding_general) return std::nullopt;
+  return domain == Domain::maze_search ? "maze" : "ml";
+}
+
+Sources add_sources(const Order& order, const Language& language, const Reading& reading,
+                    FileSet& files) {
+  return Writer{order, language, reading, files}.write();
 }
 
 }  // namespace homeroom::scaffold

@@ -10,13 +10,22 @@
 
 namespace homeroom::scaffold {
 
-struct Sources {
-  json::object facts;  // for the templates that say how to run and test them
-  std::vector<std::string> requirements;
+struct Reading {
+  std::vector<brief::Passage> passages;
+  std::vector<std::string> named_files;
+  Triggers triggers;
 };
 
-Sources add_sources(const Order& order, const Language& language,
-                    const std::vector<brief::Passage>& passages,
-                    const std::vector<std::string>& named_files, FileSet& files);
+struct Sources {
+  Domain domain = Domain::coding_general;
+  json::object facts;  // for the templates that say how to run and test them
+  std::vector<std::string> requirements;
+
+  // Under assets/scaffolds/, for a domain that has a project of its own.
+  std::optional<std::string> project_folder() const;
+};
+
+Sources add_sources(const Order& order, const Language& language, const Reading& reading,
+                    FileSet& files);
 
 }  // namespace homeroom::scaffold

@@ -28,7 +28,10 @@ void Database::check(std::string_view query) {
 
 void Database::transaction(const std::function<void()>& work) {
   const std::lock_guard lock{mutex_};
+  if (is_in_transaction_) return work();
   run_script(dialect().begin);
+  is_in_transaction_ = true;
+  const std::shared_ptr<void> afterwards{nullptr, [&](void*) { is_in_transaction_ = false; }};
   try {
     work();
     run_script("COMMIT");

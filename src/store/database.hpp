@@ -12,9 +12,15 @@
 #include <variant>
 #include <vector>
 
+#include "base/error.hpp"
+
 namespace homeroom::store {
 
-using Value = std::variant<std::nullptr_t, std::int64_t, std::string>;
+// For SQLite alone. The bytes must outlive the query.
+struct Blob {
+  std::string_view bytes;
+};
+using Value = std::variant<std::nullptr_t, std::int64_t, std::string, Blob>;
 // Bound to `:name` in the query.
 using Parameters = std::map<std::string, Value>;
 
@@ -28,6 +34,11 @@ struct Row {
   std::int64_t integer(const std::string& name) const { return std::stoll(text(name)); }
 };
 using Rows = std::vector<Row>;
+
+// An SQLite file that can no longer be read.
+struct Damaged : Error {
+  using Error::Error;
+};
 
 // The few places where the two databases spell SQL differently. Queries write `{{name}}`.
 struct Dialect {
@@ -47,7 +58,8 @@ class Database {
   void run_script(std::string_view script);
   // Throws if the query is not valid for this database, without running it.
   void check(std::string_view query);
-  // Rolls back if `work` throws. Other threads wait until it ends.
+  // Rolls back if `work` throws. Other threads wait until it ends. One inside another is a part of
+  // it.
   void transaction(const std::function<void()>& work);
 
  private:
@@ -58,6 +70,7 @@ class Database {
   std::string in_dialect(std::string_view query) const;
 
   std::recursive_mutex mutex_;
+  bool is_in_transaction_ = false;
 };
 
 std::unique_ptr<Database> connect_sqlite(const std::filesystem::path& file);

@@ -45,11 +45,13 @@ class Sqlite final : public Database {
 
   void expect(int status, int wanted) const {
     if (status == wanted) return;
-    throw Error{
-        Code::internal,
-        {fmt::format("The store at {} failed: {}", file_, sqlite3_errmsg(connection_.get())),
-         "Check its permissions and the free disk space, or set HOMEROOM_DATA_DIR to "
-         "another folder."}};
+    const Explanation explanation{
+        fmt::format("The store at {} failed: {}", file_, sqlite3_errmsg(connection_.get())),
+        "Check its permissions and the free disk space, or set HOMEROOM_DATA_DIR to another "
+        "folder."};
+    if (status == SQLITE_CORRUPT || status == SQLITE_NOTADB)
+      throw Damaged{Code::internal, explanation};
+    throw Error{Code::internal, explanation};
   }
 
   Statement compile(const std::string& sql) const {
@@ -65,6 +67,10 @@ class Sqlite final : public Database {
         expect(sqlite3_bind_int64(statement, index, *number), SQLITE_OK);
       } else if (const auto* text = std::get_if<std::string>(&value)) {
         expect(sqlite3_bind_text(statement, index, text->c_str(), -1, SQLITE_STATIC), SQLITE_OK);
+      } else if (const auto* blob = std::get_if<Blob>(&value)) {
+        expect(sqlite3_bind_blob64(statement, index, std::to_address(blob->bytes.begin()),
+                                   blob->bytes.size(), SQLITE_STATIC),
+               SQLITE_OK);
       }
     }
   }
@@ -79,7 +85,8 @@ class Sqlite final : public Database {
       for (int column = 0; column < sqlite3_column_count(statement.get()); ++column) {
         auto& cell = row.columns[sqlite3_column_name(statement.get(), column)];
         if (const auto* text = sqlite3_column_text(statement.get(), column)) {
-          cell = reinterpret_cast<const char*>(text);
+          cell.emplace(reinterpret_cast<const char*>(text),
+                       sqlite3_column_bytes(statement.get(), column));
         }
       }
     }

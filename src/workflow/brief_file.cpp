@@ -11,6 +11,7 @@
 #include "base/text.hpp"
 #include "base/url.hpp"
 #include "brief/markdown_to_html.hpp"
+#include "documents/document.hpp"
 #include "workflow/saved_page.hpp"
 
 namespace homeroom::workflow {
@@ -53,25 +54,41 @@ canvas::Assignment read_markdown(std::string_view text) {
   return assignment;
 }
 
-canvas::Assignment read_assignment(const fs::path& file) {
+// The file itself is linked, so that the workspace has its figures too.
+canvas::Assignment read_document(const fs::path& file, const Progress& progress) {
+  documents::Document document =
+      documents::read_document(file.string(), read_file(file, limits::document_bytes), progress);
+  canvas::Assignment assignment{.name = document.sections.front().title};
+  const std::string name = file.filename().string();
+  assignment.description =
+      fmt::format(R"({}<p>The original: <a href="{}">{}</a></p>)", documents::to_html(document),
+                  percent_encode(name), plain_text_as_html(name));
+  return assignment;
+}
+
+canvas::Assignment read_text(const fs::path& file) {
   static const Pattern whole_page{R"((?is)^\s*(<!--.*?-->\s*)*<(!doctype|html)\b)"};
-  const std::string extension = extension_of(file.string());
-  if (one_of(extension,
-             {"pdf", "doc", "docx", "odt", "rtf", "mhtml", "mht", "webarchive", "imscc", "zip"})) {
-    throw Error{Code::invalid_input,
-                {fmt::format("--brief reads HTML and Markdown, not .{} files", extension),
-                 one_of(extension, {"imscc", "zip"})
-                     ? "For a course export, use --course-export."
-                     : "Save the assignment's page from your browser as \"Webpage, Complete\", or "
-                       "copy its text into a .md file."}};
-  }
   const std::string text = read_text_file(file, limits::brief_bytes);
-  if (trim(text).empty()) {
+  if (trim(text).empty())
     throw Error{Code::invalid_input,
                 {file.string() + " is empty", "Save the assignment's text in it."}};
+  return one_of(extension_of(file.string()), {"html", "htm", "xhtml"}) || whole_page.found_in(text)
+             ? read_saved_page(text)
+             : read_markdown(text);
+}
+
+canvas::Assignment read_assignment(const fs::path& file, const Progress& progress) {
+  const std::string extension = extension_of(file.string());
+  if (one_of(extension, {"doc", "odt", "rtf", "mhtml", "mht", "webarchive", "imscc", "zip"})) {
+    throw Error{
+        Code::invalid_input,
+        {fmt::format("--brief reads HTML, Markdown, PDF and DOCX, not .{} files", extension),
+         one_of(extension, {"imscc", "zip"}) ? "For a course export, use --course-export."
+                                             : "Save the assignment's page from your browser as "
+                                               "\"Webpage, Complete\", or as a PDF."}};
   }
-  const bool is_html = one_of(extension, {"html", "htm", "xhtml"}) || whole_page.found_in(text);
-  canvas::Assignment assignment = is_html ? read_saved_page(text) : read_markdown(text);
+  canvas::Assignment assignment =
+      one_of(extension, {"pdf", "docx"}) ? read_document(file, progress) : read_text(file);
   if (assignment.name.empty()) assignment.name = one_line(file.stem().string());
   // The title counts too, since one file name is often used again for the next assignment.
   const std::string home =
@@ -82,8 +99,8 @@ canvas::Assignment read_assignment(const fs::path& file) {
 
 class BriefFile final : public canvas::CourseSource {
  public:
-  explicit BriefFile(const fs::path& file)
-      : assignment_{read_assignment(file)},
+  BriefFile(const fs::path& file, const Progress& progress)
+      : assignment_{read_assignment(file, progress)},
         folder_{fs::weakly_canonical(fs::absolute(file)).parent_path()} {}
 
   std::vector<canvas::Course> courses() override { return {}; }
@@ -123,8 +140,9 @@ class BriefFile final : public canvas::CourseSource {
 
 }  // namespace
 
-std::unique_ptr<canvas::CourseSource> open_brief_file(const std::filesystem::path& file) {
-  return std::make_unique<BriefFile>(file);
+std::unique_ptr<canvas::CourseSource> open_brief_file(const std::filesystem::path& file,
+                                                      const Progress& progress) {
+  return std::make_unique<BriefFile>(file, progress);
 }
 
 }  // namespace homeroom::workflow

@@ -14,6 +14,7 @@
 #include "workflow/credentials.hpp"
 #include "workflow/linked_files.hpp"
 #include "workflow/manifest.hpp"
+#include "workflow/mazes.hpp"
 
 namespace homeroom::workflow {
 namespace {
@@ -23,10 +24,11 @@ std::optional<std::string> chosen_language(const std::optional<std::string>& nam
   if (const auto* language = scaffold::find_language(*name)) return std::string{language->name};
   std::vector<std::string> supported;
   for (const auto& language : scaffold::languages()) supported.emplace_back(language.name);
-  throw Error{Code::usage,
-              {fmt::format("Homeroom has no starter code for the language \"{}\"", *name),
-               fmt::format("Use {}, or leave the language out to have it read from the brief.",
-                           join(supported, " or "))}};
+  throw Error{
+      Code::usage,
+      {fmt::format("Homeroom has no starter code for the language \"{}\"", *name),
+       fmt::format("Use one of {}; or leave the language out to have it read from the brief.",
+                   join(supported, ", "))}};
 }
 
 TypeVerdict decide_type(const WorkspaceRequest& request, const Evidence& evidence) {
@@ -57,6 +59,15 @@ void remove_secrets_from_files(Content& content, const std::vector<std::string>&
   }
 }
 
+void add_context(const ContextReader::Found& found, Quoting quoting,
+                 const std::vector<std::string>& tokens, Content& content) {
+  content.context = found.hits;
+  add_once(content.warnings, found.warnings);
+  content.context_blocks = context_blocks(
+      found.hits, quoting, content.route.destination == DestinationKind::notion ? 2 : 1);
+  brief::remove_secrets(content.context_blocks, tokens);
+}
+
 brief::Blocks page_for(const Reading& reading, brief::Blocks brief) {
   if (brief.empty())
     brief = {
@@ -75,7 +86,12 @@ brief::Blocks page_for(const Reading& reading, brief::Blocks brief) {
 Reading read_assignment(Context& context, const WorkspaceRequest& request) {
   const auto language = chosen_language(request.language);
   [[maybe_unused]] const auto preparing = in_background(prepare_routing);
-  Reading reading{.selection = select_assignment(context, request)};
+  std::unique_ptr<ContextReader> context_reader;
+  const auto read_modules = [&](const OpenCourse& course) {
+    context_reader = std::make_unique<ContextReader>(context, course);
+  };
+  Reading reading{.selection = select_assignment(context, request, read_modules),
+                  .stubs_only = request.stubs};
   canvas::Assignment& assignment = reading.selection.assignment;
   assignment.name =
       brief::without_secrets(one_line(assignment.name), own_tokens(context.settings()));
@@ -83,6 +99,12 @@ Reading read_assignment(Context& context, const WorkspaceRequest& request) {
 
   reading.brief = brief::from_html(assignment.description.value_or(""));
   drop_repeated_title(reading.brief, assignment.name);
+  if (context_reader) {
+    reading.context =
+        in_background([reader = std::move(context_reader), assignment, brief = reading.brief] {
+          return reader->find(assignment, brief);
+        });
+  }
   reading.evidence = gather_evidence(assignment, reading.brief);
   reading.verdict = decide_type(request, reading.evidence);
   for (auto& reason : reading.verdict.reasons)
@@ -102,26 +124,39 @@ Reading read_assignment(Context& context, const WorkspaceRequest& request) {
   return reading;
 }
 
-Content prepare_content(Context& context, const Reading& reading) {
+Content prepare_content(Context& context, const Reading& reading, Quoting quoting) {
   const Selection& selection = reading.selection;
   const bool is_coding = reading.route.assignment_type == AssignmentType::coding;
   Content content{.route = reading.route,
                   .title = selection.assignment.name,
                   .due = due_text(selection.assignment, selection.user.time_zone)};
-  for (const char* ours : {"ASSIGNMENT.md", is_coding ? "README.md" : "draft.md", manifest_name}) {
+  for (const char* ours : {"ASSIGNMENT.md", "COURSE_CONTEXT.md",
+                           is_coding ? "README.md" : "draft.md", manifest_name}) {
     content.files.reserve(ours);
   }
 
   brief::Blocks brief = reading.brief;
+  const bool wants_mazes = is_coding && reading.route.language.value_or("python") == "python" &&
+                           scaffold::Triggers{content.title, brief::passages(brief)}.domain() ==
+                               scaffold::Domain::maze_search;
+  if (wants_mazes) link_bare_maze_addresses(brief);
   const LinkedFiles linked = fetch_linked_files(selection, reading.route.assignment_type, brief,
                                                 content.files, context.progress());
   const auto tokens = own_tokens(context.settings());
-  for (const auto& warning : linked.warnings)
-    content.warnings.push_back(brief::without_secrets(warning, tokens));
-  remove_secrets_from_files(content, tokens);
   brief::remove_secrets(brief, tokens);
+  const bool has_own_code = linked.has_starter_archive || content.files.taken("main.py") ||
+                            content.files.taken("maze_solvers.py");
+  Mazes mazes;
+  if (wants_mazes && !has_own_code)
+    mazes = gather_mazes(brief, content.files, selection.source->origin(), context.http());
+  for (const auto& warnings : {linked.warnings, mazes.warnings}) {
+    for (const auto& warning : warnings)
+      content.warnings.push_back(brief::without_secrets(warning, tokens));
+  }
+  remove_secrets_from_files(content, tokens);
   content.page = page_for(reading, brief);
   brief::remove_secrets(content.page, tokens);
+  if (reading.context.valid()) add_context(reading.context.get(), quoting, tokens, content);
   if (content.route.destination == DestinationKind::notion) return content;
 
   if (is_coding) {
@@ -132,12 +167,17 @@ Content prepare_content(Context& context, const Reading& reading) {
                                                      : detect_language(evidence);
     content.route.language = verdict.language;
     content.language_reasons = std::move(verdict.reasons);
-    content.test_workflow = scaffold::add_scaffold(
-        {content.title, content.due, verdict.language, brief, linked.has_starter_archive},
+    auto made = scaffold::add_scaffold(
+        {content.title, content.due, verdict.language, brief, linked.has_starter_archive,
+         reading.stubs_only, mazes.paths, !content.context.empty()},
         content.files);
+    content.domain = made.domain;
+    content.test_workflow = std::move(made.test_workflow);
   } else {
     content.files.put("draft.md", {brief::to_markdown({brief::heading(1, content.title)})});
   }
+  if (!content.context.empty())
+    content.files.put("COURSE_CONTEXT.md", {brief::to_markdown(content.context_blocks)});
   content.files.put("ASSIGNMENT.md", {brief::to_markdown(content.page)});
   content.files.put(manifest_name, {write_manifest(selection, content.route, content.files)});
   return content;

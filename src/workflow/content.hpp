@@ -6,6 +6,8 @@
 
 #include "base/file_set.hpp"
 #include "brief/document.hpp"
+#include "scaffold/project.hpp"
+#include "workflow/course_context.hpp"
 #include "workflow/workspace.hpp"
 
 namespace homeroom::workflow {
@@ -17,6 +19,8 @@ struct Reading {
   Evidence evidence;
   TypeVerdict verdict;
   Route route;  // with a language only if the user chose one
+  bool stubs_only = false;
+  std::shared_future<ContextReader::Found> context;  // not valid for a brief from a file
 };
 Reading read_assignment(Context& context, const WorkspaceRequest& request);
 
@@ -25,13 +29,16 @@ struct Content {
   std::string title;
   std::string due;  // empty if it has no date
   std::vector<std::string> language_reasons;
+  scaffold::Domain domain = scaffold::Domain::writing;
   // For Notion these are the linked files alone.
   FileSet files;
   std::optional<std::string> test_workflow;
   brief::Blocks page;  // for Notion
+  std::vector<CourseHit> context;
+  brief::Blocks context_blocks;  // for Notion
   std::vector<std::string> warnings;
 };
 // Nothing in the result holds a secret.
-Content prepare_content(Context& context, const Reading& reading);
+Content prepare_content(Context& context, const Reading& reading, Quoting quoting);
 
 }  // namespace homeroom::workflow

@@ -1,12 +1,16 @@
 #include "workflow/context.hpp"
 
+#include "search/searcher.hpp"
 #include "store/store.hpp"
 #include "workflow/credentials.hpp"
 
 namespace homeroom::workflow {
 
 Context::Context(Settings settings, Progress progress)
-    : settings_{std::move(settings)}, progress_{std::move(progress)}, http_{progress_} {}
+    : settings_{std::move(settings)},
+      progress_{std::move(progress)},
+      http_{progress_},
+      searcher_{std::make_unique<search::Searcher>(settings_, http_)} {}
 
 Context::~Context() = default;
 

@@ -8,6 +8,9 @@
 #include "base/settings.hpp"
 #include "services/llm/model.hpp"
 
+namespace homeroom::search {
+class Searcher;
+}
 namespace homeroom::store {
 class Database;
 }
@@ -24,11 +27,13 @@ class Context {
   http::Client& http() { return http_; }
   store::Database& database();
   const llm::Model& model();
+  search::Searcher& searcher() { return *searcher_; }
 
  private:
   Settings settings_;
   Progress progress_;
   http::Client http_;
+  std::unique_ptr<search::Searcher> searcher_;
   std::mutex opening_;
   std::unique_ptr<store::Database> database_;
   std::mutex choosing_;

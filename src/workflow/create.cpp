@@ -52,11 +52,14 @@ class Maker {
         place.clear();
       } else if (const auto artifact = outcome ? destination_.locate(place) : std::nullopt) {
         const auto before = from_json<Workspace>(parse_json(*outcome).value());
-        return {*artifact, before.route, before.files, true, {}};
+        return {*artifact, before.route, before.files, true, {}, before.context};
       }
     }
 
-    const Content content = prepare_content(context_, reading_);
+    const bool is_public =
+        request_.public_ && reading_.route.destination == DestinationKind::github;
+    const Content content =
+        prepare_content(context_, reading_, is_public ? Quoting::links_only : Quoting::excerpts);
     for (;; ++copy, place.clear()) {
       const bool was_begun = !place.empty();
       Workspace workspace = deliver(content, copy, place);
@@ -81,9 +84,11 @@ class Maker {
                                          row_["place"] = place;
                                          save(nullptr);
                                        }});
-    if (!workspace.reused)
+    if (!workspace.reused) {
       workspace.warnings.insert(workspace.warnings.begin(), content.warnings.begin(),
                                 content.warnings.end());
+      workspace.context = content.context;
+    }
     save(compact_json(to_json(workspace)));
     return workspace;
   }

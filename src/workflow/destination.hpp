@@ -16,8 +16,9 @@ struct Workspace {
   std::vector<std::string> files;
   bool reused = false;  // it was there and whole before this run
   std::vector<std::string> warnings;
+  std::vector<CourseHit> context;
 };
-BOOST_DESCRIBE_STRUCT(Workspace, (), (artifact, route, files, reused, warnings))
+BOOST_DESCRIBE_STRUCT(Workspace, (), (artifact, route, files, reused, warnings, context))
 
 // What a destination knows of earlier attempts at one workspace.
 struct Attempt {

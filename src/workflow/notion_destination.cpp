@@ -76,26 +76,34 @@ class PageJob {
       if (string_at(block, "/child_page/title") != title_) continue;
       present_ = client_.children(string_at(block, "/id"));
       const bool is_cut_off = attempt_.place == creating && !has_text(present_, footer_words) &&
-                              starts_like(present_, notion::opening_blocks(blocks()));
+                              starts_like(present_, opening_of_brief());
       if (!is_cut_off && !has_text(present_, footer_)) continue;
       if (auto page = client_.find_page(string_at(block, "/id"))) return page;
     }
     return std::nullopt;
   }
 
+  // Without the course context, which may have changed since the attempt that was cut off.
+  json::array opening_of_brief() {
+    json::array opening = notion::opening_blocks(blocks());
+    opening.resize(std::min(opening.size(), brief_blocks_));
+    return opening;
+  }
+
   const json::array& blocks() {
     if (!blocks_.empty()) return blocks_;
     if (!content_.files.files().empty()) progress_("Uploading files to Notion");
     files_ = upload_files(client_, content_);
-    brief::Blocks ending;
+    brief::Blocks ending = content_.context_blocks;
     if (content_.route.notion_content_mode == NotionMode::structured) {
-      ending = {brief::heading(2, "Draft"), brief::paragraph({})};
+      brief::append(ending, {brief::heading(2, "Draft"), brief::paragraph({})});
     }
     ending.push_back(brief::paragraph({brief::plain(footer_, brief::italic)}));
     json::array closing = brief::to_notion(ending, {});
     closing.back().at("paragraph").as_object()["color"] = "gray";
 
     blocks_ = brief::to_notion(content_.page, files_.pictures);
+    brief_blocks_ = blocks_.size();
     blocks_.insert(blocks_.end(), files_.blocks.begin(), files_.blocks.end());
     blocks_.insert(blocks_.end(), closing.begin(), closing.end());
     return blocks_;
@@ -110,6 +118,7 @@ class PageJob {
   std::string footer_;
   NotionFiles files_;
   json::array blocks_;
+  std::size_t brief_blocks_ = 0;
   json::array present_;
 };
 

@@ -123,17 +123,20 @@ OpenCourse open_course(Context& context, const CourseChoice& choice) {
   return {std::move(source), id};
 }
 
-Selection select_assignment(Context& context, AssignmentChoice choice) {
+Selection select_assignment(Context& context, AssignmentChoice choice,
+                            const std::function<void(const OpenCourse&)>& on_course) {
   refuse_both(choice.url && choice.course_export, "A URL and --course-export");
   refuse_both(choice.brief && (choice.url || choice.course_export || choice.course_id ||
                                choice.course || choice.assignment_id),
               "--brief and another way to name the assignment");
   if (choice.url) apply_url(context, choice);
 
-  Selection selection{
-      choice.brief ? OpenCourse{open_brief_file(*choice.brief), 0} : open_course(context, choice),
-      {},
-      {}};
+  Selection selection{choice.brief
+                          ? OpenCourse{open_brief_file(*choice.brief, context.progress()), 0}
+                          : open_course(context, choice),
+                      {},
+                      {}};
+  if (!choice.brief) on_course(selection);
   auto user = in_background([&] { return selection.source->user(); });
   selection.assignment =
       fetch_assignment(*selection.source, selection.course_id, choice.assignment_id);

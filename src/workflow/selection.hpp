@@ -30,7 +30,7 @@ BOOST_DESCRIBE_STRUCT(AssignmentChoice, (CourseChoice), (assignment_id, url, bri
 std::unique_ptr<canvas::CourseSource> open_source(Context& context, const SourceChoice& choice);
 
 struct OpenCourse {
-  std::unique_ptr<canvas::CourseSource> source;
+  std::shared_ptr<canvas::CourseSource> source;
   canvas::Id course_id = 0;
 };
 OpenCourse open_course(Context& context, const CourseChoice& choice);
@@ -39,8 +39,10 @@ struct Selection : OpenCourse {
   canvas::User user;
   canvas::Assignment assignment;
 };
-// Refuses an assignment whose brief is still locked.
-Selection select_assignment(Context& context, AssignmentChoice choice);
+// Refuses an assignment whose brief is still locked. `on_course` is called as soon as the course is
+// known, unless the brief is a file.
+Selection select_assignment(Context& context, AssignmentChoice choice,
+                            const std::function<void(const OpenCourse&)>& on_course);
 
 // The soonest that is due after `time`; if none is, the most recently created. Null if empty.
 const canvas::Assignment* next_assignment(const std::vector<canvas::Assignment>& assignments,

@@ -13,7 +13,7 @@ struct WorkspaceRequest : AssignmentChoice {
   std::optional<std::string> assignment_type;      // anything but coding or writing means "infer"
   std::optional<std::string> notion_content_mode;  // anything but text means structured
   std::optional<std::string> to;
-  bool stubs = false;  // the Python and R scaffolds never hold more than stubs
+  bool stubs = false;
 };
 BOOST_DESCRIBE_STRUCT(WorkspaceRequest, (AssignmentChoice),
                       (language, assignment_type, notion_content_mode, to, stubs))

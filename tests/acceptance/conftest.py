@@ -4,6 +4,7 @@ import os
 import pytest
 
 from conformance.github_openapi import validate_request
+from documents import Library
 from driver import Homeroom
 from fakes import FakeCanvas, FakeGitHub, FakeModel, FakeNotion
 from grading import Course
@@ -90,6 +91,11 @@ def make(homeroom, canvas):
 def postgres_url():
     assert "HOMEROOM_TEST_POSTGRES" in os.environ, "scripts/test starts the server for this test"
     return os.environ["HOMEROOM_TEST_POSTGRES"]
+
+
+@pytest.fixture
+def library(homeroom):
+    return Library(homeroom)
 
 
 @pytest.fixture

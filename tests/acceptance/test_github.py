@@ -51,7 +51,8 @@ def test_a_private_repository_gets_every_file_in_one_commit(homeroom, github):
 def test_plan_lists_the_same_files_and_changes_nothing(homeroom, github):
     plan = homeroom.json("plan", "--course-id", 1)["plan"]
     assert set(plan["required_artifacts"]) == FILES
-    assert not github.requests and not list(homeroom.folder.iterdir())
+    assert not github.requests
+    assert [path.name for path in homeroom.folder.iterdir()] == ["home"]  # For the cache.
 
 
 def test_public_and_the_organization_are_honoured(homeroom, github):

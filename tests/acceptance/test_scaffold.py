@@ -74,7 +74,9 @@ def test_a_language_with_no_starter_code_gets_the_brief_alone(make):
 
 
 def test_asking_for_such_a_language_is_bad_usage(homeroom):
-    assert "python or r" in homeroom.fails("plan", "--course-id", 1, "--language", "rust", code=2)
+    assert "python, r, c, cpp" in homeroom.fails(
+        "plan", "--course-id", 1, "--language", "rust", code=2
+    )
 
 
 def test_a_report_and_a_maze_are_added_when_the_brief_says_so(make):

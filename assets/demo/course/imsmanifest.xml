@@ -17,5 +17,9 @@
       <file href="essay2/brief.html"/>
       <file href="essay2/assignment_settings.xml"/>
     </resource>
+    <resource identifier="counting-with-dictionaries" type="webcontent" href="wiki_content/counting-with-dictionaries.html"/>
+    <resource identifier="grouping-and-summarising" type="webcontent" href="wiki_content/grouping-and-summarising.html"/>
+    <resource identifier="feedback-loops" type="webcontent" href="wiki_content/feedback-loops.html"/>
+    <resource identifier="queues" type="webcontent" href="wiki_content/queues.html"/>
   </resources>
 </manifest>

@@ -11,6 +11,7 @@
 #include "brief/from_html.hpp"
 #include "brief/secrets.hpp"
 #include "brief/to_markdown.hpp"
+#include "documents/document.hpp"
 
 namespace homeroom::grading {
 namespace {
@@ -26,14 +27,16 @@ std::string read_words(const fs::path& file) {
 std::string read_brief(const std::optional<fs::path>& file) {
   if (!file) return "";
   const std::string extension = extension_of(file->string());
-  if (one_of(extension, {"pdf", "doc", "docx", "odt", "rtf"})) {
-    throw Error{Code::invalid_input,
-                {fmt::format("The agents cannot read {}", file->string()),
-                 "Give the brief as Markdown, text or HTML."}};
-  }
-  const std::string text = read_words(*file);
-  return brief::without_secrets(
-      one_of(extension, {"html", "htm"}) ? brief::to_markdown(brief::from_html(text)) : text, {});
+  const bool is_document = one_of(extension, {"pdf", "docx"});
+  const std::string text =
+      is_document
+          ? documents::to_html(documents::read_document(
+                file->string(), read_file(*file, limits::document_bytes), [](const Activity&) {}))
+          : read_words(*file);
+  return brief::without_secrets(is_document || one_of(extension, {"html", "htm"})
+                                    ? brief::to_markdown(brief::from_html(text))
+                                    : text,
+                                {});
 }
 
 std::string digest_of(std::string_view bytes) {

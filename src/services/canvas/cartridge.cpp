@@ -105,6 +105,23 @@ class Reader {
     return found;
   }
 
+  void add_module_content(Cartridge& cartridge) {
+    for (const auto& [identifier, each] : resources_) {
+      const std::string href = each.attribute("href").value();
+      const std::string path = documents_.contains(href) ? href : percent_decode(href);
+      if (href.starts_with("web_resources/")) {
+        cartridge.files[id_of(identifier)] = href;
+      } else if (href.starts_with("wiki_content/") && documents_.contains(path)) {
+        cartridge.pages.push_back(
+            {std::string{without_extension(file_name_of(href))}, documents_.at(path)});
+      } else if (std::string_view{each.attribute("type").value()}.starts_with("imsdt")) {
+        const std::string meta = each.child("dependency").attribute("identifierref").value();
+        for (const auto& file : files_of(each, "xml"))
+          cartridge.discussions.push_back({id_of(identifier), body_of(root(file)), id_of(meta)});
+      }
+    }
+  }
+
  private:
   // Empty if the export lacks the file, as real ones sometimes do.
   Node root(const std::string& path) {
@@ -224,7 +241,13 @@ class Reader {
 
 Cartridge parse_cartridge(const std::map<std::string, std::string>& documents) {
   Reader reader{documents};
-  return {reader.course(), reader.assignments(), reader.modules()};
+  Cartridge cartridge{reader.course(), reader.assignments(), reader.modules()};
+  reader.add_module_content(cartridge);
+  for (Discussion& each : cartridge.discussions) {
+    if (std::ranges::count(cartridge.assignments, each.assignment_id, &Assignment::id) == 0)
+      each.assignment_id.reset();
+  }
+  return cartridge;
 }
 
 }  // namespace homeroom::canvas

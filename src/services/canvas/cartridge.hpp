@@ -12,6 +12,9 @@ struct Cartridge {
   Course course;
   std::vector<Assignment> assignments;
   std::vector<Module> modules;
+  std::vector<Page> pages;
+  std::vector<Discussion> discussions;
+  std::map<Id, std::string> files;  // their paths
 };
 
 // `documents` holds the export's XML and HTML files by path.

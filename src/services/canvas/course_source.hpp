@@ -18,10 +18,14 @@ struct Link {
 struct FileInfo {
   std::string name;
   std::size_t size = 0;
-  std::string address;  // for download() alone: it may hold a secret
+  std::string address;   // for download() alone: it may hold a secret
+  std::string revision;  // empty if it is not known
 };
 
+enum class Bodies { included, left_out };
+
 // Calls may come from several threads at once. What is absent or not permitted is an Error.
+// One serves one operation, and asks for the user and for the list of assignments only once.
 class CourseSource {
  public:
   virtual ~CourseSource() = default;
@@ -37,6 +41,12 @@ class CourseSource {
   virtual Assignment assignment(Id course_id, Id assignment_id);
   virtual std::vector<Module> modules(Id course_id) = 0;
 
+  // A page whose body is sent counts as viewed. Canvas may leave the bodies out of a list anyway.
+  virtual std::vector<Page> pages(Id /*course_id*/, Bodies /*bodies*/) { return {}; }
+  virtual Page page(Id /*course_id*/, const std::string& /*url*/) { return {}; }
+  virtual std::vector<Discussion> discussions(Id /*course_id*/) { return {}; }
+
+  virtual Link link_to_file(Id /*course_id*/, Id /*file_id*/) const { return {}; }
   virtual Link resolve(Id course_id, const std::string& href) const = 0;
   virtual FileInfo file_info(const Link& link) = 0;
   virtual std::string download(const FileInfo& file) = 0;

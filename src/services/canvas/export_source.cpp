@@ -36,6 +36,20 @@ class ExportSource final : public CourseSource {
   }
   std::vector<Module> modules(Id course_id) override { return course(course_id).modules; }
 
+  std::vector<Page> pages(Id course_id, Bodies /*bodies*/) override {
+    return course(course_id).pages;
+  }
+  std::vector<Discussion> discussions(Id course_id) override {
+    return course(course_id).discussions;
+  }
+
+  Link link_to_file(Id /*course_id*/, Id file_id) const override {
+    const auto found = cartridge_.files.find(file_id);
+    if (found == cartridge_.files.end()) return {};
+    return {.file = sizes_.contains(root_ + found->second) ? found->second
+                                                           : percent_decode(found->second)};
+  }
+
   Link resolve(Id /*course_id*/, const std::string& href) const override {
     static const Pattern placeholder{R"(^(?:\$|%24)([A-Z_-]+)(?:\$|%24)/*([^?#]*))"};
     const auto match = placeholder.find(href);

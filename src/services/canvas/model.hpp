@@ -68,6 +68,27 @@ BOOST_DESCRIBE_STRUCT(Assignment, (),
                        allowed_extensions, rubric, html_url, locked_for_user, lock_info,
                        has_submitted_submissions, submission))
 
+struct Page {
+  std::string url;                  // its name in an address
+  std::optional<std::string> body;  // HTML
+  std::optional<Instant> updated_at;
+  bool locked_for_user = false;
+};
+BOOST_DESCRIBE_STRUCT(Page, (), (url, body, updated_at, locked_for_user))
+
+struct Discussion {
+  Id id = 0;
+  std::optional<std::string> message;  // HTML
+  std::optional<Id> assignment_id;
+};
+BOOST_DESCRIBE_STRUCT(Discussion, (), (id, message, assignment_id))
+
+struct Requirement {
+  std::string type;
+  bool completed = false;
+};
+BOOST_DESCRIBE_STRUCT(Requirement, (), (type, completed))
+
 struct ModuleItem {
   Id id = 0;
   std::string title;
@@ -79,10 +100,16 @@ struct ModuleItem {
   std::optional<std::string> html_url;
   std::optional<std::string> url;
   std::optional<std::string> external_url;
+  Omittable<Requirement> completion_requirement;
+
+  bool must_still_be_viewed() const {
+    return completion_requirement && completion_requirement->type == "must_view" &&
+           !completion_requirement->completed;
+  }
 };
 BOOST_DESCRIBE_STRUCT(ModuleItem, (),
                       (id, title, type, updated_at, published_at, content_id, page_url, html_url,
-                       url, external_url))
+                       url, external_url, completion_requirement))
 
 struct Module {
   Id id = 0;

@@ -39,7 +39,10 @@ class RestSource final : public CourseSource {
   std::string origin() const override { return api_.site().origin; }
 
   User user() override {
-    return decode<User>(api_.get("/users/self/profile", {"your profile", own_access_remedy}));
+    const std::lock_guard lock{asking_for_user_};
+    if (!user_)
+      user_ = decode<User>(api_.get("/users/self/profile", {"your profile", own_access_remedy}));
+    return *user_;
   }
 
   std::vector<Course> courses() override {
@@ -54,9 +57,13 @@ class RestSource final : public CourseSource {
   }
 
   std::vector<Assignment> assignments(Id course_id) override {
-    return decode<std::vector<Assignment>>(
-        api_.get_all_pages(fmt::format("/courses/{}/assignments?include[]=submission", course_id),
-                           part_of_course("the assignments", course_id)));
+    const std::lock_guard lock{asking_for_assignments_};
+    if (!assignments_.contains(course_id)) {
+      assignments_[course_id] = decode<std::vector<Assignment>>(
+          api_.get_all_pages(fmt::format("/courses/{}/assignments?include[]=submission", course_id),
+                             part_of_course("the assignments", course_id)));
+    }
+    return assignments_[course_id];
   }
 
   Assignment assignment(Id course_id, Id assignment_id) override {
@@ -77,6 +84,29 @@ class RestSource final : public CourseSource {
           fmt::format("/courses/{}/modules/{}/items", course_id, modules[index].id), subject));
     });
     return modules;
+  }
+
+  std::vector<Page> pages(Id course_id, Bodies bodies) override {
+    return decode<std::vector<Page>>(
+        api_.get_all_pages(fmt::format("/courses/{}/pages{}", course_id,
+                                       bodies == Bodies::included ? "?include[]=body" : ""),
+                           part_of_course("the pages", course_id)));
+  }
+
+  Page page(Id course_id, const std::string& url) override {
+    return decode<Page>(
+        api_.get(fmt::format("/courses/{}/pages/{}", course_id, percent_encode(url)),
+                 part_of_course("a page", course_id)));
+  }
+
+  std::vector<Discussion> discussions(Id course_id) override {
+    return decode<std::vector<Discussion>>(
+        api_.get_all_pages(fmt::format("/courses/{}/discussion_topics", course_id),
+                           part_of_course("the discussions", course_id)));
+  }
+
+  Link link_to_file(Id course_id, Id file_id) const override {
+    return resolve(course_id, fmt::format("../files/{}", file_id));
   }
 
   Link resolve(Id course_id, const std::string& href) const override {
@@ -103,6 +133,8 @@ class RestSource final : public CourseSource {
       throw Error{Code::forbidden, {"Canvas has it locked", linked_file().remedy}};
     }
     info.size = decode<std::int64_t>(value_at(file, "/size"));
+    if (const std::string updated = string_at(file, "/updated_at"); !updated.empty())
+      info.revision = fmt::format("{} {}", updated, info.size);
     return info;
   }
 
@@ -125,6 +157,10 @@ class RestSource final : public CourseSource {
   static constexpr char own_access_remedy[] =
       "Check the Canvas address, and make a token that is not limited in scope.";
   Api api_;
+  std::mutex asking_for_user_;
+  std::optional<User> user_;
+  std::mutex asking_for_assignments_;
+  std::map<Id, std::vector<Assignment>> assignments_;
 };
 
 }  // namespace

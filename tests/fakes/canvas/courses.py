@@ -94,6 +94,14 @@ def get_page(canvas, request, course_id, url_or_id):
     return _page(canvas, request, course, page, with_body=True)
 
 
+@route("GET", "/api/v1/courses/:course_id/discussion_topics")
+def list_discussions(canvas, request, course_id):
+    course = open_course(canvas, request, course_id)
+    if "discussions" in course.hidden_tabs:
+        raise hidden_tab()
+    return paged(canvas, request, published(course, request.caller, course.discussions.values()))
+
+
 def _course(request, course):
     if course.restricted:
         return {"id": course["id"], "access_restricted_by_date": True}

@@ -84,6 +84,7 @@ class School:
             assignments={},
             modules={},
             pages={},
+            discussions={},
         )
         self.courses[course["id"]] = course
         for user in users or ():
@@ -141,6 +142,12 @@ class School:
         }
         course.pages[slug] = Record(page | fields, kind="Page", locked=locked)
         return course.pages[slug]
+
+    def add_discussion(self, course, title="Questions", message="<p>Ask here.</p>", **fields):
+        topic = {"id": next(self._ids), "title": title, "message": message, "published": True}
+        record = Record(topic | {"assignment_id": None} | fields, kind="Discussion")
+        self._course(course).discussions[topic["id"]] = record
+        return record
 
     def add_file(
         self,

@@ -1,0 +1,128 @@
+#include "documents/document.hpp"
+
+#include <fmt/core.h>
+
+#include "base/file_set.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "brief/markdown_to_html.hpp"
+#include "documents/formats.hpp"
+
+namespace homeroom::documents {
+namespace {
+
+constexpr std::size_t longest_title = 200;
+
+Document read_text_format(const std::string& name, const std::string& bytes) {
+  const std::string extension = extension_of(name);
+  if (!is_text(bytes))
+    throw Error{Code::invalid_input,
+                {name + " is not UTF-8 text", "Save it again with the encoding UTF-8."}};
+  const std::string text =
+      replace_all(replace_all(without_byte_order_mark(bytes), "\r\n", "\n"), "\r", "\n");
+  Document document;
+  if (one_of(extension, {"txt", "text", "rst"})) {
+    add_plain_text(text, {}, document);
+    return document;
+  }
+  if (text.size() > limits::brief_bytes) refuse_size(name, megabytes(limits::brief_bytes));
+  try {
+    return from_html(one_of(extension, {"html", "htm"}) ? text : brief::markdown_to_html(text));
+  } catch (const Error& error) {
+    throw Error{error.code(),
+                {fmt::format("{}: {}", name, error.what()), "Save it as a PDF or as plain text."}};
+  }
+}
+
+}  // namespace
+
+void Document::start_section(std::string_view title, std::optional<std::int64_t> page) {
+  sections.push_back({shorten(one_line(title), longest_title), page, {}});
+}
+
+void Document::add_paragraph(std::string_view text, std::optional<std::int64_t> page) {
+  if (one_line(prefix_of_bytes(trim(text), 1000)).empty()) return;
+  if (sections.empty() || sections.back().page != page)
+    start_section(sections.empty() ? "" : std::string{sections.back().title}, page);
+  sections.back().paragraphs.push_back(printable(trim(text, "\r\n")));
+}
+
+void add_plain_text(std::string_view text, std::optional<std::int64_t> page, Document& document) {
+  std::string paragraph;
+  for (const auto line : lines(text)) {
+    if (trim(line).empty()) {
+      document.add_paragraph(std::exchange(paragraph, {}), page);
+    } else {
+      paragraph.append(line).append("\n");
+    }
+  }
+  document.add_paragraph(paragraph, page);
+}
+
+void refuse_damaged(const std::string& name) {
+  throw Error{
+      Code::invalid_input,
+      {fmt::format("{} is cut short or damaged, or is not a .{} file", name, extension_of(name)),
+       "Download or export it again."}};
+}
+
+void refuse_encrypted(const std::string& name) {
+  throw Error{
+      Code::invalid_input,
+      {name + " is encrypted with a password", "Open it, and save or print a copy that has none."}};
+}
+
+void refuse_size(const std::string& name, const std::string& limit) {
+  throw Error{Code::too_large,
+              {fmt::format("{} is too large: the limit is {}", name, limit),
+               "Split it into smaller files."}};
+}
+
+bool can_read(std::string_view name) {
+  return one_of(extension_of(name), {"pdf", "docx", "pptx", "md", "markdown", "rmd", "qmd", "html",
+                                     "htm", "txt", "text", "rst"});
+}
+
+Document read_document(const std::string& name, const std::string& bytes,
+                       const Progress& progress) {
+  const std::string extension = extension_of(name);
+  if (!can_read(name)) {
+    throw Error{Code::invalid_input,
+                {name + " is not a PDF, DOCX, PPTX, Markdown, HTML or text file",
+                 "Export it as a PDF, or give it the extension of its format."}};
+  }
+  if (bytes.empty())
+    throw Error{Code::invalid_input, {name + " is empty", "Download or save it again."}};
+  if (bytes.size() > limits::document_bytes) refuse_size(name, megabytes(limits::document_bytes));
+  Document document = extension == "pdf"    ? read_pdf(name, bytes, progress)
+                      : extension == "docx" ? read_docx(name, bytes)
+                      : extension == "pptx" ? read_pptx(name, bytes)
+                                            : read_text_format(name, bytes);
+  std::size_t size = 0;
+  for (const Section& section : document.sections) {
+    size += section.title.size();
+    for (const auto& paragraph : section.paragraphs) size += paragraph.size();
+  }
+  if (size > limits::document_text_bytes)
+    refuse_size(name, megabytes(limits::document_text_bytes) + " of text");
+  if (size > 0) return document;
+  throw Error{Code::invalid_input,
+              {name + " has no text",
+               document.warnings.empty()
+                   ? "Check that it is the right file; pictures of text are read in PDFs only."
+                   : document.warnings.front()}};
+}
+
+std::string to_html(const Document& document) {
+  std::string html;
+  std::string_view title;
+  for (const Section& section : document.sections) {
+    if (std::exchange(title, section.title) != section.title && !title.empty())
+      html += fmt::format("<h2>{}</h2>", plain_text_as_html(title));
+    for (const auto& paragraph : section.paragraphs)
+      html += fmt::format("<p>{}</p>", plain_text_as_html(paragraph));
+  }
+  return html;
+}
+
+}  // namespace homeroom::documents

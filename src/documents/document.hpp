@@ -1,0 +1,38 @@
+// The text of a course document, in reading order, whatever its format.
+#pragma once
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/progress.hpp"
+
+namespace homeroom::documents {
+
+// One that goes on to another page is two, with the same title.
+struct Section {
+  std::string title;
+  std::optional<std::int64_t> page;  // or slide, from 1
+  std::vector<std::string> paragraphs;
+};
+
+struct Document {
+  std::vector<Section> sections;
+  std::vector<std::string> warnings;
+
+  void start_section(std::string_view title, std::optional<std::int64_t> page);
+  // To the last section, or to its continuation if the page is another. Blank text is left out.
+  void add_paragraph(std::string_view text, std::optional<std::int64_t> page);
+};
+
+// By the name's extension.
+bool can_read(std::string_view name);
+// Throws, naming the cause, if it is encrypted, damaged, too large or has no text.
+Document read_document(const std::string& name, const std::string& bytes, const Progress& progress);
+
+Document from_html(std::string_view html);
+// Headings and paragraphs.
+std::string to_html(const Document& document);
+
+}  // namespace homeroom::documents

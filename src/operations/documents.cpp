@@ -1,0 +1,101 @@
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "operations/declare.hpp"
+#include "operations/shapes.hpp"
+#include "search/searcher.hpp"
+#include "workflow/library.hpp"
+
+namespace homeroom::operations {
+namespace {
+
+using search::Shelf;
+
+struct Documents {
+  std::vector<workflow::DocumentSummary> documents;
+};
+BOOST_DESCRIBE_STRUCT(Documents, (), (documents))
+
+struct RemoveInput : workflow::CourseChoice {
+  std::string document_id;
+};
+BOOST_DESCRIBE_STRUCT(RemoveInput, (workflow::CourseChoice), (document_id))
+
+Documents documents_in(search::Materials& materials) {
+  Documents output;
+  for (const auto& source : materials.sources(Shelf::documents))
+    output.documents.push_back(workflow::summarize(source, materials.holder().course_id));
+  std::ranges::sort(output.documents, {}, [](const auto& each) {
+    return std::pair{ascii_lower(each.document_name), each.document_id};
+  });
+  return output;
+}
+
+Documents list(Context& context, const workflow::CourseChoice& input) {
+  search::Materials materials = workflow::documents_of(context, input);
+  return documents_in(materials);
+}
+
+Documents remove(Context& context, const RemoveInput& input) {
+  search::Materials materials = workflow::documents_of(context, input);
+  Documents found = documents_in(materials);
+  const bool is_id = std::ranges::count(found.documents, input.document_id,
+                                        &workflow::DocumentSummary::document_id) > 0;
+  std::erase_if(found.documents, [&](const auto& each) {
+    return (is_id ? each.document_id : each.document_name) != input.document_id;
+  });
+  if (found.documents.size() != 1) {
+    throw Error{input.document_id.empty() ? Code::usage : Code::not_found,
+                {fmt::format("\"{}\" is not the id or name of one document", input.document_id),
+                 "See `homeroom list-documents`."}};
+  }
+  materials.remove(Shelf::documents, found.documents.front().document_id);
+  // Its text should not stay in the index until the next search.
+  context.searcher().search(materials, {.limit = 0}, search::Effort::what_is_ready,
+                            context.progress());
+  return found;
+}
+
+View present_list(const Documents& output) {
+  View view = documents_view(output.documents);
+  view.closing = output.documents.empty()
+                     ? "No documents yet. Add some with `homeroom ingest-pdf`."
+                     : "Total: " + counted(output.documents.size(), "document");
+  return view;
+}
+
+View present_removed(const Documents& output) {
+  return {.closing = fmt::format("Removed {}.", output.documents.front().document_name)};
+}
+
+}  // namespace
+
+Operation list_documents() {
+  return declare({.name = "list_course_documents",
+                  .command = "list-documents",
+                  .route = Route{"GET", "/courses/{course_id}/documents"},
+                  .caller = Caller::user,
+                  .effect = Effect::reads,
+                  .summary = "List the documents that you have ingested for a course",
+                  .examples = {"homeroom list-documents --course-id 12"}},
+                 course_notes(), list, present_list);
+}
+
+Operation remove_document() {
+  FieldNotes notes = course_notes();
+  notes.push_back({.name = "document_id",
+                   .help = "Its id or name",
+                   .placeholder = "DOCUMENT",
+                   .positional = true,
+                   .required_remotely = true});
+  return declare({.name = "remove_course_document",
+                  .command = "remove-document",
+                  .route = Route{"DELETE", "/courses/{course_id}/documents/{document_id}"},
+                  .caller = Caller::user,
+                  .effect = Effect::writes,
+                  .summary = "Take a document out of a course's search",
+                  .examples = {"homeroom remove-document --course-id 12 slides.pdf"}},
+                 notes, remove, present_removed);
+}
+
+}  // namespace homeroom::operations

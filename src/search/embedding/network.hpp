@@ -1,0 +1,24 @@
+// Runs an ONNX encoder on the processor through OpenVINO, which is loaded on first use: linking it
+// would slow the start of every command.
+#pragma once
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <vector>
+
+namespace homeroom::search {
+
+class Network {
+ public:
+  explicit Network(const std::filesystem::path& onnx_file);
+  ~Network();
+
+  // The mean of the tokens' outputs. Thread-safe, and each call takes one core.
+  std::vector<float> mean_output(std::vector<std::int64_t> ids);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace homeroom::search

@@ -1,0 +1,106 @@
+#include "workflow/course_context.hpp"
+
+#include <fmt/core.h>
+
+#include "base/parallel.hpp"
+#include "base/text.hpp"
+#include "brief/passages.hpp"
+#include "search/searcher.hpp"
+#include "workflow/library.hpp"
+
+namespace homeroom::workflow {
+namespace {
+
+// Two round trips.
+constexpr std::size_t most_single_pages = 8;
+constexpr double farthest_distance = 0.85;
+
+search::Query query_for(const canvas::Assignment& assignment, const brief::Blocks& brief) {
+  std::string text = assignment.name + ". ";
+  for (const brief::Passage& passage : brief::passages(brief)) text += passage.text + '\n';
+  // The words that a query uses most are the ones that count, and the title's should.
+  text = fmt::format("{0} {1} {1}", prefix_of_bytes(text, 100'000), assignment.name);
+  const auto weight = [id = assignment.id](const search::Source& source) -> double {
+    if (source.shelf == search::Shelf::documents) return 1;
+    if (value_at(source.details, "/has_text") != true ||
+        value_at(source.details, "/assignment_id") == id)
+      return 0;
+    // Briefs share their wording with each other, and teach less than a page does.
+    return value_at(source.details, "/assignment_id").is_null() ? 1 : 0.5;
+  };
+  return {.text = std::move(text), .most_of_a_document = 3, .weight = weight};
+}
+
+brief::Blocks quoted(const std::string& text) {
+  brief::Blocks paragraphs{brief::paragraph({})};
+  for (const auto line : lines(text)) {
+    if (trim(line).empty()) {
+      if (!paragraphs.back().spans.empty()) paragraphs.push_back(brief::paragraph({}));
+      continue;
+    }
+    brief::Spans& spans = paragraphs.back().spans;
+    if (!spans.empty()) spans.push_back({.kind = brief::Span::Kind::line_break, .text = "\n"});
+    spans.push_back(brief::plain(one_line(line)));
+  }
+  return paragraphs;
+}
+
+}  // namespace
+
+ContextReader::ContextReader(Context& context, const OpenCourse& course)
+    : context_{context}, course_{course} {
+  const Haste haste{most_single_pages,
+                    [id = assignment_id_.get_future().share()] { return id.get(); }};
+  modules_ = in_background(
+      [this, haste] { return read_modules(context_, course_, Freshness::same_outline, haste); });
+}
+
+ContextReader::Found ContextReader::find(const canvas::Assignment& assignment,
+                                         const brief::Blocks& brief) {
+  assignment_id_.set_value(assignment.id);
+  Found found;
+  search::Query query = query_for(assignment, brief);
+  try {
+    found.warnings = modules_.get().warnings;
+  } catch (const std::exception& failure) {
+    found.warnings.push_back(fmt::format("The course context has nothing from the modules. {}.",
+                                         as_error(failure).what()));
+    query.shelf = search::Shelf::documents;
+  }
+  try {
+    search::Materials materials = materials_of(context_, course_);
+    found.hits = course_hits(
+        context_.searcher()
+            .search(materials, query, search::Effort::what_is_ready, context_.progress())
+            .hits,
+        course_.course_id);
+    std::erase_if(found.hits,
+                  [](const CourseHit& hit) { return hit.distance > farthest_distance; });
+  } catch (const std::exception& failure) {
+    found.warnings.push_back("There is no course context. " + explain(failure));
+  }
+  return found;
+}
+
+brief::Blocks context_blocks(const std::vector<CourseHit>& hits, Quoting quoting, int level) {
+  using namespace brief;
+  if (hits.empty()) return {};
+  Blocks blocks{
+      heading(level, "Course context"),
+      paragraph({plain(quoting == Quoting::excerpts
+                           ? "The passages of the course that best match this assignment. They "
+                             "belong to the course, so do not publish them."
+                           : "Where the course covers this assignment. This repository is public, "
+                             "so nothing is quoted.")})};
+  for (const CourseHit& hit : hits) {
+    blocks.push_back(heading(level + 1, hit.section_title));
+    blocks.push_back(paragraph({plain("Source: "),
+                                {.text = hit.place(), .link = {hit.url.value_or("")}},
+                                plain(fmt::format(". Distance: {:.2f}.", hit.distance))}));
+    if (quoting == Quoting::excerpts)
+      blocks.push_back(container(Block::Kind::quote, quoted(hit.text)));
+  }
+  return blocks;
+}
+
+}  // namespace homeroom::workflow
