@@ -1,5 +1,6 @@
 """Runs the built program as a user would, with nothing of this machine's settings."""
 
+import base64
 import json
 import os
 import subprocess
@@ -10,6 +11,7 @@ BINARY = Path(os.environ.get("HOMEROOM_BINARY", ROOT / "build/release/homeroom")
 EMBEDDING_MODEL = ROOT / "build/model/models/Xenova/all-MiniLM-L6-v2"
 # Nothing listens here, so a service that has no fake cannot be reached.
 NOWHERE = "http://127.0.0.1:9"
+LOGIN_KEY = base64.urlsafe_b64encode(bytes(range(224, 256))).decode()
 
 
 class Homeroom:
@@ -23,12 +25,19 @@ class Homeroom:
             "GITHUB_API_URL": NOWHERE,
             "NOTION_API_URL": NOWHERE,
             "HF_ENDPOINT": NOWHERE,
+            "SMITHERY_BASE_URL": NOWHERE,
+            "SMITHERY_CONNECT_BASE_URL": NOWHERE,
+            "CANVAS_MCP_URL": NOWHERE,
             "HOMEROOM_EMBEDDING_MODEL": "none",
         }
 
     def use_canvas(self, canvas, token="canvas-token", **user):
         self.env |= {"CANVAS_API_URL": canvas.url, "CANVAS_API_TOKEN": token}
         return canvas.add_user(token, **user)
+
+    def use_login(self, canvas=None, key=LOGIN_KEY):
+        school = canvas.url if canvas else NOWHERE
+        self.env |= {"CREDENTIAL_ENCRYPTION_KEY": key, "CANVAS_INSTITUTION_URL": school}
 
     def use_github(self, github, token="github-token", **account):
         github.add_token(token, **account)

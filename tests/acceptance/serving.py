@@ -1,4 +1,4 @@
-"""A running `homeroom serve`, and two clients of its socket."""
+"""A running `homeroom serve`, a client of its HTTP API, and two of its socket."""
 
 import contextlib
 import json
@@ -8,7 +8,9 @@ import socket
 import struct
 import threading
 import time
+from functools import partialmethod
 
+import requests
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
@@ -21,9 +23,10 @@ CONTINUATION, TEXT, BINARY, CLOSE, PING, PONG = 0, 1, 2, 8, 9, 10
 def wait_until(condition):
     """For a change that nothing announces."""
     deadline = time.monotonic() + PATIENCE
-    while not condition():
+    while not (found := condition()):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.01)
+    return found
 
 
 def reached(hold):
@@ -58,9 +61,16 @@ class Server(contextlib.ExitStack):
         self.url = self._announced("Agent socket on")
         watchdog.cancel()
         self.port = int(self.url.rpartition(":")[2])
+        self.http_port = int(self.http_url.rpartition(":")[2])
+        printed = re.search(r"\?token=(\S+)", "".join(self.log))
+        self.token = printed and printed[1]
+        self._killed = False
         self._reader = threading.Thread(target=self.log.extend, args=[self.process.stderr])
         self._reader.start()
         self.callback(self.stop)
+
+    def http(self, token=None):
+        return self.enter_context(Http(self.http_url, token))
 
     def connect(self, **options):
         opened = connect(
@@ -79,6 +89,10 @@ class Server(contextlib.ExitStack):
         self.callback(client.drop)
         return client
 
+    def kill(self):
+        self._killed = True
+        self.stop(signal.SIGKILL)
+
     def stop(self, how=signal.SIGTERM):
         self.process.send_signal(how)
         with self.process:
@@ -87,7 +101,7 @@ class Server(contextlib.ExitStack):
             finally:
                 self.process.kill()
                 self._reader.join()
-        assert self.process.returncode == 0, "".join(self.log)
+        assert self._killed or self.process.returncode == 0, "".join(self.log)
 
     def _announced(self, what):
         for line in self.process.stderr:
@@ -95,6 +109,48 @@ class Server(contextlib.ExitStack):
             if found := re.search(rf"{what} (\S+)", line):
                 return found[1]
         raise AssertionError("the server did not start:\n" + "".join(self.log))
+
+
+class Http(contextlib.AbstractContextManager):
+    """One caller, with their own cookies. `get` and its kin check the status and give the JSON."""
+
+    def __init__(self, url, token=None):
+        self.url = url
+        self.session = requests.Session()
+        self.session.trust_env = False
+        self.cookies, self.headers = self.session.cookies, self.session.headers
+        if token:
+            self.headers["Authorization"] = f"Bearer {token}"
+
+    def __exit__(self, *_):
+        self.session.close()
+
+    def request(self, method, path, **options):
+        defaults = {"timeout": PATIENCE, "allow_redirects": False}
+        return self.session.request(method, self.url + path, **defaults | options)
+
+    def call(self, method, path, json=None, status=200, **options):
+        reply = self.request(method, path, json=json, **options)
+        assert reply.status_code == status, f"{method} {path}: {reply.status_code} {reply.text}"
+        return reply.json()
+
+    get = partialmethod(call, "GET")
+    post = partialmethod(call, "POST")
+    put = partialmethod(call, "PUT")
+    delete = partialmethod(call, "DELETE")
+
+    def finished(self, path):
+        """The task or run at `path`, once it has completed or failed."""
+
+        def ended():
+            state = self.get(path)
+            return state["status"] in ("completed", "failed") and state
+
+        return wait_until(ended)
+
+    def task(self, **request):
+        """Submits a task and gives its last state."""
+        return self.finished("/tasks/" + self.post("/tasks", request, 202)["task_id"])
 
 
 class Conversation:
