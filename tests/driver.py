@@ -36,7 +36,7 @@ class Homeroom:
         return canvas.add_user(token, **user)
 
     def use_login(self, canvas=None, key=LOGIN_KEY):
-        school = canvas.url if canvas else NOWHERE
+        school = canvas.url if canvas else self.env.get("CANVAS_API_URL", NOWHERE)
         self.env |= {"CREDENTIAL_ENCRYPTION_KEY": key, "CANVAS_INSTITUTION_URL": school}
 
     def use_github(self, github, token="github-token", **account):
@@ -68,8 +68,12 @@ class Homeroom:
     def start(self, *arguments, program=None, **streams):
         pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
         command = [program or self.program, *map(str, arguments)]
+        env = self.env
+        # With login on, the default school is a real one.
+        if "CREDENTIAL_ENCRYPTION_KEY" in env and not env.get("CANVAS_API_URL"):
+            env = {"CANVAS_INSTITUTION_URL": NOWHERE} | env
         return subprocess.Popen(
-            command, cwd=self.folder, env=self.env, encoding="utf-8", **pipes | streams
+            command, cwd=self.folder, env=env, encoding="utf-8", **pipes | streams
         )
 
     def run(self, *arguments, input="", code=0, program=None):

@@ -1,5 +1,7 @@
 import contextlib
 import os
+import subprocess
+import uuid
 
 import pytest
 
@@ -8,6 +10,7 @@ from documents import Library
 from driver import Homeroom
 from fakes import FakeCanvas, FakeGitHub, FakeModel, FakeNotion
 from grading import Course
+from hosting import School
 from reviewing import Agents
 from serving import Server
 
@@ -75,6 +78,11 @@ def serve(homeroom, model):
 
 
 @pytest.fixture
+def school(homeroom, canvas, github, notion, serve):
+    return School(homeroom, canvas, github, notion, serve)
+
+
+@pytest.fixture
 def make(homeroom, canvas):
     """Makes a folder from a brief, and returns it with the result."""
 
@@ -91,6 +99,14 @@ def make(homeroom, canvas):
 def postgres_url():
     assert "HOMEROOM_TEST_POSTGRES" in os.environ, "scripts/test starts the server for this test"
     return os.environ["HOMEROOM_TEST_POSTGRES"]
+
+
+@pytest.fixture
+def own_database(homeroom, postgres_url):
+    """For a server, whose workers would take the tasks of other tests from a shared one."""
+    name = f"test_{uuid.uuid4().hex}"
+    subprocess.run(["psql", "-Xq", postgres_url, "-c", f"CREATE DATABASE {name}"], check=True)
+    homeroom.env["HOMEROOM_DATABASE_URL"] = postgres_url.replace("/postgres?", f"/{name}?")
 
 
 @pytest.fixture

@@ -78,8 +78,8 @@ class Server(contextlib.ExitStack):
         )
         return Client(self.enter_context(opened))
 
-    def tcp(self, host="127.0.0.1"):
-        opened = self.enter_context(socket.create_connection((host, self.port), PATIENCE))
+    def tcp(self, host="127.0.0.1", port=None):
+        opened = self.enter_context(socket.create_connection((host, port or self.port), PATIENCE))
         opened.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         return opened
 
@@ -147,6 +147,20 @@ class Http(contextlib.AbstractContextManager):
             return state["status"] in ("completed", "failed") and state
 
         return wait_until(ended)
+
+    def events(self, path):
+        """Yields the data of each server-sent `status` event, until the stream ends."""
+        with self.request("GET", path, stream=True) as reply:
+            assert reply.status_code == 200, reply.text
+            assert reply.headers["Content-Type"].startswith("text/event-stream")
+            fields = {}
+            for line in reply.iter_lines(chunk_size=1):
+                name, _, value = line.decode().partition(":")
+                fields[name] = value.strip()
+                if not line:
+                    if fields.get("event") == "status":
+                        yield json.loads(fields["data"])
+                    fields = {}
 
     def task(self, **request):
         """Submits a task and gives its last state."""

@@ -2,7 +2,7 @@
 
 from ..messages import HTML, Refusal
 from ..server import FakeServer
-from . import courses, files
+from . import courses, files, oauth
 from .errors import bad_token, messages, missing_scope
 from .school import School
 from .throttle import Throttle
@@ -11,7 +11,7 @@ from .throttle import Throttle
 class FakeCanvas(FakeServer, School):
     """Every option but `shard` is also an attribute that a test may change at any time."""
 
-    routes = courses.route + files.route
+    routes = courses.route + files.route + oauth.route
 
     def __init__(
         self,
@@ -38,6 +38,11 @@ class FakeCanvas(FakeServer, School):
         self.store = files.FileStore()
         self.viewed_pages = []  # Reading a body counts towards module progress.
         self.bookmarks = {}
+        self.developer_key = None
+
+    def add_developer_key(self, redirect_uri):
+        self.developer_key = oauth.DeveloperKey(redirect_uri)
+        return self.developer_key
 
     def __enter__(self):
         self.store.__enter__()
