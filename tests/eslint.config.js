@@ -8,4 +8,11 @@ module.exports = [
       globals: { Buffer: "readonly", process: "readonly" },
     },
   },
+  {
+    files: ["**/*.mjs"],
+    languageOptions: {
+      sourceType: "module",
+      globals: { URL: "readonly", console: "readonly", fetch: "readonly" },
+    },
+  },
 ];
