@@ -38,8 +38,11 @@ add_layer(sandbox USES base PRIVATE PkgConfig::seccomp)
 add_layer(syntax USES base PRIVATE tree_sitter)
 add_layer(grading USES agents documents sandbox syntax tasks
   PRIVATE pugixml::pugixml tomlplusplus::tomlplusplus)
-add_layer(operations USES workflow grading)
-add_layer(server USES operations)
+add_layer(accounts USES workflow)
+add_layer(delegation USES accounts grading)
+add_layer(operations USES delegation)
+add_layer(mcp USES operations)
+add_layer(server USES mcp PRIVATE ZLIB::ZLIB)
 add_layer(cli USES server PRIVATE CLI11::CLI11)
 
 embed_assets(homeroom_base)
@@ -51,7 +54,7 @@ target_link_libraries(homeroom PRIVATE homeroom_cli)
 
 
 install(TARGETS homeroom)
-foreach(name canvas-github-agent canvas-github-agent-cli)
+foreach(name canvas-github-agent canvas-github-agent-cli canvas-github-agent-mcp)
   file(CREATE_LINK homeroom ${CMAKE_BINARY_DIR}/${name} SYMBOLIC)
   install(FILES ${CMAKE_BINARY_DIR}/${name} TYPE BIN)
 endforeach()

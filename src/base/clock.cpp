@@ -11,6 +11,10 @@ namespace homeroom {
 
 using namespace std::chrono_literals;
 
+Instant instant_at(std::int64_t milliseconds_since_1970) {
+  return Instant{std::chrono::seconds{milliseconds_since_1970 / 1000}};
+}
+
 Instant now() { return std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now()); }
 
 std::optional<Instant> parse_instant(std::string_view text) {

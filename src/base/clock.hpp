@@ -10,6 +10,7 @@ namespace homeroom {
 using Instant = std::chrono::sys_seconds;
 
 Instant now();
+Instant instant_at(std::int64_t milliseconds_since_1970);
 // ISO 8601 with a time of day. One with no zone is UTC, as in course exports.
 std::optional<Instant> parse_instant(std::string_view text);
 std::string rfc3339(Instant instant);

@@ -59,6 +59,10 @@ void read(const json::value& value, std::string_view field, double& out);
 void read(const json::value& value, std::string_view field, std::string& out);
 void read(const json::value& value, std::string_view field, Instant& out);
 inline void read(const json::value& value, std::string_view, json::value& out) { out = value; }
+inline void read(const json::value& value, std::string_view field, json::object& out) {
+  if (!value.is_object()) mismatch(field, "an object");
+  out = value.get_object();
+}
 
 template <class T>
 void read(const json::value& value, std::string_view field, T& out) {
@@ -88,6 +92,13 @@ T from_json(const json::value& value) {
   T result{};
   codec::read(value, "the value", result);
   return result;
+}
+
+// For JSON that we wrote ourselves.
+template <class T>
+T from_json_text(std::string_view text) {
+  constexpr std::size_t most_depth = 128;  // it may wrap what another service sent
+  return from_json<T>(parse_json(text, most_depth).value());
 }
 
 template <class T>
@@ -148,6 +159,8 @@ json::object schema_of() {
   } else if constexpr (std::same_as<T, Instant>) {
     schema["type"] = "string";
     schema["format"] = "date-time";
+  } else if constexpr (std::same_as<T, json::object>) {
+    schema["type"] = "object";
   } else if constexpr (!std::same_as<T, json::value>) {
     schema["type"] = std::same_as<T, bool>    ? "boolean"
                      : std::integral<T>       ? "integer"

@@ -6,15 +6,13 @@
 #include <array>
 #include <boost/uuid/random_generator.hpp>
 #include <boost/uuid/uuid_io.hpp>
+#include <span>
 
 namespace homeroom {
-namespace {
 
 const unsigned char* unsigned_bytes(std::string_view text) {
   return reinterpret_cast<const unsigned char*>(std::to_address(text.begin()));
 }
-
-}  // namespace
 
 std::string sha256_hex(std::string_view bytes) {
   std::array<unsigned char, crypto_hash_sha256_BYTES> digest{};
@@ -28,11 +26,16 @@ std::int64_t stable_id(std::string_view name) {
 
 std::string random_uuid() { return boost::uuids::to_string(boost::uuids::random_generator{}()); }
 
-std::string random_token() {
-  std::array<unsigned char, 16> bytes{};
+std::string random_bytes(std::size_t count) {
   if (sodium_init() < 0) throw std::runtime_error{"libsodium did not start"};
+  std::string bytes(count, '\0');
   randombytes_buf(bytes.data(), bytes.size());
-  return fmt::format("{:02x}", fmt::join(bytes, ""));
+  return bytes;
+}
+
+std::string random_token() {
+  const std::string bytes = random_bytes(16);
+  return fmt::format("{:02x}", fmt::join(std::span{unsigned_bytes(bytes), bytes.size()}, ""));
 }
 
 bool is_same_secret(std::string_view one, std::string_view other) {

@@ -7,10 +7,14 @@
 
 namespace homeroom {
 
+// For C libraries.
+const unsigned char* unsigned_bytes(std::string_view text);
+
 std::string sha256_hex(std::string_view bytes);
 // A positive number of at most 9 digits, the same for the same name, for things with no Canvas id.
 std::int64_t stable_id(std::string_view name);
 std::string random_uuid();
+std::string random_bytes(std::size_t count);
 // 128 random bits, in hexadecimal.
 std::string random_token();
 // Takes the same time wherever they differ.

@@ -15,6 +15,13 @@ enum class Code {
   too_large,
   unavailable,  // another service failed; the same call may pass later
   internal,
+  // About what Homeroom itself keeps, where those above are about other services.
+  signed_out,
+  not_allowed,
+  no_such_item,
+  wrong_state,
+  over_quota,
+  no_tool,  // of an agent, for the work that it was to be given
 };
 
 struct Explanation {

@@ -58,13 +58,16 @@ bool is_inside(const fs::path& path, const fs::path& folder) {
 }
 
 std::string read_text_file(const fs::path& path, std::size_t most_bytes) {
-  const std::string text = read_file(path, most_bytes);
-  if (!is_text(text)) {
-    throw Error{Code::invalid_input,
-                {fmt::format("{} is not UTF-8 text", path.string()),
-                 "Save it again with the encoding UTF-8."}};
+  return text_of_file(path.string(), read_file(path, most_bytes));
+}
+
+std::string text_of_file(const std::string& name, std::string_view bytes) {
+  if (!is_text(bytes)) {
+    throw Error{
+        Code::invalid_input,
+        {fmt::format("{} is not UTF-8 text", name), "Save it again with the encoding UTF-8."}};
   }
-  return replace_all(replace_all(without_byte_order_mark(text), "\r\n", "\n"), "\r", "\n");
+  return replace_all(replace_all(without_byte_order_mark(bytes), "\r\n", "\n"), "\r", "\n");
 }
 
 void create_file(const fs::path& path, std::string_view bytes, Access access) {

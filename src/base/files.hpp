@@ -12,6 +12,9 @@ std::string read_file(const fs::path& path, std::size_t most_bytes);
 // UTF-8, returned without a byte order mark and with \n line ends.
 std::string read_text_file(const fs::path& path, std::size_t most_bytes);
 
+// The same, for bytes that came another way. The name is for messages.
+std::string text_of_file(const std::string& name, std::string_view bytes);
+
 // Or the same. Neither need exist.
 bool is_inside(const fs::path& path, const fs::path& folder);
 
@@ -22,5 +25,16 @@ void create_file(const fs::path& path, std::string_view bytes, Access access = A
 void replace_file(const fs::path& path, std::string_view bytes, Access access = Access::ordinary);
 // A folder that this makes is readable by its owner alone.
 void make_private_folder(const fs::path& path);
+
+// Removes a folder at the end of its scope, and what a process that was killed left in it.
+struct Scratch {
+  explicit Scratch(fs::path folder) : path{std::move(folder)} { fs::remove_all(path); }
+  Scratch(const Scratch&) = delete;
+  ~Scratch() {
+    std::error_code ignored;
+    fs::remove_all(path, ignored);
+  }
+  fs::path path;
+};
 
 }  // namespace homeroom

@@ -4,6 +4,7 @@
 
 #include <condition_variable>
 #include <mutex>
+#include <set>
 
 #include "base/http_connection.hpp"
 #include "base/text.hpp"
@@ -42,21 +43,24 @@ Wait wait_before_retry(const Request& request, const Response& response, int att
 
 class Client::Connections {
  public:
-  // Waits for a free one, which goes back to the pool when the pointer is dropped.
-  std::shared_ptr<Connection> borrow(const std::string& origin, int most,
+  // Waits for a free one, which goes back to the pool when the pointer is dropped. Services
+  // throttle each token, so on a server one user's requests never wait for another's.
+  std::shared_ptr<Connection> borrow(const std::string& origin, const Endpoint& endpoint,
                                      const Patience& patience) {
     std::unique_lock lock{mutex_};
     Pool& pool = pools_[origin];
-    patience.wait(returned_, lock, [&] { return pool.lent < most; });
+    patience.wait(returned_, lock, [&] {
+      return std::cmp_less(pool.lent_to.count(endpoint.token), endpoint.connections);
+    });
     if (pool.idle.empty()) pool.idle.push_back(std::make_unique<Connection>(pool.heard_at));
     Connection* connection = pool.idle.back().release();
     pool.idle.pop_back();
-    ++pool.lent;
+    const auto loan = pool.lent_to.insert(endpoint.token);
     lock.unlock();
-    return {connection, [this, &pool](Connection* used) {
+    return {connection, [this, &pool, loan](Connection* used) {
               const std::lock_guard guard{mutex_};
               pool.idle.emplace_back(used);
-              --pool.lent;
+              pool.lent_to.erase(loan);
               returned_.notify_all();
             }};
   }
@@ -70,7 +74,7 @@ class Client::Connections {
   struct Pool {
     LastHeard heard_at;
     std::vector<std::unique_ptr<Connection>> idle;
-    int lent = 0;
+    std::multiset<std::string> lent_to;  // tokens
   };
   std::mutex mutex_;
   std::condition_variable_any returned_;
@@ -97,7 +101,7 @@ Response Client::follow_redirects(const Endpoint& endpoint, const Request& reque
     if (!url || !(url->is_loopback() ? endpoint.url.is_loopback() : url->is_https())) break;
     const bool own_origin = url->origin == endpoint.url.origin;
     if (!own_origin && request.method != "GET") break;
-    Response response = connections_->borrow(url->origin, endpoint.connections, request.patience)
+    Response response = connections_->borrow(url->origin, endpoint, request.patience)
                             ->exchange(*url, own_origin ? token_header(endpoint) : "", request);
 
     if (!is_redirect(response, request)) return response;

@@ -136,6 +136,8 @@ Response Connection::exchange(const Url& url, const std::string& token_header,
     curl_mime_type(part, request.upload->content_type.c_str());
     curl_mime_data(part, request.upload->bytes.data(), request.upload->bytes.size());
     set(CURLOPT_MIMEPOST, form.get());
+  } else if (!request.form.empty()) {
+    set(CURLOPT_COPYPOSTFIELDS, query_of(request.form).c_str());
   } else if (!request.json_body.empty()) {
     add_header("Content-Type: application/json");
     set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.json_body.size()));

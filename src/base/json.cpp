@@ -4,9 +4,44 @@
 
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
+#include <cmath>
 
 namespace homeroom {
 namespace {
+
+void write_text(std::string& out, std::string_view text) {
+  const auto is_plain = [](unsigned char byte) {
+    return byte >= ' ' && byte != '"' && byte != '\\';
+  };
+  if (std::ranges::all_of(text, is_plain)) {
+    out.append(1, '"').append(text).append(1, '"');
+  } else {
+    out += json::serialize(json::string_view{text});
+  }
+}
+
+// Ours, because Boost writes 0.5 as 5E-1.
+void write_compact(std::string& out, const json::value& value) {
+  const char* separator = "";
+  if (const auto* object = value.if_object()) {
+    out += '{';
+    for (const auto& member : *object) {
+      write_text(out += std::exchange(separator, ","), member.key());
+      write_compact(out += ':', member.value());
+    }
+    out += '}';
+  } else if (const auto* array = value.if_array()) {
+    out += '[';
+    for (const auto& item : *array) write_compact(out += std::exchange(separator, ","), item);
+    out += ']';
+  } else if (const auto* text = value.if_string()) {
+    write_text(out, *text);
+  } else if (const auto* number = value.if_double()) {
+    out += std::isfinite(*number) ? fmt::to_string(*number) : "null";
+  } else {
+    out += json::serialize(value);
+  }
+}
 
 void write_pretty(std::string& out, const json::value& value, std::size_t depth,
                   const TextSink& sink) {
@@ -30,23 +65,25 @@ void write_pretty(std::string& out, const json::value& value, std::size_t depth,
   } else if (const auto* array = value.if_array()) {
     write_members('[', ']', *array,
                   [&](const json::value& item) { write_pretty(out, item, depth + 1, sink); });
-  } else if (const auto* number = value.if_double()) {
-    out += fmt::to_string(*number);  // Boost writes 0.5 as 5E-1
   } else {
-    out += json::serialize(value);
+    write_compact(out, value);
   }
 }
 
 }  // namespace
 
-std::optional<json::value> parse_json(std::string_view text) {
+std::optional<json::value> parse_json(std::string_view text, std::size_t most_depth) {
   json::error_code failure;
-  json::value value = json::parse(text, failure, {}, {.max_depth = 64});
+  json::value value = json::parse(text, failure, {}, {.max_depth = most_depth});
   if (failure) return std::nullopt;
   return value;
 }
 
-std::string compact_json(const json::value& value) { return json::serialize(value); }
+std::string compact_json(const json::value& value) {
+  std::string text;
+  write_compact(text, value);
+  return text;
+}
 
 void write_pretty_json(const json::value& value, const TextSink& sink) {
   std::string out;

@@ -10,7 +10,7 @@ namespace homeroom {
 
 namespace json = boost::json;
 
-std::optional<json::value> parse_json(std::string_view text);
+std::optional<json::value> parse_json(std::string_view text, std::size_t most_depth = 64);
 std::string compact_json(const json::value& value);
 std::string pretty_json(const json::value& value);
 // The same in pieces, so that a large result is not held twice.

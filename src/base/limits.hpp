@@ -41,6 +41,13 @@ constexpr std::size_t query_bytes = 10'000;
 constexpr std::size_t hits = 200;
 constexpr std::size_t model_bytes = 1024 * megabyte;
 
+constexpr std::size_t request_bytes = megabyte;
+constexpr std::size_t request_with_file_bytes = 16 * megabyte;
+constexpr std::size_t request_depth = 32;
+constexpr std::size_t field_bytes = 16'384;
+constexpr std::size_t upload_bytes = 256 * megabyte;
+constexpr std::size_t agent_reply_bytes = 4 * megabyte;
+
 constexpr std::size_t reply_bytes = 64 * megabyte;
 constexpr std::size_t list_pages = 500;
 constexpr std::size_t settings_bytes = megabyte;

@@ -100,6 +100,33 @@ std::optional<std::size_t> Settings::count(std::string_view name, std::size_t le
   return number_within(name, get(name), least, most);
 }
 
+bool Settings::is_on(std::string_view name, bool by_default) const {
+  const auto typed = get(name);
+  if (!typed) return by_default;
+  if (one_of(ascii_lower(*typed), {"1", "true", "yes", "on"})) return true;
+  if (one_of(ascii_lower(*typed), {"0", "false", "no", "off"})) return false;
+  throw Error{Code::invalid_input,
+              {fmt::format("{} is \"{}\", which is neither on nor off", name, *typed),
+               "Set it to true or false."}};
+}
+
+std::vector<std::string> Settings::list(std::string_view name) const {
+  std::vector<std::string> items;
+  for (const auto& item : split(get(name).value_or(""), ",")) {
+    if (!trim(item).empty()) items.emplace_back(trim(item));
+  }
+  return items;
+}
+
+Settings Settings::with(const Variables& overrides) const {
+  Settings changed = *this;
+  for (const auto& [name, value] : overrides) {
+    for (auto& [source, variables] : changed.sources_) variables.erase(name);
+    changed.sources_[Source::environment][name] = value;
+  }
+  return changed;
+}
+
 fs::path Settings::user_folder(std::string_view variable, std::string_view under_home) const {
   if (const auto folder = find_in(Source::environment, {variable})) {
     return fs::path{folder->text} / "homeroom";

@@ -31,6 +31,14 @@ class Settings {
   std::optional<std::size_t> count(std::string_view name, std::size_t least,
                                    std::size_t most) const;
 
+  // Throws if it is set to anything but 1, true, yes, on or their opposites.
+  bool is_on(std::string_view name, bool by_default = false) const;
+  // Separated by commas.
+  std::vector<std::string> list(std::string_view name) const;
+
+  // With these in place of what any source says. An empty value unsets.
+  Settings with(const Variables& overrides) const;
+
   // A setting that names one.
   std::optional<std::filesystem::path> folder(std::string_view name) const;
   std::filesystem::path data_folder() const;

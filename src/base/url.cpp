@@ -64,6 +64,23 @@ Url service_url(std::string_view typed, std::string_view setting) {
   return *url;
 }
 
+std::string query_of(const std::map<std::string, std::string>& fields) {
+  std::string query;
+  for (const auto& [name, value] : fields)
+    query += (query.empty() ? "" : "&") + percent_encode(name) + '=' + percent_encode(value);
+  return query;
+}
+
+std::map<std::string, std::string> fields_of(std::string_view query) {
+  std::map<std::string, std::string> fields;
+  for (const std::string& field : split(replace_all(query, "+", " "), "&")) {
+    const std::size_t equals = field.find('=');
+    fields[percent_decode(field.substr(0, equals))] =
+        equals == std::string::npos ? "" : percent_decode(field.substr(equals + 1));
+  }
+  return fields;
+}
+
 std::string percent_decode(std::string_view text) {
   if (text.empty()) return "";
   int size = 0;

@@ -1,5 +1,6 @@
 // Web addresses, parsed by the library that also fetches them, so that the two cannot disagree.
 #pragma once
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -23,6 +24,10 @@ struct Url {
 // A service's address as people type it: the scheme is optional, and a final slash is dropped.
 // Plain HTTP is accepted on loopback only. `setting` names the value in messages.
 Url service_url(std::string_view typed, std::string_view setting);
+
+std::string query_of(const std::map<std::string, std::string>& fields);
+// Of a name that is given twice, the last counts.
+std::map<std::string, std::string> fields_of(std::string_view query);
 
 std::string percent_decode(std::string_view text);
 // Encodes all but unreserved characters and those in `kept`.

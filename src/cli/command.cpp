@@ -28,14 +28,18 @@ Command command_for(const Operation& operation) {
 
 std::vector<Command> make_commands() {
   std::vector<Command> commands;
-  for (const Operation& operation : operations::all_operations())
-    commands.push_back(command_for(operation));
+  for (const Operation& operation : operations::all_operations()) {
+    if (!operation.command.empty()) commands.push_back(command_for(operation));
+  }
   const auto create = std::ranges::find(commands, "create-repo", &Command::name);
   Command wizard = wizard_command(create->fields);
   create->fields.push_back(
       switch_field("confirm_type", "Show the type that was inferred, and ask first"));
   commands.push_back(run_agents_command());
   commands.push_back(serve_command());
+  commands.push_back(mcp_command());
+  commands.push_back(worker_command());
+  commands.push_back(keygen_command());
   commands.push_back(login_command());
   commands.push_back(std::move(wizard));
   commands.push_back(completion_command());
@@ -69,7 +73,7 @@ workflow::Context open_context(Console& console,
 
 int show(Console& console, const Call& call, const operations::Result& result) {
   const operations::View& view = result.view;
-  if (call.wants_json()) {
+  if (call.wants_json() || view.is_json) {
     write_pretty_json(result.value, [&](std::string_view piece) { console.print(piece); });
   } else {
     console.print(lay_out(view, console.output_style()));

@@ -41,9 +41,12 @@ workflow::Context open_context(Console& console,
 int show(Console& console, const Call& call, const operations::Result& result);
 
 Command completion_command();
+Command keygen_command();
 Command login_command();
+Command mcp_command();
 Command run_agents_command();
 Command serve_command();
+Command worker_command();
 Command wizard_command(std::vector<operations::Field> create_fields);
 
 // Shows the plan for this input, asks for the type, and fixes both assignment and type in it.

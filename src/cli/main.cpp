@@ -14,9 +14,10 @@ int exit_code(Code code) { return code == Code::usage ? 2 : code == Code::creden
 }  // namespace
 
 int main(std::vector<std::string> arguments) {
-  const bool is_wizard = file_name_of(arguments.at(0)) == "canvas-github-agent-cli";
+  const std::string program{file_name_of(arguments.at(0))};
   arguments.erase(arguments.begin());
-  if (is_wizard) arguments.insert(arguments.begin(), "wizard");
+  if (program == "canvas-github-agent-cli") arguments.insert(arguments.begin(), "wizard");
+  if (program == "canvas-github-agent-mcp") arguments.insert(arguments.begin(), "mcp");
 
   Console console;
   try {

@@ -1,7 +1,11 @@
 #include <fmt/core.h>
 
+#include "accounts/hosting.hpp"
 #include "base/codec.hpp"
 #include "cli/command.hpp"
+#include "delegation/options.hpp"
+#include "mcp/stdio.hpp"
+#include "operations/workers.hpp"
 #include "server/server.hpp"
 #include "workflow/credentials.hpp"
 
@@ -23,9 +27,51 @@ std::uint16_t port_number(std::int64_t number) {
                "Use one up to 65535, or 0 for any that is free."}};
 }
 
+// So that a mistyped setting stops the start, and not some later request.
+workflow::Context checked_context(Console& console) {
+  workflow::Context context = open_context(console);
+  delegation::Options::from(context.settings());
+  accounts::service_base_url(context.settings());
+  for (const char* name : {"CANVAS_USE_MCP", "HOMEROOM_MCP_MAY_PUBLISH"})
+    context.settings().is_on(name);
+  return context;
+}
+
+void warn_of_hosting(Console& console, const Settings& settings) {
+  if (!settings.find({"CANVAS_INSTITUTION_URL", "CANVAS_API_URL"}))
+    console.warn(
+        fmt::format("Users will sign in to {}. For another school, set CANVAS_INSTITUTION_URL.",
+                    accounts::institution_url(settings).host));
+  if (!accounts::developer_key(settings))
+    console.warn(
+        "Users can only paste tokens, which Canvas's API policy forbids an app to ask of others. "
+        "Set CANVAS_CLIENT_ID and CANVAS_CLIENT_SECRET.");
+}
+
+int serve_mcp(Console& console, const Call& /*call*/) {
+  workflow::Context context = checked_context(console);
+  const Seconds stop_time = operations::stop_time(context.settings());
+  operations::Workers workers{context, operations::Workers::Serving::operator_only};
+  mcp::serve_stdio(context);
+  if (!workers.stop(Patience::after(stop_time))) std::_Exit(0);
+  return 0;
+}
+
+int work(Console& console, const Call& /*call*/) {
+  const workflow::Context context = checked_context(console);
+  server::Options::from(context.settings());
+  server::work(context.settings());
+  return 0;
+}
+
+int print_key(Console& console, const Call& /*call*/) {
+  console.print(Cipher::new_key() + '\n');
+  return 0;
+}
+
 int run(Console& console, const Call& call) {
   const auto input = from_json<ServeInput>(call.input);
-  workflow::Context context = open_context(console);
+  const workflow::Context context = checked_context(console);
   server::Options options = server::Options::from(context.settings());
   options.host = input.host.value_or(options.host);
   options.port = port_number(input.port.value_or(options.port));
@@ -35,10 +81,12 @@ int run(Console& console, const Call& call) {
     console.warn(fmt::format("Every reply is scripted in {}; no model is asked.", *input.replay));
   } else if (!workflow::has_model(context.settings())) {
     console.warn(
-        "No model is set, so every run will fail. Set OPENAI_API_KEY or OPENAI_BASE_URL, or use "
+        "No model is set, so agents and reviews will fail. Set OPENAI_API_KEY or OPENAI_BASE_URL, "
+        "or use "
         "--replay.");
   }
-  server::serve(context, options);
+  if (options.has_login) warn_of_hosting(console, context.settings());
+  server::serve(context.settings(), options, context.progress());
   return 0;
 }
 
@@ -46,15 +94,30 @@ int run(Console& console, const Call& call) {
 
 Command serve_command() {
   const json::object number{{"type", "integer"}};
-  return {
-      "serve",
-      "Serve the agent socket, until Ctrl-C",
-      {"homeroom serve", "homeroom serve --replay examples/grader/grader_transcript.json"},
-      {{{"host", "The address to listen on; any but localhost needs HOMEROOM_SERVE_TOKEN", "HOST"}},
-       {{"port", "For HTTP; 8000 by default", "N"}, number},
-       {{"socket_port", "For the agent socket; 8765 by default", "N"}, number},
-       {{"replay", "Take every reply from a scripted transcript, with no model", "FILE"}}},
-      run};
+  return {"serve",
+          "Serve HTTP, MCP and the agent socket, until Ctrl-C",
+          {"homeroom serve", "homeroom serve --replay examples/grader/grader_transcript.json"},
+          {{{"host", "The address to listen on; any but localhost needs login or a token", "HOST"}},
+           {{"port", "For HTTP; 8000 by default", "N"}, number},
+           {{"socket_port", "For the agent socket; 8765 by default", "N"}, number},
+           {{"replay", "Take every reply from a scripted transcript, with no model", "FILE"}}},
+          run};
+}
+
+Command mcp_command() {
+  return {"mcp", "Serve MCP on standard input and output", {"homeroom mcp"}, {}, serve_mcp};
+}
+
+Command worker_command() {
+  return {"worker", "Run queued tasks and grading, until Ctrl-C", {"homeroom worker"}, {}, work};
+}
+
+Command keygen_command() {
+  return {"keygen",
+          "Print a new key for CREDENTIAL_ENCRYPTION_KEY",
+          {"homeroom keygen"},
+          {},
+          print_key};
 }
 
 }  // namespace homeroom::cli

@@ -5,6 +5,7 @@
 #include "base/codec.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "grading/intake/roster.hpp"
 #include "store/queries.hpp"
 
 namespace homeroom::grading {
@@ -60,7 +61,7 @@ void Ledger::save() {
   });
 }
 
-StoredRun read_run(store::Database& database, store::Owner owner, const std::string& run_id) {
+Run read_run(store::Database& database, store::Owner owner, const std::string& run_id) {
   const std::string start = ascii_lower(trim(run_id));
   const auto runs = database.run(sql("runs"), {{"owner_id", owner.id}});
   std::vector<const store::Row*> found;
@@ -69,19 +70,23 @@ StoredRun read_run(store::Database& database, store::Owner owner, const std::str
   }
   if (found.size() != 1) {
     throw Error{
-        Code::not_found,
+        Code::no_such_item,
         {fmt::format("{} run has the id {}", found.empty() ? "No" : "More than one", run_id),
          runs.empty() ? "Run `homeroom grade` first, with the same HOMEROOM_DATA_DIR."
                       : fmt::format("Use the one that `grade` printed. The latest is {}.",
                                     runs.front().text("id"))}};
   }
   if (found[0]->text("status") != "completed")
-    throw Error{Code::conflict,
-                {"That run has not ended", "Run the same `homeroom grade` again, to finish it."}};
-  StoredRun run{found[0]->text("id"),
-                string_at(parse_json(found[0]->text("result")).value(), "/title")};
-  std::ranges::transform(database.run(sql("results"), {{"owner_id", owner.id}, {"run_id", run.id}}),
-                         std::back_inserter(run.submissions), result_in);
+    throw Error{Code::wrong_state,
+                {"That run has not ended, or has failed", "Wait for it, or start it again."}};
+  json::value summary = from_json_text<json::value>(found[0]->text("result"));
+  summary.as_object().erase("submissions");
+  auto run = from_json<Run>(summary);
+  run.run_id = found[0]->text("id");
+  std::ranges::transform(
+      database.run(sql("results"), {{"owner_id", owner.id}, {"run_id", run.run_id}}),
+      std::back_inserter(run.submissions), result_in);
+  std::ranges::sort(run.submissions, {}, [](const auto& each) { return rank_of_id(each.id); });
   return run;
 }
 

@@ -3,8 +3,7 @@
 #include <mutex>
 #include <optional>
 
-#include "grading/result.hpp"
-#include "tasks/task.hpp"
+#include "grading/run.hpp"
 
 namespace homeroom::grading {
 
@@ -33,12 +32,7 @@ class Ledger {
   std::vector<Write> unsaved_;
 };
 
-struct StoredRun {
-  std::string id;
-  std::string title;
-  std::vector<SubmissionResult> submissions;
-};
 // By its id, or the start of it. Throws unless there is one such run, and it has ended.
-StoredRun read_run(store::Database& database, store::Owner owner, const std::string& run_id);
+Run read_run(store::Database& database, store::Owner owner, const std::string& run_id);
 
 }  // namespace homeroom::grading

@@ -15,9 +15,9 @@ UPDATE graded_submissions SET reviewed = :result
 WHERE owner_id = :owner_id AND run_id = :run_id AND submission_id = :submission_id;
 
 -- name: runs
-SELECT id, status, result FROM tasks WHERE owner_id = :owner_id AND subject LIKE 'grade %'
+SELECT id, status, result FROM tasks WHERE owner_id = :owner_id AND kind = 'grade'
 ORDER BY submitted_at DESC;
 
 -- name: results
 SELECT COALESCE(reviewed, result) AS result FROM graded_submissions
-WHERE owner_id = :owner_id AND run_id = :run_id ORDER BY submission_id;
+WHERE owner_id = :owner_id AND run_id = :run_id;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/codec.hpp"
 #include "base/crypto.hpp"
 #include "base/error.hpp"
 #include "base/files.hpp"
@@ -129,26 +130,18 @@ class ClassGrader {
   std::atomic<std::int64_t> reused_ = 0;
 };
 
-// Removes a folder when the run ends, and what a run that was killed left in it.
-struct Scratch {
-  explicit Scratch(fs::path folder) : path{std::move(folder)} { fs::remove_all(path); }
-  ~Scratch() {
-    std::error_code ignored;
-    fs::remove_all(path, ignored);
-  }
-  fs::path path;
-};
-
 }  // namespace
 
 Run grade_class(const RunRequest& request, const Settings& settings, store::Database& database,
                 const Progress& progress) {
-  Spec spec = load_spec(request.spec);
+  Spec spec = load_spec(request.spec,
+                        request.task != nullptr ? SpecReach::own_folder : SpecReach::anywhere);
   const fs::path submissions = fs::weakly_canonical(fs::absolute(request.submissions));
   const Host host = Host::from(
       settings, {spec.path.has_extension() ? spec.path.parent_path() : spec.path, submissions});
 
-  const store::Owner owner = store::find_or_add_owner(database, "", 0);
+  const store::Owner owner =
+      request.task != nullptr ? request.task->owner() : store::find_or_add_owner(database, "", 0);
   std::optional<agents::StoredChat> chat;
   std::optional<Review> review;
   if (request.reviewer != nullptr) {
@@ -166,18 +159,23 @@ Run grade_class(const RunRequest& request, const Settings& settings, store::Data
   }
   const std::string subject = "grade " + percent_encode(spec.path.string(), "/") + ' ' +
                               percent_encode(submissions.string(), "/");
-  tasks::Task task{database, owner, subject,
-                   json::object{{"reuses_results", request.reuses_results}}, progress};
+  std::optional<tasks::Task> own_task;
+  tasks::Task& task =
+      request.task != nullptr
+          ? *request.task
+          : own_task.emplace(database, owner, subject,
+                             json::object{{"reuses_results", request.reuses_results}}, progress);
   Run run{.run_id = task.id(),
           .title = spec.title,
           .canvas_assignment_id = spec.canvas_assignment_id,
           .warnings = warnings_about(spec)};
-  task.run([&] {
+  const auto work = [&] {
     progress("Reading the submissions");
     const Scratch scratch{host.data_folder / "unpacked" / task.id()};
     const Roster roster = read_roster(request.submissions, scratch.path,
                                       {spec.path, spec.criteria_file(), spec.prompts_folder()});
     run.has_canvas_ids = roster.has_canvas_ids;
+    if (request.before_grading) request.before_grading(roster.handins.size());
 
     Grader first{spec, host};
     const Toolchain toolchain = preflight(spec, roster.handins.size(), host, first, progress);
@@ -189,9 +187,15 @@ Run grade_class(const RunRequest& request, const Settings& settings, store::Data
       for (const SubmissionResult& result : run.submissions) ledger.add_reviewed(result);
       ledger.save();
     }
-    return json::object{{"title", run.title}, {"submissions", run.submissions.size()}};
-  });
+    return summary_of(run);
+  };
+  own_task ? own_task->run(work) : work();
   return run;
+}
+
+json::value summary_of(const Run& run) {
+  return to_json(Run{run.run_id, run.title, run.canvas_assignment_id, run.has_canvas_ids,
+                     run.reused, run.warnings, run.review});
 }
 
 }  // namespace homeroom::grading

@@ -9,10 +9,7 @@
 #include "base/settings.hpp"
 #include "grading/result.hpp"
 #include "services/llm/client.hpp"
-
-namespace homeroom::store {
-class Database;
-}
+#include "tasks/task.hpp"
 
 namespace homeroom::grading {
 
@@ -23,6 +20,9 @@ struct RunRequest {
   bool reuses_results = true;
   llm::Client* reviewer = nullptr;             // with none, nothing is sent to any model
   std::optional<std::filesystem::path> brief;  // in place of the spec's
+  // For a run from the queue, whose caller records how it ends. Its spec may name no outside path.
+  tasks::Task* task = nullptr;
+  std::function<void(std::size_t submissions)> before_grading;  // may throw
 };
 
 struct RunReview {
@@ -50,5 +50,8 @@ BOOST_DESCRIBE_STRUCT(Run, (),
 
 Run grade_class(const RunRequest& request, const Settings& settings, store::Database& database,
                 const Progress& progress);
+
+// What a run's task keeps as its result. The submissions are in the ledger.
+json::value summary_of(const Run& run);
 
 }  // namespace homeroom::grading

@@ -5,7 +5,7 @@
 #include "grading/calibration/calibration.hpp"
 #include "grading/report/statistics.hpp"
 #include "operations/declare.hpp"
-#include "workflow/context.hpp"
+#include "operations/given_file.hpp"
 
 namespace homeroom::operations {
 namespace {
@@ -13,21 +13,21 @@ namespace {
 using grading::Calibration;
 using grading::points_text;
 
-struct CalibrateInput {
+struct CalibrateInput : InlineFile {
   std::string run_id;
-  std::string grades;
+  std::optional<std::string> grades;
 };
-BOOST_DESCRIBE_STRUCT(CalibrateInput, (), (run_id, grades))
+BOOST_DESCRIBE_STRUCT(CalibrateInput, (InlineFile), (run_id, grades))
 
 Calibration run(Context& context, const CalibrateInput& input) {
-  if (input.run_id.empty() || input.grades.empty()) {
+  if (input.run_id.empty() || (!input.grades && !input.content_base64 && !context.attachment())) {
     throw Error{Code::usage,
                 {"calibrate needs a run and your grades",
                  "Run it as `homeroom calibrate RUN_ID GRADES.csv`."}};
   }
-  const store::Owner owner = store::find_or_add_owner(context.database(), "", 0);
-  return grading::calibrate(grading::read_run(context.database(), owner, input.run_id),
-                            input.grades);
+  const grading::Run run = grading::read_run(context.database(), context.owner(), input.run_id);
+  const GivenFile grades = given_file(context, input.grades, input, limits::grades_bytes).value();
+  return grading::calibrate(run, grades.name, grades.bytes);
 }
 
 View present(const Calibration& output) {
@@ -63,22 +63,25 @@ View present(const Calibration& output) {
 }  // namespace
 
 Operation calibrate() {
-  return declare({.name = "calibrate",
-                  .command = "calibrate",
-                  .caller = Caller::local_owner,
-                  .effect = Effect::reads,
-                  .summary = "Set the agents' scores beside grades that you gave",
-                  .examples = {"homeroom calibrate 3f9a1c2e my-grades.csv"}},
-                 {{.name = "run_id",
-                   .help = "From `grade --review`; its start will do",
-                   .placeholder = "RUN_ID",
-                   .positional = true},
-                  {.name = "grades",
-                   .help = "A column of ids, and one for each criterion or the total",
-                   .placeholder = "GRADES.csv",
-                   .reach = Reach::local,
-                   .positional = true}},
-                 run, present);
+  return declare(
+      {.name = "calibrate",
+       .command = "calibrate",
+       .route = Route{"POST", "/runs/{run_id}/calibrate"},
+       .caller = Caller::key_holder,
+       .effect = Effect::reads,
+       .summary = "Set the agents' scores beside grades that you gave",
+       .examples = {"homeroom calibrate 3f9a1c2e my-grades.csv"}},
+      with_inline_file({{.name = "run_id",
+                         .help = "From `grade --review`; its start will do",
+                         .placeholder = "RUN_ID",
+                         .positional = true,
+                         .required_remotely = true},
+                        {.name = "grades",
+                         .help = "A column of ids, and one for each criterion or the total",
+                         .placeholder = "GRADES.csv",
+                         .reach = Reach::file,
+                         .positional = true}}),
+      run, present);
 }
 
 }  // namespace homeroom::operations

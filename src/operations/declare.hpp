@@ -5,13 +5,16 @@
 
 #include "base/codec.hpp"
 #include "operations/operation.hpp"
+#include "workflow/context.hpp"
 
 namespace homeroom::operations {
 
-// `notes` has one entry for each field of Input, in the order in which help lists them.
+struct NoInput {};
+BOOST_DESCRIBE_STRUCT(NoInput, (), ())
+
+// With no handler. `notes` has one entry for each field of Input, in the order of the help.
 template <class Input, class Output>
-Operation declare(Declaration declaration, const FieldNotes& notes,
-                  Output (*handler)(Context&, const Input&), View (*present)(const Output&)) {
+Operation describe(Declaration declaration, const FieldNotes& notes) {
   std::vector<Field> fields;
   fields.reserve(notes.size());
   for (const FieldNote& note : notes) fields.push_back({note, {}});
@@ -22,11 +25,39 @@ Operation declare(Declaration declaration, const FieldNotes& notes,
     field->schema = schema_of<Member>();
     field->schema["default"] = to_json(member);
   });
-  return {std::move(declaration), std::move(fields), schema_of<Output>,
-          [=](Context& context, const json::value& input) {
-            const Output output = handler(context, from_json<Input>(input));
-            return Result{to_json(output), present(output)};
-          }};
+  return {std::move(declaration), std::move(fields), schema_of<Output>};
+}
+
+// One with no command needs no view.
+template <class Input, class Output>
+Operation declare(Declaration declaration, const FieldNotes& notes,
+                  Output (*handler)(Context&, const Input&),
+                  View (*present)(const Output&) = nullptr) {
+  Operation operation = describe<Input, Output>(std::move(declaration), notes);
+  operation.run = [=](Context& context, const json::value& input) {
+    const Output output = handler(context, from_json<Input>(input));
+    const bool is_seen = present != nullptr && !context.identity().is_remote;
+    return Result{to_json(output), is_seen ? present(output) : View{}};
+  };
+  return operation;
+}
+
+// The handler gives the JSON of an Output, with no path in it.
+template <class Output, class Input>
+Operation declare_as_text(Declaration declaration, const FieldNotes& notes,
+                          std::string (*handler)(Context&, const Input&)) {
+  Operation operation = describe<Input, Output>(std::move(declaration), notes);
+  operation.run_as_text = [=](Context& context, const json::value& input) {
+    return handler(context, from_json<Input>(input));
+  };
+  operation.run = [as_text = operation.run_as_text](Context& context, const json::value& input) {
+    return Result{from_json_text<json::value>(as_text(context, input))};
+  };
+  return operation;
+}
+
+inline FieldNote required(std::string_view name, std::string_view help) {
+  return {.name = name, .help = help, .required_remotely = true};
 }
 
 }  // namespace homeroom::operations

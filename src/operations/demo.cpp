@@ -106,9 +106,9 @@ Demo run(Context& users_context, const DemoInput& input) {
   for (const auto& assignment : course.source->assignments(course.course_id)) {
     request.assignment_id = assignment.id;
     request.to = (folder / portable_name(slug(assignment.name))).string();
-    const auto created =
-        workflow::create_workspace(context, request, workflow::read_assignment(context, request));
-    demo.workspaces.push_back({assignment.name, created.workspace.route, *request.to});
+    const auto created = workflow::create_workspace(
+        context, request, workflow::read_assignment(context, request), {});
+    demo.workspaces.push_back({assignment.name, created.route, *request.to});
   }
   grade_sample_class(context, folder / "grading", demo);
   demo.agents = play_sample_agents(folder / "agents");

@@ -10,9 +10,6 @@ namespace {
 
 using workflow::CheckStatus;
 
-struct NoInput {};
-BOOST_DESCRIBE_STRUCT(NoInput, (), ())
-
 void check_grading(Context& context, std::vector<workflow::Check>& checks) {
   try {
     sandbox::Sandbox sandbox{

@@ -45,7 +45,7 @@ Documents remove(Context& context, const RemoveInput& input) {
     return (is_id ? each.document_id : each.document_name) != input.document_id;
   });
   if (found.documents.size() != 1) {
-    throw Error{input.document_id.empty() ? Code::usage : Code::not_found,
+    throw Error{input.document_id.empty() ? Code::usage : Code::no_such_item,
                 {fmt::format("\"{}\" is not the id or name of one document", input.document_id),
                  "See `homeroom list-documents`."}};
   }
@@ -92,7 +92,7 @@ Operation remove_document() {
                   .command = "remove-document",
                   .route = Route{"DELETE", "/courses/{course_id}/documents/{document_id}"},
                   .caller = Caller::user,
-                  .effect = Effect::writes,
+                  .effect = Effect::removes,
                   .summary = "Take a document out of a course's search",
                   .examples = {"homeroom remove-document --course-id 12 slides.pdf"}},
                  notes, remove, present_removed);

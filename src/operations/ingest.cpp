@@ -2,7 +2,9 @@
 
 #include "base/parallel.hpp"
 #include "base/text.hpp"
+#include "operations/call.hpp"
 #include "operations/declare.hpp"
+#include "operations/given_file.hpp"
 #include "operations/shapes.hpp"
 #include "search/searcher.hpp"
 #include "workflow/library.hpp"
@@ -11,12 +13,12 @@
 namespace homeroom::operations {
 namespace {
 
-struct IngestInput : workflow::CourseChoice {
+struct IngestInput : workflow::CourseChoice, InlineFile {
   std::optional<std::string> file_path;
   std::optional<std::string> document_name;
   bool from_modules = false;
 };
-BOOST_DESCRIBE_STRUCT(IngestInput, (workflow::CourseChoice),
+BOOST_DESCRIBE_STRUCT(IngestInput, (workflow::CourseChoice, InlineFile),
                       (file_path, document_name, from_modules))
 
 struct Failure {
@@ -42,30 +44,43 @@ BOOST_DESCRIBE_STRUCT(IngestResult, (),
                       (status, course_id, document_id, document_name, chunk_count, collection,
                        storage_path, search_mode, documents, failures, warnings))
 
-std::vector<workflow::Incoming> local_files(const IngestInput& input) {
-  if (!input.file_path && !input.from_modules)
-    throw Error{Code::usage,
-                {"Nothing was named to ingest",
-                 "Pass --file-path with a file or folder, or --from-modules."}};
-  if (input.document_name &&
-      (input.from_modules || std::filesystem::is_directory(*input.file_path)))
-    throw Error{Code::usage,
-                {"--document-name names one file", "Leave it out, or ingest that file alone."}};
-  auto files =
-      input.file_path ? workflow::files_at(*input.file_path) : std::vector<workflow::Incoming>{};
-  if (input.document_name && !one_line(*input.document_name).empty())
-    files.front().name = shorten(one_line(*input.document_name), 200);
-  return files;
+std::vector<workflow::Incoming> named_files(Context& context, const IngestInput& input) {
+  if (input.file_path && !input.content_base64 && !context.identity().is_remote)
+    return workflow::files_at(*input.file_path);
+  auto given = given_file(context, input.file_path, input, limits::document_bytes);
+  if (!given) return {};
+  return {{given->name,
+           given->name,
+           "",
+           {given->name},
+           [bytes = std::make_shared<std::string>(std::move(given->bytes))] {
+             return std::move(*bytes);
+           }}};
 }
 
 IngestResult run(Context& context, const IngestInput& input) {
-  std::vector<workflow::Incoming> files = local_files(input);
-  const bool is_one_file = !input.from_modules && !std::filesystem::is_directory(*input.file_path);
+  std::vector<workflow::Incoming> files = named_files(context, input);
+  if (files.empty() && !input.from_modules) {
+    if (context.identity().is_remote)
+      throw BadInput{{{"missing", "file_path", explain(no_file_given("file_path"))}}};
+    throw Error{Code::usage,
+                {"Nothing was named to ingest",
+                 "Pass --file-path with a file or folder, or --from-modules."}};
+  }
+  const bool is_folder = input.file_path && !context.identity().is_remote &&
+                         std::filesystem::is_directory(*input.file_path);
+  const bool is_one_file = !input.from_modules && !is_folder;
+  if (input.document_name && !is_one_file)
+    throw Error{Code::usage,
+                {"--document-name names one file", "Leave it out, or ingest that file alone."}};
+  if (input.document_name && !one_line(*input.document_name).empty())
+    files.front().name = shorten(one_line(*input.document_name), 200);
   search::Materials materials = workflow::documents_of(context, input);
   IngestResult result{.course_id = materials.holder().course_id,
                       .collection = materials.holder().collection,
                       .storage_path = context.searcher().folder().string()};
-  const auto loading = in_background([&] { context.searcher().warm_up(); });
+  const auto loading =
+      in_background([&] { context.searcher().warm_up(search::Effort::whatever_it_takes); });
   if (input.from_modules)
     std::ranges::move(
         workflow::module_files(context, workflow::open_course(context, input), result.warnings),
@@ -109,7 +124,7 @@ Operation ingest() {
   FieldNotes notes = course_notes();
   notes.insert(notes.end(),
                {{"file_path", "A PDF, DOCX, PPTX, Markdown, HTML or text file, or a folder of them",
-                 "FILE", Reach::local},
+                 "FILE", Reach::file},
                 {"document_name", "What to call it; its file's name by default", "NAME"},
                 {"from_modules", "Take the slides and files that the course's modules link to"}});
   return declare({.name = "ingest_course_document",
@@ -120,7 +135,7 @@ Operation ingest() {
                   .summary = "Add documents to a course's search, replacing any of the same name",
                   .examples = {"homeroom ingest-pdf --course-id 12 --file-path slides/",
                                "homeroom ingest-pdf --course-id 12 --from-modules"}},
-                 notes, run, present);
+                 with_inline_file(notes), run, present);
 }
 
 }  // namespace homeroom::operations

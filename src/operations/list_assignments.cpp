@@ -2,6 +2,7 @@
 #include "brief/secrets.hpp"
 #include "operations/declare.hpp"
 #include "operations/shapes.hpp"
+#include "workflow/listing.hpp"
 
 namespace homeroom::operations {
 namespace {
@@ -32,9 +33,8 @@ void remove_secrets(json::value& value) {
 }
 
 Assignments run(Context& context, const workflow::CourseChoice& input) {
-  const auto course = workflow::open_course(context, input);
   Assignments output;
-  for (auto& each : course.source->assignments(course.course_id)) {
+  for (auto& each : workflow::list_assignments(context, input)) {
     if (each.description) each.description = brief::without_secrets(*each.description, {});
     remove_secrets(each.submission);
     output.assignments.push_back({summarize(each), each.description, each.updated_at,

@@ -1,6 +1,7 @@
 #include "base/text.hpp"
 #include "operations/declare.hpp"
 #include "operations/shapes.hpp"
+#include "workflow/listing.hpp"
 
 namespace homeroom::operations {
 namespace {
@@ -11,7 +12,7 @@ struct Courses {
 BOOST_DESCRIBE_STRUCT(Courses, (), (courses))
 
 Courses run(Context& context, const workflow::SourceChoice& input) {
-  return {workflow::open_source(context, input)->courses()};
+  return {workflow::list_courses(context, input)};
 }
 
 View present(const Courses& output) {

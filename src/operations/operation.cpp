@@ -23,6 +23,15 @@ json::object Operation::input_schema() const {
       {"type", "object"}, {"properties", std::move(properties)}, {"required", std::move(required)}};
 }
 
+bool Operation::takes_file() const {
+  return std::ranges::count(fields, Reach::file, &Field::reach) > 0;
+}
+
+bool Operation::is_tool(const Settings& settings) const {
+  return route && caller != Caller::account &&
+         (effect != Effect::publishes || settings.is_on("HOMEROOM_MCP_MAY_PUBLISH"));
+}
+
 const Operation& operation_named(std::string_view name) {
   const auto found = std::ranges::find(all_operations(), name, &Operation::name);
   if (found == all_operations().end())

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/json.hpp"
+#include "base/settings.hpp"
 #include "operations/view.hpp"
 
 namespace homeroom::workflow {
@@ -21,6 +22,7 @@ enum class Reach {
   everywhere,
   local,   // names a path or an address, so no remote caller may give it
   remote,  // has no flag
+  file,    // a path, in whose place a remote caller may attach a file
 };
 
 // What the type of an input's field cannot say about it.
@@ -42,18 +44,27 @@ struct Field : FieldNote {
 struct Route {
   std::string_view method;
   std::string_view path;  // with {field} for a part taken from the input
+  int status = 200;
 };
 
 enum class Caller {
-  user,         // anyone who is signed in, acting with their own tokens
+  anyone,
+  user,         // acting with their own tokens, or with the operator's if there is no login
+  key_holder,   // a user who, if there is no login, has the token that `serve` printed
+  account,      // a user who has signed in, and is not a model: it is no MCP tool
   local_owner,  // only the person at this machine's command line
 };
 
-enum class Effect { reads, writes };
+enum class Effect {
+  reads,
+  writes,
+  removes,
+  publishes,  // hands in work or posts grades, which a model may do only by the operator's leave
+};
 
 struct Declaration {
-  std::string_view name;  // also the MCP tool's
-  std::string_view command;
+  std::string_view name;     // also the MCP tool's
+  std::string_view command;  // empty if it has none
   std::optional<Route> route;
   Caller caller;
   Effect effect;
@@ -70,9 +81,13 @@ struct Operation : Declaration {
   std::vector<Field> fields;
   std::function<json::object()> output_schema;
   std::function<Result(Context&, const json::value& input)> run;
+  // Set if the result is kept as JSON, and is quicker to pass on than to parse.
+  std::function<std::string(Context&, const json::value& input)> run_as_text;
 
   // For remote callers.
   json::object input_schema() const;
+  bool takes_file() const;
+  bool is_tool(const Settings& settings) const;
 };
 
 const std::vector<Operation>& all_operations();

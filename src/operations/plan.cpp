@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
+#include "base/parallel.hpp"
 #include "base/text.hpp"
+#include "delegation/discovery.hpp"
 #include "operations/declare.hpp"
 #include "operations/shapes.hpp"
 #include "workflow/destination.hpp"
@@ -28,7 +30,7 @@ struct DelegationCandidate {
   std::string priority;
   std::string why;
   std::vector<std::string> ecosystem_signals;
-  std::vector<json::value> candidates;
+  std::vector<delegation::Candidate> candidates;
 };
 BOOST_DESCRIBE_STRUCT(DelegationCandidate, (),
                       (capability, priority, why, ecosystem_signals, candidates))
@@ -101,6 +103,14 @@ void add_steps(Plan& plan, bool has_tests) {
       {"identity_policy", "later", "Needed only once work goes to other agents"});
 }
 
+void add_candidates(Context& context, const Delegation& input, DelegationCandidate& wanted) {
+  const bool is_live = (wanted.capability == "execution" && input.execution_include_live_results) ||
+                       (wanted.capability == "evaluation" && input.evaluation_include_live_results);
+  wanted.candidates = delegation::discover(context, {wanted.capability, {}, 3, is_live});
+  for (const auto& each : wanted.candidates)
+    add_once(wanted.ecosystem_signals, each.ecosystem_signals);
+}
+
 std::vector<std::string> artifacts_of(const workflow::Content& content) {
   auto paths = content.files.paths();
   if (content.route.destination == DestinationKind::notion) {
@@ -136,6 +146,9 @@ AssignmentPlan run(Context& context, const PlanInput& input) {
       output.plan.context_summary.top_sections.push_back(hit.section_title);
   }
   add_steps(output.plan, content.test_workflow.has_value());
+  auto& wanted = output.plan.delegation_candidates;
+  parallel_for(wanted.size(),
+               [&](std::size_t index) { add_candidates(context, input, wanted[index]); });
   if (output.confidence < 0.8) {
     output.recommendations.push_back(
         fmt::format("The type is a close call. If it is wrong, pass --assignment-type {}.",

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "operations/declare.hpp"
 #include "operations/shapes.hpp"
@@ -11,7 +12,7 @@ namespace homeroom::operations {
 namespace {
 
 struct SearchInput : workflow::CourseChoice {
-  std::string query;
+  std::optional<std::string> query;
   std::int64_t limit = 5;
 };
 BOOST_DESCRIBE_STRUCT(SearchInput, (workflow::CourseChoice), (query, limit))
@@ -32,9 +33,9 @@ struct Hits {
 BOOST_DESCRIBE_STRUCT(Hits, (), (course_id, query, limit, search_mode, results, warnings))
 
 search::Query query_of(const Context& context, const SearchInput& input, search::Shelf shelf) {
-  if (trim(input.query).empty() || input.query.size() > limits::query_bytes)
+  if (!input.query || input.query->size() > limits::query_bytes)
     throw Error{Code::usage,
-                {fmt::format("The query is empty, or over {} bytes", limits::query_bytes),
+                {fmt::format("The query is missing, or over {} bytes", limits::query_bytes),
                  "Pass a few words or a question with --query."}};
   if (input.limit < 0 || std::cmp_greater(input.limit, limits::hits))
     throw Error{Code::usage,
@@ -42,7 +43,8 @@ search::Query query_of(const Context& context, const SearchInput& input, search:
                  "Ask for fewer, or for 0 to get the usual number."}};
   const std::size_t usual =
       context.settings().count("COURSE_CONTEXT_DEFAULT_LIMIT", 1, limits::hits).value_or(5);
-  return {.text = input.query, .shelf = shelf, .limit = input.limit == 0 ? usual : input.limit};
+  const std::size_t limit = input.limit == 0 ? usual : input.limit;
+  return {.text = *input.query, .shelf = shelf, .limit = trim(*input.query).empty() ? 0 : limit};
 }
 
 Hits find(Context& context, search::Materials& materials, const search::Query& query,
@@ -51,7 +53,7 @@ Hits find(Context& context, search::Materials& materials, const search::Query& q
   search::Results results = context.searcher().search(
       materials, query, search::Effort::whatever_it_takes, context.progress());
   return {course_id,
-          input.query,
+          *input.query,
           input.limit,
           results.mode,
           workflow::course_hits(results.hits, course_id),
@@ -71,6 +73,8 @@ Hits in_documents(Context& context, const SearchInput& input) {
 Hits in_modules(Context& context, const ModuleSearchInput& input) {
   using enum workflow::Freshness;
   const search::Query query = query_of(context, input, search::Shelf::modules);
+  const auto loading =
+      in_background([&] { context.searcher().warm_up(search::Effort::whatever_it_takes); });
   auto [materials, warnings] = workflow::read_modules(
       context, workflow::open_course(context, input), input.refresh ? now : within_ttl);
   Hits hits = find(context, materials, query, input);

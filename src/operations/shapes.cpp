@@ -61,6 +61,12 @@ FieldNotes workspace_notes() {
   return notes;
 }
 
+FieldNotes other_token_notes() {
+  return {{"github_token", "With the repo and workflow scopes"},
+          {"notion_token", "Your own connection's secret; empty to remove it"},
+          {"notion_parent_page_id", "The id or link of the page that your essays go under"}};
+}
+
 AssignmentSummary summarize(const canvas::Assignment& assignment) {
   const std::string own_state = string_at(assignment.submission, "/workflow_state");
   return {.id = assignment.id,
@@ -73,12 +79,14 @@ AssignmentSummary summarize(const canvas::Assignment& assignment) {
 
 RequestEcho echo(const workflow::WorkspaceRequest& request, const Delegation& delegation,
                  canvas::Id course_id) {
-  return {delegation,
-          course_id,
-          request.assignment_id,
-          request.language,
-          request.assignment_type,
-          request.notion_content_mode};
+  RequestEcho echoed{delegation,
+                     course_id,
+                     request.assignment_id,
+                     request.language,
+                     request.assignment_type,
+                     request.notion_content_mode};
+  if (request.stubs) echoed.stubs = true;
+  return echoed;
 }
 
 View documents_view(const std::vector<workflow::DocumentSummary>& documents) {

@@ -15,6 +15,14 @@ FieldNotes course_notes();
 // For WorkspaceRequest and Delegation.
 FieldNotes workspace_notes();
 
+// For accounts::OtherTokens.
+FieldNotes other_token_notes();
+
+struct Done {
+  std::string status = "ok";
+};
+BOOST_DESCRIBE_STRUCT(Done, (), (status))
+
 struct ServiceInfo {
   std::string name = "Canvas Assignment Workflow";
   std::string slug = "canvas-assignment-workflow";
@@ -59,9 +67,14 @@ struct RequestEcho : Delegation {
   std::optional<std::string> language;
   std::optional<std::string> assignment_type;
   std::optional<std::string> notion_content_mode;
+  // Only if they are true.
+  Omittable<bool> stubs;
+  Omittable<bool> public_;
+  Omittable<bool> new_;
 };
 BOOST_DESCRIBE_STRUCT(RequestEcho, (Delegation),
-                      (course_id, assignment_id, language, assignment_type, notion_content_mode))
+                      (course_id, assignment_id, language, assignment_type, notion_content_mode,
+                       stubs, public_, new_))
 RequestEcho echo(const workflow::WorkspaceRequest& request, const Delegation& delegation,
                  canvas::Id course_id);
 

@@ -35,6 +35,7 @@ struct View {
   std::string closing;         // a total, or what to do next
   std::vector<std::string> warnings;
   bool failed = false;
+  bool is_json = false;  // the result is a document, and is shown as it is
 
   void add_each(const char* label, const std::vector<std::string>& values) {
     for (const auto& value : values) rows.push_back({label, value});

@@ -46,7 +46,8 @@ Encoder* Searcher::encoder(const Progress& progress) {
   }
   progress("Loading the embedding model");
   try {
-    return &encoder_.emplace(*files);
+    make_private_folder(folder());
+    return &encoder_.emplace(*files, folder() / "compiled");
   } catch (const Error& error) {
     if (!files->is_downloadable || error.code() != Code::invalid_input) throw;
     throw Error{error.code(),
@@ -55,7 +56,8 @@ Encoder* Searcher::encoder(const Progress& progress) {
   }
 }
 
-void Searcher::warm_up() try {
+void Searcher::warm_up(Effort effort) try {
+  if (effort == Effort::what_is_ready && !fs::exists(folder() / "compiled")) return;
   if (const auto files = chosen_model(settings_); files && files->are_present())
     encoder([](const Activity&) {});
 } catch (const std::exception&) {

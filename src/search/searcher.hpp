@@ -29,8 +29,9 @@ class Searcher {
   Results search(Materials& materials, const Query& query, Effort effort, const Progress& progress);
   // Does ahead of time all that a search of the shelf would have to. There are no hits.
   Results prepare(Materials& materials, Shelf shelf, const Progress& progress);
-  // Loads the model, if it is here. A failure is left for the search that needs it to report.
-  void warm_up();
+  // Loads the model if it is here and, for what_is_ready, has been used before. A failure is left
+  // for the search that needs it to report.
+  void warm_up(Effort effort);
   std::filesystem::path folder() const;
 
  private:

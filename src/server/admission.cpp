@@ -1,16 +1,11 @@
 #include "server/admission.hpp"
 
+#include "accounts/logins.hpp"
 #include "base/crypto.hpp"
 #include "base/text.hpp"
-#include "base/url.hpp"
 
 namespace homeroom::server {
 namespace {
-
-std::string header(const Headers& headers, const std::string& name) {
-  const auto found = headers.find(name);
-  return found != headers.end() ? found->second : "";
-}
 
 bool is_forwarded(const Headers& headers) {
   return std::ranges::any_of(headers, [](const auto& each) {
@@ -20,35 +15,57 @@ bool is_forwarded(const Headers& headers) {
   });
 }
 
+std::optional<Url> host_of(const Request& request, const char* scheme) {
+  const std::string name = request.header("host");
+  return name.find_first_of("@/?#") == std::string::npos ? Url::parse(scheme + name) : std::nullopt;
+}
+
 }  // namespace
 
-std::optional<Refusal> refusal_of(const Headers& headers, const Options& options) {
-  const std::string host_name = header(headers, "host");
-  const auto host = host_name.find_first_of("@/?#") == std::string::npos
-                        ? Url::parse("http://" + host_name)
-                        : std::nullopt;
-  if (headers.contains("origin")) {
-    const auto origin = Url::parse(headers.at("origin"));
-    // Some client libraries give the server's own address, which no other page can have.
-    const bool is_own = origin && host && host->is_loopback() && origin->origin == host->origin;
-    if (!origin || (!is_own && std::ranges::count(options.origins, origin->origin) == 0))
-      return Refusal{403,
-                     "Pages from this origin may not use the server. Its operator can add it to "
-                     "FRONTEND_ORIGINS."};
+std::optional<Response> refusal_of_origin(const Request& request, const Options& options) {
+  if (!request.headers.contains("origin")) return std::nullopt;
+  if (const auto origin = Url::parse(request.header("origin"))) {
+    const auto host = host_of(request, origin->is_https() ? "https://" : "http://");
+    const bool is_own = host && host->origin == origin->origin &&
+                        (host->is_loopback() || options.asks_for_credentials());
+    if (is_own || std::ranges::count(options.origins, origin->origin) > 0) return std::nullopt;
   }
-  if (options.token) {
-    const auto words = split(header(headers, "authorization"), " ");
-    if (words.size() == 2 && ascii_lower(words[0]) == "bearer" &&
-        is_same_secret(words[1], *options.token))
-      return std::nullopt;
-    return Refusal{401,
-                   "The token is missing or wrong. Send HOMEROOM_SERVE_TOKEN as \"Authorization: "
-                   "Bearer TOKEN\"."};
-  }
-  if (host && host->is_loopback() && !is_forwarded(headers)) return std::nullopt;
-  return Refusal{401,
+  return refusal(403,
+                 "Pages from this origin may not use the server. Its operator can add it to "
+                 "FRONTEND_ORIGINS.");
+}
+
+std::optional<Response> refusal_of_stranger(const Request& request, const Options& options,
+                                            int status) {
+  if (options.asks_for_credentials()) return std::nullopt;
+  const auto host = host_of(request, "http://");
+  if (host && host->is_loopback() && !is_forwarded(request.headers)) return std::nullopt;
+  return refusal(status,
                  "This server is for its own computer, at localhost. For others, its operator must "
-                 "set HOMEROOM_SERVE_TOKEN."};
+                 "set CREDENTIAL_ENCRYPTION_KEY or HOMEROOM_SERVE_TOKEN.");
+}
+
+workflow::Context caller_of(workflow::Context& server, const Request& request,
+                            const Options& options) {
+  const std::string bearer = request.bearer_token();
+  if (!options.asks_for_credentials()) {
+    const std::string key = bearer.empty() ? fields_of(request.query)["token"] : bearer;
+    return server.as(
+        {.is_remote = true, .has_key = !key.empty() && is_same_secret(key, options.key)});
+  }
+  if (options.token && is_same_secret(bearer, *options.token))
+    return server.as({.is_remote = true});
+  if (!options.has_login) {
+    throw Error{Code::signed_out,
+                {"The token is missing or wrong",
+                 "Send HOMEROOM_SERVE_TOKEN as \"Authorization: Bearer TOKEN\"."}};
+  }
+  const auto account =
+      accounts::account_with(server, bearer.empty() ? request.cookie(session_cookie) : bearer);
+  if (account) return accounts::act_for(server, *account);
+  throw Error{Code::signed_out,
+              {"You are not signed in, or your login has ended",
+               "Sign in, or send an API token as \"Authorization: Bearer TOKEN\"."}};
 }
 
 }  // namespace homeroom::server

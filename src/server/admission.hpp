@@ -1,21 +1,22 @@
-// Decides who may use the server.
+// Decides who may use the server, and as whom.
 #pragma once
-#include <map>
-#include <optional>
-#include <string>
-
+#include "server/message.hpp"
 #include "server/options.hpp"
+#include "workflow/context.hpp"
 
 namespace homeroom::server {
 
-using Headers = std::map<std::string, std::string>;  // names in lower case
+constexpr char session_cookie[] = "cga_session";
 
-struct Refusal {
-  int status;
-  std::string detail;
-};
+// Any web page can send a request to localhost.
+std::optional<Response> refusal_of_origin(const Request& request, const Options& options);
+// With no credentials to ask for, the client must be on this computer. A page can have its own name
+// resolve to loopback, and a proxy makes a stranger look local.
+std::optional<Response> refusal_of_stranger(const Request& request, const Options& options,
+                                            int status);
 
-// Any web page can open a socket to localhost, and a proxy makes a stranger look local.
-std::optional<Refusal> refusal_of(const Headers& headers, const Options& options);
+// For a request that neither of those refused. May block. Throws Code::signed_out.
+workflow::Context caller_of(workflow::Context& server, const Request& request,
+                            const Options& options);
 
 }  // namespace homeroom::server

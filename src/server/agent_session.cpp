@@ -1,7 +1,10 @@
 #include "server/agent_session.hpp"
 
+#include "accounts/allowance.hpp"
+#include "accounts/logins.hpp"
 #include "base/codec.hpp"
-#include "services/llm/client.hpp"
+#include "base/text.hpp"
+#include "workflow/remote_view.hpp"
 
 namespace homeroom::server {
 
@@ -38,6 +41,15 @@ class AgentSession::Question {
   std::optional<Answer> answer_;
 };
 
+AgentSession::AgentSession(AgentService& service, const workflow::Context& caller, Link& link)
+    : service_{service},
+      caller_{caller},
+      user_{service.users
+                .try_emplace(caller.identity().account ? caller_.owner().id : 0,
+                             Rosters{service.options})
+                .first->second},
+      link_{link} {}
+
 void AgentSession::carry_out(const json::value& command) try {
   const std::string action = string_at(command, "/action");
   const std::string type = string_at(command, "/type");
@@ -69,7 +81,7 @@ void AgentSession::end_input() {
 }
 
 void AgentSession::initialize(const json::value& command) {
-  own_roster_ = service_.rosters.add(agents::read_roster(command, service_.options.flow));
+  own_roster_ = user_.rosters.add(agents::read_roster(command, service_.options.flow));
   json::array ids;
   for (const agents::Agent& agent : own_roster_->agents) ids.emplace_back(agent.id);
   link_.send(
@@ -87,11 +99,10 @@ Rosters::Entry AgentSession::roster_for(const json::value& command) {
   if (id.is_null() && value_at(command, "/nodes").is_array())
     return std::make_shared<NamedRoster>("", agents::read_roster(command, service_.options.flow));
   if (own_roster_ && (id.is_null() || id.get_string() == own_roster_->id)) {
-    service_.rosters.find(own_roster_->id);
+    user_.rosters.find(own_roster_->id);
     return own_roster_;
   }
-  if (auto roster =
-          id.is_null() ? service_.rosters.latest() : service_.rosters.find(id.get_string()))
+  if (auto roster = id.is_null() ? user_.rosters.latest() : user_.rosters.find(id.get_string()))
     return roster;
   throw Rejection{Fault::not_initialized,
                   {id.is_null() ? "There are no agents yet, or they have expired"
@@ -104,6 +115,11 @@ void AgentSession::execute(const json::value& command) {
     throw Rejection{
         Fault::busy,
         {"A run is under way on this connection", "Wait for its end, or open another connection."}};
+  }
+  if (caller_.identity().account && user_.runs >= service_.options.runs) {
+    throw Rejection{
+        Fault::busy,
+        {"You have " + counted(user_.runs, "run") + " under way", "Wait for one to end."}};
   }
   const Rosters::Entry roster = roster_for(command);
   agents::Flow flow = agents::read_flow(command, roster->agents, service_.options.flow);
@@ -125,10 +141,12 @@ void AgentSession::execute(const json::value& command) {
         // The run is over before the client hears of it, so that its next execute is never busy.
         link_.post([this, closing = agents::closing_message(run(flow, audience), audience)] {
           run_.join();
+          --user_.runs;
           link_.send(closing);
           link_.run_ended();
         });
       }};
+  ++user_.runs;
   link_.send(started);
 }
 
@@ -141,14 +159,20 @@ void AgentSession::answer(Answer answer) {
 
 agents::Outcome AgentSession::run(const agents::Flow& flow, const agents::Audience& audience) try {
   const Options& options = service_.options;
+  // The connection may have outlived its login, or its Canvas token.
+  if (const auto& account = caller_.identity().account) {
+    accounts::require_live_login(caller_, *account);
+    workflow::Context current = accounts::act_for(caller_, *account);
+    accounts::require_trust(current);
+  }
   if (options.transcript) {
     agents::Replay replay{*options.transcript};
     return agents::run_flow(flow, replay, options.flow, audience);
   }
-  llm::Client client{service_.context.http(), service_.context.model()};
+  llm::Client client{caller_.http(), caller_.model(), accounts::model_meter(caller_)};
   return agents::run_flow(flow, client, options.flow, audience);
-} catch (const std::exception&) {
-  return {.failure = std::current_exception()};
+} catch (const std::exception& failure) {
+  return {.failure = std::make_exception_ptr(workflow::as_told_to(caller_, failure))};
 }
 
 Answer AgentSession::ask(json::object request, const Patience& patience) {

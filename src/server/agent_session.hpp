@@ -15,9 +15,12 @@ namespace homeroom::server {
 
 // What all sessions share.
 struct AgentService {
-  workflow::Context& context;
+  struct User {
+    Rosters rosters;
+    std::size_t runs = 0;
+  };
   const Options& options;
-  Rosters rosters{options};
+  std::map<std::int64_t, User> users;  // by owner; 0 is the operator
 };
 
 class AgentSession {
@@ -31,7 +34,7 @@ class AgentSession {
     virtual void run_ended() = 0;
   };
 
-  AgentSession(AgentService& service, Link& link) : service_{service}, link_{link} {}
+  AgentSession(AgentService& service, const workflow::Context& caller, Link& link);
 
   void carry_out(const json::value& command);
   void reject(const agents::Rejection& rejection);
@@ -53,6 +56,8 @@ class AgentSession {
   agents::Answer ask(json::object request, const Patience& patience);
 
   AgentService& service_;
+  workflow::Context caller_;
+  AgentService::User& user_;
   Link& link_;
   Rosters::Entry own_roster_;
   std::shared_ptr<Question> question_;

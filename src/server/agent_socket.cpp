@@ -22,14 +22,15 @@ class Socket final : public AgentSocket,
                      AgentSession::Link,
                      public std::enable_shared_from_this<Socket> {
  public:
-  Socket(tcp::socket connection, beast::flat_buffer received, AgentService& service)
+  Socket(tcp::socket connection, beast::flat_buffer received, AgentService& service,
+         const workflow::Context& caller)
       : stream_{std::move(connection), std::move(received)},
         executor_{stream_.get_executor()},
         options_{service.options},
         commands_{options_.object},
-        session_{service, *this} {}
+        session_{service, caller, *this} {}
 
-  void open(const Request& handshake) {
+  void open(const Handshake& handshake) {
     // No idle time-out: a client may sit at a prompt for minutes, without answering pings.
     stream_.set_option(websocket::stream_base::timeout{5s, websocket::stream_base::none(), false});
     stream_.set_option(websocket::stream_base::decorator([](websocket::response_type& response) {
@@ -195,9 +196,11 @@ class Socket final : public AgentSocket,
 
 }  // namespace
 
-std::weak_ptr<AgentSocket> open_agent_socket(tcp::socket connection, const Request& handshake,
-                                             beast::flat_buffer received, AgentService& service) {
-  const auto socket = std::make_shared<Socket>(std::move(connection), std::move(received), service);
+std::weak_ptr<AgentSocket> open_agent_socket(tcp::socket connection, const Handshake& handshake,
+                                             beast::flat_buffer received, AgentService& service,
+                                             const workflow::Context& caller) {
+  const auto socket =
+      std::make_shared<Socket>(std::move(connection), std::move(received), service, caller);
   socket->open(handshake);
   return socket;
 }

@@ -10,7 +10,7 @@
 
 namespace homeroom::server {
 
-using Request = boost::beast::http::request<boost::beast::http::string_body>;
+using Handshake = boost::beast::http::request<boost::beast::http::string_body>;
 
 class AgentSocket {
  public:
@@ -21,8 +21,9 @@ class AgentSocket {
 
 // Answers the handshake. The socket lives until the connection and its run have both ended.
 std::weak_ptr<AgentSocket> open_agent_socket(boost::asio::ip::tcp::socket connection,
-                                             const Request& handshake,
+                                             const Handshake& handshake,
                                              boost::beast::flat_buffer received,
-                                             AgentService& service);
+                                             AgentService& service,
+                                             const workflow::Context& caller);
 
 }  // namespace homeroom::server

@@ -1,5 +1,6 @@
 #include "server/listen.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 
 #include <boost/asio/ip/v6_only.hpp>
@@ -17,11 +18,12 @@ std::set<asio::ip::address> addresses_of(asio::io_context& io, const Options& op
   const std::string host{trim(options.host, "[] ")};
   if (one_of(host, {"localhost", "127.0.0.1", "::1"}))
     return {asio::ip::address_v4::loopback(), asio::ip::address_v6::loopback()};
-  if (!options.token) {
+  if (!options.asks_for_credentials()) {
     throw Error{
         Code::usage,
-        {fmt::format("On {}, anyone who can reach this computer could spend your model key", host),
-         "Set HOMEROOM_SERVE_TOKEN for clients to send, or leave out --host."}};
+        {fmt::format("On {}, anyone who can reach this computer could act with your tokens", host),
+         "Turn on login with CREDENTIAL_ENCRYPTION_KEY, set HOMEROOM_SERVE_TOKEN for clients to "
+         "send, or leave out --host."}};
   }
   boost::system::error_code failure;
   std::set<asio::ip::address> addresses;
@@ -34,6 +36,8 @@ std::set<asio::ip::address> addresses_of(asio::io_context& io, const Options& op
 
 tcp::acceptor open(asio::io_context& io, const tcp::endpoint& endpoint) {
   tcp::acceptor acceptor{io, endpoint.protocol()};
+  // A child that outlived us would keep the port.
+  fcntl(acceptor.native_handle(), F_SETFD, FD_CLOEXEC);
   acceptor.set_option(tcp::acceptor::reuse_address{true});
   if (endpoint.address().is_v6()) acceptor.set_option(asio::ip::v6_only{true});
   acceptor.bind(endpoint);

@@ -8,7 +8,7 @@
 
 namespace homeroom::server {
 
-// Port 0 takes a free one. Loopback means both 127.0.0.1 and ::1; any other host needs a token.
+// Port 0 takes a free one. Loopback means both 127.0.0.1 and ::1; any other host needs credentials.
 // `flag` names the port in messages.
 std::vector<boost::asio::ip::tcp::acceptor> listen(boost::asio::io_context& io,
                                                    const Options& options, std::uint16_t port,

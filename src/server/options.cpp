@@ -1,5 +1,8 @@
 #include "server/options.hpp"
 
+#include "accounts/allowance.hpp"
+#include "accounts/hosting.hpp"
+#include "base/crypto.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "base/url.hpp"
@@ -15,12 +18,6 @@ std::optional<std::string> read_token(const Settings& settings) {
                 {"HOMEROOM_SERVE_TOKEN must be 16 or more ASCII characters, with no space",
                  "Make one with `openssl rand -hex 16`."}};
   }
-  if (!token && settings.get("CREDENTIAL_ENCRYPTION_KEY")) {
-    throw Error{Code::invalid_input,
-                {"CREDENTIAL_ENCRYPTION_KEY asks for login, which this server does not have",
-                 "Set HOMEROOM_SERVE_TOKEN for clients to send, or unset the key to serve this "
-                 "computer alone."}};
-  }
   return token;
 }
 
@@ -35,15 +32,35 @@ std::vector<std::string> read_origins(const Settings& settings) {
     }
     origins.push_back(url->origin);
   }
+  if (settings.get("SERVICE_BASE_URL"))
+    origins.push_back(Url::parse(accounts::service_base_url(settings)).value().origin);
   return origins;
+}
+
+void check_login_settings(const Settings& settings) {
+  accounts::developer_key(settings);
+  if (!accounts::has_login(settings)) return;
+  accounts::cipher_of(settings);
+  accounts::institution_url(settings);
+  accounts::session_life(settings);
+  settings.is_on("HOMEROOM_SHARED_NOTION");
+  using enum accounts::Resource;
+  for (const auto resource : {programs, model_tokens, upload_bytes})
+    accounts::quota_of(settings, resource);
 }
 
 }  // namespace
 
 Options Options::from(const Settings& settings) {
-  Options options{.token = read_token(settings),
-                  .origins = read_origins(settings),
-                  .flow = agents::Limits::from(settings)};
+  check_login_settings(settings);
+  Options options{
+      .has_login = accounts::has_login(settings),
+      .token = read_token(settings),
+      .key = random_token(),
+      .origins = read_origins(settings),
+      .has_secure_cookies = settings.is_on(
+          "SESSION_COOKIE_SECURE", accounts::service_base_url(settings).starts_with("https:")),
+      .flow = agents::Limits::from(settings)};
   const auto read_count = [&](std::string_view name, std::size_t& value, std::size_t most) {
     value = settings.count(name, 1, most).value_or(value);
   };
@@ -57,6 +74,10 @@ Options Options::from(const Settings& settings) {
   read_time("HOMEROOM_SOCKET_ROSTER_SECONDS", options.roster_life);
   read_count("HOMEROOM_SOCKET_ROSTERS", options.rosters, 4096);
   read_count("HOMEROOM_SOCKET_CONNECTIONS", options.connections, 65'536);
+  read_count("HOMEROOM_SOCKET_RUNS", options.runs, 65'536);
+  read_time("HOMEROOM_HTTP_HEADER_SECONDS", options.header_time);
+  read_count("HOMEROOM_REQUESTS_PER_MINUTE", options.requests_per_minute, 1'000'000'000);
+  read_count("HOMEROOM_LOGINS_PER_MINUTE", options.logins_per_minute, 1'000'000'000);
   return options;
 }
 

@@ -16,8 +16,16 @@ struct Options {
   std::uint16_t socket_port = 8765;
   std::optional<agents::Transcript> transcript;  // in place of the model
 
-  std::optional<std::string> token;
+  bool has_login = false;
+  std::optional<std::string> token;  // the operator's
+  std::string key;                   // for grading, when there is neither
   std::vector<std::string> origins;
+  bool has_secure_cookies = false;
+  bool asks_for_credentials() const { return has_login || token; }
+
+  Seconds header_time{10};
+  std::size_t requests_per_minute = 3000;
+  std::size_t logins_per_minute = 120;
 
   agents::Limits flow;
   agents::CommandStream::Limits object;
@@ -25,7 +33,9 @@ struct Options {
   Seconds roster_life{1800};
   std::size_t rosters = 16;
   std::size_t connections = 256;
+  std::size_t runs = 4;  // for each user who has signed in
 
+  // Throws if any setting that a request would read is mistyped.
   static Options from(const Settings& settings);
 };
 

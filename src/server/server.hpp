@@ -1,11 +1,13 @@
-// Serves HTTP and the agent socket until SIGINT or SIGTERM.
+// Serves HTTP, MCP and the agent socket, and runs tasks, until SIGINT or SIGTERM.
 #pragma once
 #include "server/options.hpp"
 #include "workflow/context.hpp"
 
 namespace homeroom::server {
 
-// Says where it listens through the context's progress.
-void serve(workflow::Context& context, const Options& options);
+// Says where it listens through `announce`.
+void serve(const Settings& settings, const Options& options, const Progress& announce);
+// Runs tasks alone.
+void work(const Settings& settings);
 
 }  // namespace homeroom::server

@@ -1,35 +1,84 @@
 #include "store/database.hpp"
 
 #include "base/text.hpp"
+#include "store/connection.hpp"
 
 namespace homeroom::store {
+namespace {
+
+constexpr std::size_t most_readers = 8;
+
+}  // namespace
+
+struct Database::Share {
+  const std::function<void()>& work;
+  std::optional<bool> is_committed;
+};
+
+Database::Database(Connect connect) : connect_{std::move(connect)}, writer_{connect_()} {}
+
+Database::~Database() = default;
 
 std::string Database::in_dialect(std::string_view query) const {
-  const Dialect words = dialect();
+  if (!query.contains("{{")) return std::string{query};
+  const Dialect words = writer_->dialect();
   std::string sql = replace_all(query, "{{serial_key}}", words.serial_key);
   sql = replace_all(sql, "{{now_ms}}", words.now_ms);
+  sql = replace_all(sql, "{{skip_locked}}", words.skip_locked);
   return replace_all(sql, "{{lock_schema}}", words.lock_schema);
 }
 
+Connection& Database::writer() {
+  if (!is_in_transaction_) writer_->reconnect_if_broken();
+  return *writer_;
+}
+
+std::optional<Rows> Database::run_on_reader(const std::string& sql, const Parameters& parameters) {
+  std::unique_ptr<Connection> reader;
+  {
+    const std::lock_guard lock{mutex_};
+    if (busy_readers_ == most_readers) return std::nullopt;
+    ++busy_readers_;
+    if (!idle_readers_.empty()) {
+      reader = std::move(idle_readers_.back());
+      idle_readers_.pop_back();
+    }
+  }
+  const auto give_back = [&](void*) {
+    const std::lock_guard lock{mutex_};
+    --busy_readers_;
+    if (reader) idle_readers_.push_back(std::move(reader));
+  };
+  const std::shared_ptr<void> afterwards{nullptr, give_back};
+  if (!reader) reader = connect_();
+  reader->reconnect_if_broken();
+  return reader->execute(sql, parameters);
+}
+
 Rows Database::run(std::string_view query, const Parameters& parameters) {
-  const std::lock_guard lock{mutex_};
-  return execute(in_dialect(query), parameters);
+  const std::string sql = in_dialect(query);
+  std::unique_lock lock{writing_, std::try_to_lock};
+  if (!lock && sql.starts_with("SELECT")) {
+    if (auto rows = run_on_reader(sql, parameters)) return std::move(*rows);
+  }
+  if (!lock) lock.lock();
+  return writer().execute(sql, parameters);
 }
 
 void Database::run_script(std::string_view script) {
-  const std::lock_guard lock{mutex_};
-  execute_script(in_dialect(script));
+  const std::lock_guard lock{writing_};
+  writer().execute_script(in_dialect(script));
 }
 
 void Database::check(std::string_view query) {
-  const std::lock_guard lock{mutex_};
-  prepare(in_dialect(query));
+  const std::lock_guard lock{writing_};
+  writer().prepare(in_dialect(query));
 }
 
 void Database::transaction(const std::function<void()>& work) {
-  const std::lock_guard lock{mutex_};
+  const std::lock_guard lock{writing_};
   if (is_in_transaction_) return work();
-  run_script(dialect().begin);
+  run_script(writer_->dialect().begin);
   is_in_transaction_ = true;
   const std::shared_ptr<void> afterwards{nullptr, [&](void*) { is_in_transaction_ = false; }};
   try {
@@ -45,6 +94,39 @@ void Database::transaction(const std::function<void()>& work) {
     }
     throw;
   }
+}
+
+void Database::shared_transaction(const std::function<void()>& work) {
+  Share own{work};
+  std::unique_lock lock{mutex_};
+  shares_.push_back(&own);
+  shares_committed_.wait(lock,
+                         [&] { return own.is_committed.has_value() || !is_committing_shares_; });
+  if (!own.is_committed.has_value()) {
+    is_committing_shares_ = true;
+    lock.unlock();
+    std::vector<Share*> shares{&own};
+    bool is_committed = true;
+    try {
+      transaction([&] {
+        {
+          const std::lock_guard taking{mutex_};
+          shares = shares_;
+        }
+        for (const Share* share : shares) share->work();
+      });
+    } catch (...) {
+      is_committed = false;
+    }
+    lock.lock();
+    for (Share* share : shares) share->is_committed = is_committed;
+    std::erase_if(shares_, [](const Share* share) { return share->is_committed.has_value(); });
+    is_committing_shares_ = false;
+    shares_committed_.notify_all();
+  }
+  lock.unlock();
+  // Alone, so that each gets its own outcome.
+  if (!*own.is_committed) transaction(work);
 }
 
 }  // namespace homeroom::store

@@ -1,5 +1,6 @@
 // One SQL interface over SQLite and PostgreSQL, so that each query is written once.
 #pragma once
+#include <condition_variable>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -12,6 +13,7 @@
 #include <variant>
 #include <vector>
 
+#include "base/clock.hpp"
 #include "base/error.hpp"
 
 namespace homeroom::store {
@@ -21,6 +23,9 @@ struct Blob {
   std::string_view bytes;
 };
 using Value = std::variant<std::nullptr_t, std::int64_t, std::string, Blob>;
+inline Value text_or_null(const std::optional<std::string>& text) {
+  return text ? Value{*text} : Value{};
+}
 // Bound to `:name` in the query.
 using Parameters = std::map<std::string, Value>;
 
@@ -32,6 +37,9 @@ struct Row {
   }
   const std::string& text(const std::string& name) const { return columns.at(name).value(); }
   std::int64_t integer(const std::string& name) const { return std::stoll(text(name)); }
+  std::optional<Instant> time(const std::string& name) const {
+    return optional_text(name) ? std::optional{instant_at(integer(name))} : std::nullopt;
+  }
 };
 using Rows = std::vector<Row>;
 
@@ -40,37 +48,44 @@ struct Damaged : Error {
   using Error::Error;
 };
 
-// The few places where the two databases spell SQL differently. Queries write `{{name}}`.
-struct Dialect {
-  std::string_view serial_key;  // the type of an id that the database assigns
-  std::string_view now_ms;      // the database's clock, which all machines share
-  std::string_view begin;
-  std::string_view lock_schema;  // keeps other processes from migrating at the same time
-};
+class Connection;
 
-// Thread-safe: calls take turns on one connection.
+// Thread-safe. Writes take turns on one connection; a SELECT that would have to wait gets another.
 class Database {
  public:
-  virtual ~Database() = default;
+  using Connect = std::function<std::unique_ptr<Connection>()>;
+  explicit Database(Connect connect);
+  ~Database();
 
   Rows run(std::string_view query, const Parameters& parameters = {});
   // Several statements, with no parameters.
   void run_script(std::string_view script);
   // Throws if the query is not valid for this database, without running it.
   void check(std::string_view query);
-  // Rolls back if `work` throws. Other threads wait until it ends. One inside another is a part of
-  // it.
+  // Rolls back if `work` throws. Other threads' writes wait until it ends. One inside another is a
+  // part of it.
   void transaction(const std::function<void()>& work);
+  // The same, but those of threads that are waiting share one wait for the disk. `work` may run on
+  // another thread, and again after a rollback.
+  void shared_transaction(const std::function<void()>& work);
 
  private:
-  virtual Dialect dialect() const = 0;
-  virtual Rows execute(const std::string& sql, const Parameters& parameters) = 0;
-  virtual void execute_script(const std::string& sql) = 0;
-  virtual void prepare(const std::string& sql) = 0;
+  struct Share;
+  std::optional<Rows> run_on_reader(const std::string& sql, const Parameters& parameters);
+  Connection& writer();
   std::string in_dialect(std::string_view query) const;
 
-  std::recursive_mutex mutex_;
+  Connect connect_;
+  std::recursive_mutex writing_;
+  std::unique_ptr<Connection> writer_;
   bool is_in_transaction_ = false;
+
+  std::mutex mutex_;  // for those below
+  std::vector<std::unique_ptr<Connection>> idle_readers_;
+  std::size_t busy_readers_ = 0;
+  std::vector<Share*> shares_;
+  bool is_committing_shares_ = false;
+  std::condition_variable shares_committed_;
 };
 
 std::unique_ptr<Database> connect_sqlite(const std::filesystem::path& file);

@@ -3,14 +3,15 @@
 
 #include <chrono>
 #include <thread>
+#include <unordered_map>
 
 #include "base/error.hpp"
-#include "store/database.hpp"
+#include "store/connection.hpp"
 
 namespace homeroom::store {
 namespace {
 
-class Sqlite final : public Database {
+class Sqlite final : public Connection {
  public:
   explicit Sqlite(const std::filesystem::path& file) : file_{file.string()} {
     sqlite3* opened = nullptr;
@@ -19,7 +20,8 @@ class Sqlite final : public Database {
     expect(status, SQLITE_OK);
     sqlite3_busy_timeout(opened, 30'000);
     use_write_ahead_log();
-    execute_script("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL");
+    execute_script(
+        "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON");
   }
 
  private:
@@ -40,7 +42,8 @@ class Sqlite final : public Database {
     return {.serial_key = "INTEGER PRIMARY KEY",
             .now_ms = "CAST((julianday('now') - 2440587.5) * 86400000 AS INTEGER)",
             .begin = "BEGIN IMMEDIATE",
-            .lock_schema = "SELECT 1"};
+            .lock_schema = "SELECT 1",
+            .skip_locked = ""};
   }
 
   void expect(int status, int wanted) const {
@@ -76,7 +79,12 @@ class Sqlite final : public Database {
   }
 
   Rows execute(const std::string& sql, const Parameters& parameters) override {
-    const Statement statement = compile(sql);
+    auto known = statements_.find(sql);
+    if (known == statements_.end()) known = statements_.emplace(sql, compile(sql)).first;
+    const Statement statement{known->second.get(), [](sqlite3_stmt* used) {
+                                sqlite3_reset(used);
+                                return sqlite3_clear_bindings(used);
+                              }};
     bind(statement.get(), parameters);
     Rows rows;
     int status = 0;
@@ -102,12 +110,13 @@ class Sqlite final : public Database {
 
   std::string file_;
   std::unique_ptr<sqlite3, decltype(&sqlite3_close)> connection_{nullptr, sqlite3_close};
+  std::unordered_map<std::string, Statement> statements_;
 };
 
 }  // namespace
 
 std::unique_ptr<Database> connect_sqlite(const std::filesystem::path& file) {
-  return std::make_unique<Sqlite>(file);
+  return std::make_unique<Database>([file] { return std::make_unique<Sqlite>(file); });
 }
 
 }  // namespace homeroom::store

@@ -49,8 +49,9 @@ void migrate(Database& database) {
 
 Owner find_or_add_owner(Database& database, const std::string& canvas_host,
                         std::int64_t canvas_user_id) {
-  const Rows rows = database.run(
-      sql("find_or_add_owner"), {{"canvas_host", canvas_host}, {"canvas_user_id", canvas_user_id}});
+  const Parameters row{{"canvas_host", canvas_host}, {"canvas_user_id", canvas_user_id}};
+  Rows rows = database.run(sql("find_owner"), row);
+  if (rows.empty()) rows = database.run(sql("find_or_add_owner"), row);
   return {rows.at(0).integer("id")};
 }
 

@@ -7,6 +7,9 @@ SELECT name FROM migrations;
 -- name: record_migration
 INSERT INTO migrations (name) VALUES (:name);
 
+-- name: find_owner
+SELECT id FROM owners WHERE canvas_host = :canvas_host AND canvas_user_id = :canvas_user_id;
+
 -- name: find_or_add_owner
 INSERT INTO owners (canvas_host, canvas_user_id) VALUES (:canvas_host, :canvas_user_id)
 ON CONFLICT (canvas_host, canvas_user_id) DO UPDATE SET canvas_host = excluded.canvas_host

@@ -1,11 +1,17 @@
 #include "tasks/task.hpp"
 
+#include "base/codec.hpp"
 #include "base/crypto.hpp"
 #include "base/text.hpp"
 #include "store/queries.hpp"
+#include "tasks/queue.hpp"
 
 namespace homeroom::tasks {
 namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto report_interval = 250ms;
 
 std::string_view sql(std::string_view name) { return store::query("tasks/task.sql", name); }
 
@@ -13,48 +19,107 @@ std::string_view sql(std::string_view name) { return store::query("tasks/task.sq
 
 Task::Task(store::Database& database, store::Owner owner, const std::string& subject,
            const json::value& request, const Progress& progress, LeaseTerms terms)
-    : database_{database}, owner_{owner}, lease_{database, owner, subject, progress, terms} {
-  const store::Parameters row{{"owner_id", owner.id},
-                              {"task_id", random_uuid()},
-                              {"subject", subject},
-                              {"request", compact_json(request)}};
+    : database_{database},
+      owner_{owner},
+      lease_{database, owner, subject, progress, terms},
+      id_{random_uuid()},
+      request_(request) {
+  const store::Parameters wanted = row({{"kind", subject.substr(0, subject.find(' '))},
+                                        {"subject", subject},
+                                        {"request", compact_json(request)}});
   lease_.while_held([&] {
-    auto task = database_.run(sql("resume"), row);
-    if (task.empty()) task = database_.run(sql("add"), row);
+    auto task = database_.run(sql("resume"), wanted);
+    if (task.empty()) task = database_.run(sql("add"), wanted);
     id_ = task.at(0).text("id");
-    database_.run(sql("fail_cut_off_steps"), {{"owner_id", owner.id}, {"task_id", id_}});
   });
 }
 
+Task::Task(store::Database& database, const store::Row& claimed)
+    : database_{database},
+      owner_{claimed.integer("owner_id")},
+      lease_{database, owner_, claimed.text("subject"), [](const Activity&) {}, {.patience = 0ms}},
+      id_{claimed.text("id")},
+      request_(from_json_text<json::value>(claimed.text("request"))),
+      state_(from_json_text<json::value>(claimed.optional_text("state").value_or("null"))),
+      runs_on_account_{claimed.text("runs_on") == account_credentials},
+      next_report_at_{Patience::after(report_interval)} {}
+
+std::unique_ptr<Task> Task::claim(store::Database& database, Kind kind,
+                                  const std::vector<std::string>& credentials) {
+  const store::Parameters wanted{
+      {"kind", name_of(kind)}, {"one", credentials.front()}, {"other", credentials.back()}};
+  // Looking first spares an idle worker the write lock.
+  if (database.run(sql("any_queued"), wanted).empty()) return nullptr;
+  std::unique_ptr<Task> task;
+  database.transaction([&] {
+    for (const store::Row& claimed : database.run(sql("claim"), wanted)) {
+      database.run(sql("drop_lease"), {{"owner_id", claimed.integer("owner_id")},
+                                       {"subject", claimed.text("subject")}});
+      task.reset(new Task{database, claimed});
+    }
+  });
+  return task;
+}
+
+store::Parameters Task::row(store::Parameters more) const {
+  more.insert({{"owner_id", owner_.id}, {"task_id", id_}});
+  return more;
+}
+
 json::value Task::run(const Work& work) {
-  return record("end", {{"owner_id", owner_.id}, {"task_id", id_}}, work);
-}
-
-json::value Task::step(const std::string& step_id, const Work& work) {
-  store::Parameters row{{"owner_id", owner_.id}, {"task_id", id_}, {"step_id", step_id}};
-  const auto last = database_.run(sql("last_attempt"), row);
-  if (!last.empty() && last[0].text("status") == "completed") {
-    return parse_json(last[0].text("result")).value();
-  }
-  row["attempt"] = last.empty() ? 1 : last[0].integer("attempt") + 1;
-  lease_.while_held([&] { database_.run(sql("start_attempt"), row); });
-  return record("end_attempt", row, work);
-}
-
-json::value Task::record(std::string_view query_name, store::Parameters row, const Work& work) {
-  const auto end = [&](const char* status, const store::Value& result, const store::Value& error) {
-    row.insert({{"status", status}, {"result", result}, {"error", error}});
-    lease_.while_held([&] { database_.run(sql(query_name), row); });
-  };
   json::value result;
   try {
     result = work();
   } catch (const std::exception& failure) {
-    end("failed", nullptr, one_line(failure.what()));
+    const auto* failed = dynamic_cast<const Failed*>(&failure);
+    const store::Parameters why = row({{"error_code", failed != nullptr ? failed->code : "failed"},
+                                       {"error", one_line(failure.what())}});
+    lease_.while_held([&] {
+      database_.run(sql("fail"), why);
+      database_.run(sql("fail_running_steps"), why);
+    });
     throw;
   }
-  end("completed", compact_json(result), nullptr);
+  lease_.while_held(
+      [&] { database_.run(sql("complete"), row({{"result", compact_json(result)}})); });
   return result;
+}
+
+void Task::save(json::value state) {
+  state_ = std::move(state);
+  lease_.while_held([&] { database_.run(sql("save"), row({{"state", compact_json(state_)}})); });
+}
+
+void Task::report(const Activity& activity) try {
+  auto due = next_report_at_.load();
+  if (Patience::Clock::now() < due ||
+      !next_report_at_.compare_exchange_strong(due, Patience::after(report_interval)))
+    return;
+  const Report report{activity.text, static_cast<std::int64_t>(activity.done),
+                      static_cast<std::int64_t>(activity.total)};
+  database_.run(sql("report"), row({{"progress", compact_json(to_json(report))}}));
+} catch (const std::exception&) {
+  return;  // the work matters more than the news of it
+}
+
+void Task::start_step(const std::string& step_id, const json::value& details, json::value state) {
+  database_.transaction([&] {
+    save(std::move(state));
+    database_.run(sql("start_attempt"),
+                  row({{"step_id", step_id}, {"details", compact_json(details)}}));
+  });
+}
+
+void Task::end_step(const std::string& step_id, StepStatus status, const json::value& details,
+                    json::value state) {
+  const store::Parameters attempt =
+      row({{"step_id", step_id}, {"status", name_of(status)}, {"details", compact_json(details)}});
+  database_.transaction([&] {
+    save(std::move(state));
+    if (!database_.run(sql("end_attempt"), attempt).empty()) return;
+    database_.run(sql("start_attempt"), attempt);
+    database_.run(sql("end_attempt"), attempt);
+  });
 }
 
 }  // namespace homeroom::tasks

@@ -1,32 +1,78 @@
 #include "workflow/context.hpp"
 
+#include <mutex>
+
 #include "search/searcher.hpp"
-#include "store/store.hpp"
 #include "workflow/credentials.hpp"
 
 namespace homeroom::workflow {
 
-Context::Context(Settings settings, Progress progress)
-    : settings_{std::move(settings)},
-      progress_{std::move(progress)},
-      http_{progress_},
-      searcher_{std::make_unique<search::Searcher>(settings_, http_)} {}
+struct Context::Shared {
+  Shared(std::shared_ptr<const Settings> own_settings, const Progress& progress)
+      : settings{std::move(own_settings)}, http{progress}, searcher{*settings, http} {}
 
-Context::~Context() = default;
+  std::shared_ptr<const Settings> settings;
+  http::Client http;
+  search::Searcher searcher;
+  std::mutex opening;
+  std::unique_ptr<store::Database> database;
+  std::atomic<std::int64_t> local_owner_id = 0;
+  std::mutex choosing;
+  std::optional<llm::Model> model;
+  std::function<void()> on_task_queued = [] {};
+};
+
+Context::Context(Settings settings, Progress progress)
+    : settings_{std::make_shared<const Settings>(std::move(settings))},
+      progress_{std::move(progress)},
+      shared_{std::make_shared<Shared>(settings_, progress_)} {}
+
+Context Context::as(Identity identity, const Variables& own_settings) const {
+  Context other = *this;
+  other.identity_ = std::move(identity);
+  if (!own_settings.empty())
+    other.settings_ = std::make_shared<const Settings>(settings_->with(own_settings));
+  return other;
+}
+
+Context Context::reporting_to(Progress progress) const {
+  Context other = *this;
+  other.progress_ = std::move(progress);
+  return other;
+}
+
+Context Context::with(Attachment attachment) const {
+  Context other = *this;
+  other.attachment_ = std::move(attachment);
+  return other;
+}
+
+store::Owner Context::owner() {
+  if (identity_.account) return identity_.account->owner;
+  if (shared_->local_owner_id == 0)
+    shared_->local_owner_id = store::find_or_add_owner(database(), "", 0).id;
+  return {shared_->local_owner_id};
+}
+
+http::Client& Context::http() { return shared_->http; }
 
 store::Database& Context::database() {
-  const std::lock_guard lock{opening_};
-  if (!database_) database_ = store::open(settings_);
-  return *database_;
+  const std::lock_guard lock{shared_->opening};
+  if (!shared_->database) shared_->database = store::open(*shared_->settings);
+  return *shared_->database;
 }
 
 const llm::Model& Context::model() {
-  const std::lock_guard lock{choosing_};
-  if (!model_) {
-    auto [provider, endpoint] = model_server(settings_);
-    model_ = llm::choose_model(provider, std::move(endpoint), settings_, http_);
+  const std::lock_guard lock{shared_->choosing};
+  if (!shared_->model) {
+    auto [provider, endpoint] = model_server(*shared_->settings);
+    shared_->model = llm::choose_model(provider, std::move(endpoint), *shared_->settings, http());
   }
-  return *model_;
+  return *shared_->model;
 }
+
+search::Searcher& Context::searcher() { return shared_->searcher; }
+
+std::function<void()>& Context::on_task_queued() { return shared_->on_task_queued; }
 
 }  // namespace homeroom::workflow

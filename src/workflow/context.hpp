@@ -1,43 +1,72 @@
-// What any operation may need. Each part is opened on first use.
+// What any operation may need: who is asking, their settings, and the parts that all callers share.
+// Each part is opened on first use.
 #pragma once
 #include <memory>
-#include <mutex>
 
 #include "base/http.hpp"
 #include "base/progress.hpp"
 #include "base/settings.hpp"
 #include "services/llm/model.hpp"
+#include "store/store.hpp"
 
 namespace homeroom::search {
 class Searcher;
 }
-namespace homeroom::store {
-class Database;
-}
 
 namespace homeroom::workflow {
+
+// A user who has signed in to a server.
+struct Account {
+  store::Owner owner;
+  std::int64_t canvas_user_id;
+  std::string name;
+  std::string login_id;  // empty in a task
+  bool is_session;       // or else an API token
+};
+
+struct Identity {
+  bool is_remote = false;  // and so may neither name nor see a path of this machine
+  bool has_key = true;     // which a server with no login asks for before it grades
+  std::optional<Account> account;
+};
+
+// A file that came with a request, which outlives the context.
+struct Attachment {
+  std::string name;
+  std::string_view bytes;
+};
 
 class Context {
  public:
   Context(Settings settings, Progress progress);
-  ~Context();
 
-  const Settings& settings() const { return settings_; }
+  // These share this one's parts.
+  Context as(Identity identity, const Variables& own_settings = {}) const;
+  Context reporting_to(Progress progress) const;
+  Context with(Attachment attachment) const;
+
+  const Identity& identity() const { return identity_; }
+  // The signed-in user, or else whoever is at this machine.
+  store::Owner owner();
+  const Settings& settings() const { return *settings_; }
   const Progress& progress() const { return progress_; }
-  http::Client& http() { return http_; }
+  const std::optional<Attachment>& attachment() const { return attachment_; }
+  http::Client& http();
   store::Database& database();
   const llm::Model& model();
-  search::Searcher& searcher() { return *searcher_; }
+  search::Searcher& searcher();
+
+  // Set by this process's workers before any request is taken.
+  std::function<void()>& on_task_queued();
 
  private:
-  Settings settings_;
+  struct Shared;
+
+  std::shared_ptr<const Settings> settings_;
   Progress progress_;
-  http::Client http_;
-  std::unique_ptr<search::Searcher> searcher_;
-  std::mutex opening_;
-  std::unique_ptr<store::Database> database_;
-  std::mutex choosing_;
-  std::optional<llm::Model> model_;
+  std::shared_ptr<Shared> shared_;
+  Identity identity_;
+  std::optional<Attachment> attachment_;
 };
 
 }  // namespace homeroom::workflow

@@ -51,6 +51,7 @@ ContextReader::ContextReader(Context& context, const OpenCourse& course)
     : context_{context}, course_{course} {
   const Haste haste{most_single_pages,
                     [id = assignment_id_.get_future().share()] { return id.get(); }};
+  loading_ = in_background([this] { context_.searcher().warm_up(search::Effort::what_is_ready); });
   modules_ = in_background(
       [this, haste] { return read_modules(context_, course_, Freshness::same_outline, haste); });
 }

@@ -23,6 +23,7 @@ class ContextReader {
  private:
   Context& context_;
   OpenCourse course_;
+  std::future<void> loading_;
   std::future<ReadModules> modules_;
   std::promise<canvas::Id> assignment_id_;  // after the future, which may be waiting for it
 };

@@ -6,7 +6,7 @@
 #include "base/crypto.hpp"
 #include "base/error.hpp"
 #include "store/queries.hpp"
-#include "tasks/task.hpp"
+#include "tasks/lease.hpp"
 
 namespace homeroom::workflow {
 namespace {
@@ -29,16 +29,19 @@ std::unique_ptr<Destination> open_destination(Context& context, const CreateRequ
 class Maker {
  public:
   Maker(Context& context, const CreateRequest& request, const Reading& reading,
-        Destination& destination, store::Owner owner, tasks::Lease& lease)
+        Destination& destination, store::Owner owner, tasks::Lease& lease,
+        const std::optional<std::string>& task_id)
       : context_{context},
         request_{request},
         reading_{reading},
         destination_{destination},
         lease_{lease},
+        task_id_{task_id},
         row_{{"owner_id", owner.id},
              {"course_id", reading.selection.course_id},
              {"assignment_id", reading.selection.assignment.id},
-             {"destination", destination.key()}} {}
+             {"destination", destination.key()},
+             {"task_id", store::text_or_null(task_id)}} {}
 
   Workspace make() {
     std::int64_t copy = 1;
@@ -47,11 +50,15 @@ class Maker {
       copy = latest.integer("copy_number");
       place = latest.text("place");
       const auto& outcome = latest.optional_text("outcome");
-      if (outcome && request_.new_) {
+      const bool is_own = task_id_ && latest.optional_text("task_id") == task_id_;
+      if (outcome && request_.new_ && !is_own) {
         ++copy;
         place.clear();
       } else if (const auto artifact = outcome ? destination_.locate(place) : std::nullopt) {
         const auto before = from_json<Workspace>(parse_json(*outcome).value());
+        if (is_own)
+          return {*artifact,     before.route,    before.files,
+                  before.reused, before.warnings, before.context};
         return {*artifact, before.route, before.files, true, {}, before.context};
       }
     }
@@ -98,6 +105,7 @@ class Maker {
   const Reading& reading_;
   Destination& destination_;
   tasks::Lease& lease_;
+  const std::optional<std::string>& task_id_;
   store::Parameters row_;
 };
 
@@ -118,7 +126,8 @@ void warn_of_unused_choices(const CreateRequest& request, const Route& wanted,
 
 }  // namespace
 
-Created create_workspace(Context& context, const CreateRequest& request, const Reading& reading) {
+Workspace create_workspace(Context& context, const CreateRequest& request, const Reading& reading,
+                           const std::optional<std::string>& task_id) {
   const Selection& selection = reading.selection;
   const auto destination = open_destination(context, request, reading);
   store::Database& database = context.database();
@@ -127,16 +136,11 @@ Created create_workspace(Context& context, const CreateRequest& request, const R
 
   const auto subject = fmt::format("workspace {} {} {}", selection.course_id,
                                    selection.assignment.id, destination->key());
-  CreateRequest stored = request;
-  stored.url.reset();  // it may carry a token, and the subject has its ids
-  tasks::Task task{database, owner, subject, to_json(stored), context.progress()};
-  auto workspace = from_json<Workspace>(task.run([&] {
-    return task.step("generate_primary_artifacts", [&] {
-      return to_json(Maker{context, request, reading, *destination, owner, task.lease()}.make());
-    });
-  }));
+  tasks::Lease lease{database, owner, subject, context.progress()};
+  Workspace workspace =
+      Maker{context, request, reading, *destination, owner, lease, task_id}.make();
   warn_of_unused_choices(request, reading.route, workspace);
-  return {task.id(), std::move(workspace)};
+  return workspace;
 }
 
 }  // namespace homeroom::workflow

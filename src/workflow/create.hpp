@@ -6,11 +6,8 @@
 
 namespace homeroom::workflow {
 
-struct Created {
-  std::string task_id;
-  Workspace workspace;
-};
-
-Created create_workspace(Context& context, const CreateRequest& request, const Reading& reading);
+// A task that asks again gets the workspace that it made, even if it asks for a new one.
+Workspace create_workspace(Context& context, const CreateRequest& request, const Reading& reading,
+                           const std::optional<std::string>& task_id);
 
 }  // namespace homeroom::workflow

@@ -105,6 +105,24 @@ http::Endpoint endpoint_of(const Service& service, const Settings& settings) {
   return {*url, token->text};
 }
 
+std::optional<Url> canvas_mcp_url(const Settings& settings) {
+  if (!settings.is_on("CANVAS_USE_MCP")) return std::nullopt;
+  const auto token = settings.find({canvas_service().token_setting});
+  for (const char* name : {"CANVAS_USE_MCP", "CANVAS_MCP_URL"}) {
+    const auto value = settings.find({name});
+    if (!token || !value || value->source != Source::dotenv || token->source == Source::dotenv)
+      continue;
+    throw Error{Code::credentials,
+                {fmt::format("{} comes from ./.env but your Canvas token does not, so the token "
+                             "was not sent to an MCP server",
+                             name),
+                 "Set both in the same place."}};
+  }
+  return service_url(
+      settings.get("CANVAS_MCP_URL").value_or("https://canvas-mcp--aryankeluskar.run.tools"),
+      "CANVAS_MCP_URL");
+}
+
 bool has_model(const Settings& settings) {
   return settings.find({"OPENAI_API_KEY", "OPENAI_BASE_URL", "AZURE_OPENAI_ENDPOINT"}).has_value();
 }

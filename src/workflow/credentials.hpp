@@ -23,6 +23,8 @@ const Service& github_service();
 const Service& notion_service();
 
 http::Endpoint endpoint_of(const Service& service, const Settings& settings);
+// Empty unless CANVAS_USE_MCP is on.
+std::optional<Url> canvas_mcp_url(const Settings& settings);
 bool has_model(const Settings& settings);
 std::pair<llm::Provider, http::Endpoint> model_server(const Settings& settings);
 std::optional<std::string> github_organization(const Settings& settings);

@@ -126,9 +126,10 @@ Ingested ingest(Context& context, search::Materials& materials,
     warnings = document.warnings;
     if (before != stored.end() &&
         string_at(before->details, "/source_path") != file.details.source_path) {
+      const std::string path = string_at(before->details, "/source_path");
       warnings.push_back(fmt::format(
           "{} replaced the document of that name from {}. To keep both, use --document-name.",
-          file.name, string_at(before->details, "/source_path")));
+          file.name, context.identity().is_remote ? file_name_of(path) : path));
     }
     return material.source;
   };

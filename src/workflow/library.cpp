@@ -30,9 +30,10 @@ store::Owner canvas_owner(Context& context, canvas::CourseSource& source) {
 
 search::Materials materials_for(Context& context, canvas::CourseSource* canvas,
                                 canvas::Id course_id) {
-  const store::Owner local = store::find_or_add_owner(context.database(), "", 0);
+  const store::Owner own = context.owner();
+  const bool must_ask = canvas != nullptr && !context.identity().account;
   return {context.database(),
-          {canvas != nullptr ? canvas_owner(context, *canvas) : local, local, course_id,
+          {must_ask ? canvas_owner(context, *canvas) : own, own, course_id,
            context.settings().get("COURSE_CONTEXT_COLLECTION").value_or("course-context")}};
 }
 
@@ -44,7 +45,7 @@ search::Materials materials_of(Context& context, const OpenCourse& course) {
 }
 
 bool knows_owner(Context& context, const OpenCourse& course) {
-  return course.source->origin().empty() ||
+  return course.source->origin().empty() || context.identity().account ||
          !context.database().run(sql("owner_of_token"), token_row(context)).empty();
 }
 

@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t most_disagreements = 10;
 constexpr std::size_t enough_to_judge = 20;
 
-std::vector<Measure> measures_of(const StoredRun& run) {
+std::vector<Measure> measures_of(const Run& run) {
   const auto reviewed = std::ranges::find_if(run.submissions, [](const SubmissionResult& each) {
     return std::ranges::any_of(each.criteria, [](const CriterionResult& criterion) {
       return criterion.proposed.has_value();
@@ -30,7 +30,7 @@ std::vector<Measure> measures_of(const StoredRun& run) {
   return measures;
 }
 
-std::vector<Disagreement> pairs_for(const Measure& measure, const StoredRun& run,
+std::vector<Disagreement> pairs_for(const Measure& measure, const Run& run,
                                     const std::map<std::string, double>& staff) {
   std::vector<Disagreement> pairs;
   for (const SubmissionResult& each : run.submissions) {
@@ -80,10 +80,10 @@ Agreement agreement_of(const Measure& measure, std::vector<Disagreement> pairs) 
 
 }  // namespace
 
-Calibration calibrate(const StoredRun& run, const std::filesystem::path& staff_grades) {
+Calibration calibrate(const Run& run, const std::string& file_name, std::string_view staff_grades) {
   const std::vector<Measure> measures = measures_of(run);
-  StaffGrades staff = read_staff_grades(staff_grades, measures, run);
-  Calibration calibration{.run_id = run.id, .warnings = std::move(staff.warnings)};
+  StaffGrades staff = read_staff_grades(file_name, staff_grades, measures, run);
+  Calibration calibration{.run_id = run.run_id, .warnings = std::move(staff.warnings)};
   std::size_t most_pairs = 0;
   std::vector<std::string> uncompared;
   for (std::size_t index = 0; index < measures.size(); ++index) {
@@ -103,11 +103,10 @@ Calibration calibrate(const StoredRun& run, const std::filesystem::path& staff_g
         agreement_of(measure, pairs);
   }
   if (most_pairs == 0) {
-    throw Error{
-        Code::invalid_input,
-        {fmt::format("No grade in {} is for work that the model scored", staff_grades.string()),
-         fmt::format("Use the run's ids, such as {}, and a column for each criterion.",
-                     run.submissions.front().id)}};
+    throw Error{Code::invalid_input,
+                {fmt::format("No grade in {} is for work that the model scored", file_name),
+                 fmt::format("Use the run's ids, such as {}, and a column for each criterion.",
+                             run.submissions.front().id)}};
   }
   if (!uncompared.empty())
     calibration.warnings.push_back(

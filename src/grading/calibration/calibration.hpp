@@ -1,7 +1,5 @@
 // Sets the agents' scores in a run beside those that staff gave.
 #pragma once
-#include <filesystem>
-
 #include "grading/ledger.hpp"
 
 namespace homeroom::grading {
@@ -42,6 +40,6 @@ struct Calibration {
 };
 BOOST_DESCRIBE_STRUCT(Calibration, (), (run_id, criteria, total, disagreements, warnings))
 
-Calibration calibrate(const StoredRun& run, const std::filesystem::path& staff_grades);
+Calibration calibrate(const Run& run, const std::string& file_name, std::string_view staff_grades);
 
 }  // namespace homeroom::grading

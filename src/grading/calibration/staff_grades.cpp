@@ -41,9 +41,9 @@ std::string cell(const CsvRow& row, std::size_t column) {
 
 class Reader {
  public:
-  Reader(const fs::path& file, const std::vector<Measure>& measures,
+  Reader(std::string file, const std::vector<Measure>& measures,
          const std::vector<SubmissionResult>& submissions, std::string title)
-      : file_{file.string()}, measures_{measures}, title_{std::move(title)} {
+      : file_{std::move(file)}, measures_{measures}, title_{std::move(title)} {
     for (const SubmissionResult& each : submissions) ids_[each.id] = each.id;
     for (const SubmissionResult& each : submissions) ids_.try_emplace(fold(each.id), each.id);
     grades_.points.resize(measures.size());
@@ -213,12 +213,11 @@ class Reader {
 
 }  // namespace
 
-StaffGrades read_staff_grades(const fs::path& file, const std::vector<Measure>& measures,
-                              const StoredRun& run) {
-  if (one_of(extension_of(file.string()), {"xlsx", "xls", "ods", "numbers"}))
-    throw Error{Code::invalid_input,
-                {file.string() + " is not a CSV file", "Save the sheet as CSV UTF-8."}};
-  const std::string text = read_text_file(file, limits::grades_bytes);
+StaffGrades read_staff_grades(const std::string& file, std::string_view bytes,
+                              const std::vector<Measure>& measures, const Run& run) {
+  if (one_of(extension_of(file), {"xlsx", "xls", "ods", "numbers"}))
+    throw Error{Code::invalid_input, {file + " is not a CSV file", "Save the sheet as CSV UTF-8."}};
+  const std::string text = text_of_file(file, bytes);
   for (const char separator : {',', ';', '\t', '|'}) {
     if (auto grades =
             Reader{file, measures, run.submissions, run.title}.read(parse_csv(text, separator)))
@@ -228,7 +227,7 @@ StaffGrades read_staff_grades(const fs::path& file, const std::vector<Measure>& 
   std::ranges::transform(measures, std::back_inserter(names), &Measure::name);
   throw Error{
       Code::invalid_input,
-      {file.string() + " has no row of headings with an id and something to compare",
+      {file + " has no row of headings with an id and something to compare",
        fmt::format("Head its columns with id, and any of: {}.", shorten(join(names, ", "), 400))}};
 }
 

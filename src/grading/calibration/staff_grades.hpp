@@ -1,6 +1,5 @@
 // Reads the grades that staff gave, from their own spreadsheet or from Canvas's export.
 #pragma once
-#include <filesystem>
 #include <map>
 #include <optional>
 
@@ -21,7 +20,7 @@ struct StaffGrades {
 };
 
 // The total comes last among the measures.
-StaffGrades read_staff_grades(const std::filesystem::path& file,
-                              const std::vector<Measure>& measures, const StoredRun& run);
+StaffGrades read_staff_grades(const std::string& file, std::string_view bytes,
+                              const std::vector<Measure>& measures, const Run& run);
 
 }  // namespace homeroom::grading

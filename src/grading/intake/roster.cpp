@@ -138,6 +138,10 @@ Roster as_plain_folder(const std::vector<fs::path>& entries) {
 
 }  // namespace
 
+std::pair<std::optional<std::int64_t>, std::string> rank_of_id(const std::string& id) {
+  return {parse_number<std::int64_t>(id), id};
+}
+
 Roster read_roster(const fs::path& submissions, const fs::path& scratch,
                    const std::vector<fs::path>& ignored) {
   const bool is_archive = fs::is_regular_file(submissions) && is_archive_name(submissions.string());
@@ -161,9 +165,7 @@ Roster read_roster(const fs::path& submissions, const fs::path& scratch,
   }
   auto roster = as_canvas_download(entries);
   if (!roster) roster = as_plain_folder(entries);
-  std::ranges::sort(roster->handins, {}, [](const Handin& each) {
-    return std::pair{parse_number<std::int64_t>(each.id), each.id};
-  });
+  std::ranges::sort(roster->handins, {}, [](const Handin& each) { return rank_of_id(each.id); });
   return std::move(*roster);
 }
 

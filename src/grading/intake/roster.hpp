@@ -1,6 +1,7 @@
 // Finds whose submissions a folder, or Canvas's "Download Submissions" zip, holds.
 #pragma once
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,9 @@ struct Roster {
   std::vector<Handin> handins;  // in order of id
   bool has_canvas_ids = false;
 };
+
+// Numbers are in order of value.
+std::pair<std::optional<std::int64_t>, std::string> rank_of_id(const std::string& id);
 
 // An archive is unpacked into `scratch`. What is `ignored` is passed over if it is among the
 // submissions.

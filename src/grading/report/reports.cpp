@@ -203,21 +203,27 @@ void remove_earlier_pages(const fs::path& folder) {
 
 }  // namespace
 
-void write_reports(const Run& run, const fs::path& folder) {
+void make_reports(const Run& run, const ReportSink& sink) {
   FileSet names;
   std::vector<std::string> pages;
   pages.reserve(run.submissions.size());
   for (const auto& result : run.submissions)
     pages.push_back(names.add("feedback/" + portable_name(result.id + ".html"), {}));
-
-  remove_earlier_pages(folder / "feedback");
-
   parallel_for(pages.size(), [&](std::size_t index) {
-    fs::remove(folder / pages[index]);
-    create_file(folder / pages[index], student_page(run, run.submissions[index]));
+    sink(pages[index], student_page(run, run.submissions[index]));
   });
-  replace_file(folder / "index.html", staff_page(run, pages));
-  replace_file(folder / "grades.csv", grades_csv(run));
+  sink("index.html", staff_page(run, pages));
+  sink("grades.csv", grades_csv(run));
+}
+
+void write_reports(const Run& run, const fs::path& folder) {
+  remove_earlier_pages(folder / "feedback");
+  make_reports(run, [&](const std::string& path, const std::string& bytes) {
+    // Waiting for the disk once for each student would be slow.
+    if (!path.starts_with("feedback/")) return replace_file(folder / path, bytes);
+    fs::remove(folder / path);
+    create_file(folder / path, bytes);
+  });
 }
 
 }  // namespace homeroom::grading

@@ -7,6 +7,9 @@
 
 namespace homeroom::grading {
 
+// May be called from several threads at once.
+using ReportSink = std::function<void(const std::string& path, const std::string& bytes)>;
+void make_reports(const Run& run, const ReportSink& sink);
 void write_reports(const Run& run, const std::filesystem::path& folder);
 
 // With Canvas's ids, in its gradebook's import format.

@@ -21,6 +21,8 @@ class SpecFiles {
   Files archive(const fs::path& file);
   std::string digest() const;
 
+  std::optional<fs::path> bounds;  // the folder that every path in the spec must stay in
+
  private:
   void count(const std::string& name, std::string_view bytes);
 

@@ -141,7 +141,18 @@ fs::path Spec::criteria_file() const {
 
 fs::path Spec::prompts_folder() const { return criteria_file().parent_path() / "prompts"; }
 
-Spec load_spec(const fs::path& path) {
+fs::path unpack_spec(const fs::path& archive, const fs::path& scratch) {
+  const Files files = SpecFiles{}.archive(archive);
+  const std::string top = top_folder(files);
+  const bool has_own_folder = !top.empty() && top != ".github/";
+  const fs::path folder = scratch / archive.stem();
+  fs::create_directories(folder);
+  for (const auto& [path, file] : files)
+    create_file(folder / path, file.bytes, file.executable ? Access::executable : Access::ordinary);
+  return has_own_folder ? folder / top : folder;
+}
+
+Spec load_spec(const fs::path& path, SpecReach reach) {
   Spec spec{.path = fs::weakly_canonical(fs::absolute(path))};
   if (!spec.path.has_filename()) spec.path = spec.path.parent_path();
   const bool is_named_for_format =
@@ -149,6 +160,8 @@ Spec load_spec(const fs::path& path) {
   spec.title =
       one_line((is_named_for_format ? spec.path.parent_path() : spec.path).stem().string());
   SpecFiles reader;
+  if (reach == SpecReach::own_folder)
+    reader.bounds = fs::is_directory(path) ? path : path.parent_path();
   read_any_format(path, reader, spec);
   spec.digest = reader.digest();
   return spec;

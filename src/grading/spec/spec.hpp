@@ -126,6 +126,11 @@ struct Spec {
 };
 
 // A folder or file in any of the formats in docs/spec.md.
-Spec load_spec(const std::filesystem::path& path);
+// Writes out the folder that an archive holds, somewhere in `scratch`, and says where.
+std::filesystem::path unpack_spec(const std::filesystem::path& archive,
+                                  const std::filesystem::path& scratch);
+
+enum class SpecReach { anywhere, own_folder };
+Spec load_spec(const std::filesystem::path& path, SpecReach reach = SpecReach::anywhere);
 
 }  // namespace homeroom::grading

@@ -8,6 +8,14 @@
 namespace homeroom::grading {
 namespace {
 
+fs::path within_bounds(const TomlTable& table, std::string_view key, const fs::path& path,
+                       const SpecFiles& reader) {
+  if (reader.bounds && !is_inside(path.lexically_normal(), *reader.bounds))
+    table.fail(key, "a spec that is uploaded can name no path outside itself",
+               "Put the file in the spec's folder, and upload that as a zip.");
+  return reader.bounds ? path.lexically_normal() : path;
+}
+
 toml::table parse(const fs::path& file, SpecFiles& reader) {
   return parse_toml(reader.text(file), file.string());
 }
@@ -52,7 +60,9 @@ class PartReader {
  private:
   fs::path existing(const TomlTable& table, std::string_view key,
                     const std::string& name = "") const {
-    const fs::path path = folder_ / replace_all(name.empty() ? *table.text(key) : name, "\\", "/");
+    const fs::path path = within_bounds(
+        table, key, folder_ / replace_all(name.empty() ? *table.text(key) : name, "\\", "/"),
+        reader_);
     if (!fs::exists(path))
       table.fail(key, path.string() + " does not exist", "Paths start at the spec's own folder.");
     return path;
@@ -268,9 +278,11 @@ void read_toml_spec(const fs::path& file, SpecFiles& reader, Spec& spec) {
     return spec.parts.push_back(PartReader{top, file.parent_path(), reader}.read());
 
   top.allow_only("title canvas_assignment_id language brief parts", "a spec of several parts");
-  if (top.has("brief")) spec.brief = file.parent_path() / *top.text("brief");
+  if (top.has("brief"))
+    spec.brief = within_bounds(top, "brief", file.parent_path() / *top.text("brief"), reader);
   for (const auto& name : top.texts("parts")) {
-    const fs::path inner = file.parent_path() / name / "homeroom.toml";
+    const fs::path inner =
+        within_bounds(top, "parts", file.parent_path() / name / "homeroom.toml", reader);
     if (!fs::exists(inner))
       top.fail("parts", inner.string() + " does not exist",
                "Give each part a folder with its own spec.");

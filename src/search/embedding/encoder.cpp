@@ -22,10 +22,10 @@ WordPiece read_tokenizer(const fs::path& folder) {
 
 }  // namespace
 
-Encoder::Encoder(const ModelFiles& files)
+Encoder::Encoder(const ModelFiles& files, const fs::path& cache)
     : identity_{files.identity()},
       tokenizer_{read_tokenizer(files.folder)},
-      network_{files.network()} {}
+      network_{files.network(), cache} {}
 
 std::vector<float> Encoder::embed(std::string_view text) {
   std::vector<float> vector = network_.mean_output(tokenizer_.encode(text, most_tokens));

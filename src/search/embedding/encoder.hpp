@@ -8,7 +8,7 @@ namespace homeroom::search {
 
 class Encoder {
  public:
-  explicit Encoder(const ModelFiles& files);
+  Encoder(const ModelFiles& files, const std::filesystem::path& cache);
 
   const std::string& identity() const { return identity_; }
   // Thread-safe. Only the first 256 tokens count, as when the model was trained.

@@ -75,14 +75,15 @@ struct Network::State {
   }
 };
 
-Network::Network(const std::filesystem::path& onnx_file) {
+Network::Network(const std::filesystem::path& onnx_file, const std::filesystem::path& cache) {
   auto core = own(OPENVINO(ov_core_free), OPENVINO(ov_core_create));
   // A text for each core is faster than all cores on one text.
   const std::string streams = std::to_string(available_cores());
   auto model = own(OPENVINO(ov_compiled_model_free), [&](auto made) {
-    return OPENVINO(ov_core_compile_model_from_file)(
-        core.get(), onnx_file.c_str(), "CPU", 6, made, "PERFORMANCE_HINT", "THROUGHPUT",
-        "NUM_STREAMS", streams.c_str(), "ENABLE_CPU_PINNING", "NO");
+    return OPENVINO(ov_core_compile_model_from_file)(core.get(), onnx_file.c_str(), "CPU", 8, made,
+                                                     "CACHE_DIR", cache.c_str(), "PERFORMANCE_HINT",
+                                                     "THROUGHPUT", "NUM_STREAMS", streams.c_str(),
+                                                     "ENABLE_CPU_PINNING", "NO");
   });
   state_ = std::make_unique<State>(std::move(core), std::move(model));
   ov_output_const_port_t* port = nullptr;

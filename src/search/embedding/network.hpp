@@ -10,7 +10,8 @@ namespace homeroom::search {
 
 class Network {
  public:
-  explicit Network(const std::filesystem::path& onnx_file);
+  // Compiling takes three quarters of the loading, so the result is kept in `cache`.
+  Network(const std::filesystem::path& onnx_file, const std::filesystem::path& cache);
   ~Network();
 
   // The mean of the tokens' outputs. Thread-safe, and each call takes one core.

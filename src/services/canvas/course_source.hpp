@@ -37,6 +37,8 @@ class CourseSource {
   virtual std::optional<Id> only_course() const { return std::nullopt; }
 
   virtual std::vector<Course> courses() = 0;
+  // Whether the user is a teacher or a teaching assistant in any of those.
+  virtual bool is_staff() { return false; }
   virtual std::vector<Assignment> assignments(Id course_id) = 0;
   virtual Assignment assignment(Id course_id, Id assignment_id);
   virtual std::vector<Module> modules(Id course_id) = 0;

@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "base/pattern.hpp"
+#include "base/text.hpp"
 #include "services/canvas/address.hpp"
 #include "services/canvas/api.hpp"
 
@@ -47,13 +48,20 @@ class RestSource final : public CourseSource {
 
   std::vector<Course> courses() override {
     std::vector<Course> open;
-    for (const auto& course : api_.get_all_pages("/courses?enrollment_state=active",
-                                                 {"your courses", own_access_remedy})) {
+    for (const auto& course : active_courses()) {
       if (value_at(course, "/access_restricted_by_date") != true) {
         open.push_back(decode<Course>(course));
       }
     }
     return open;
+  }
+
+  bool is_staff() override {
+    return std::ranges::any_of(active_courses(), [](const json::value& course) {
+      return std::ranges::any_of(array_at(course, "/enrollments"), [](const json::value& own) {
+        return one_of(string_at(own, "/type"), {"teacher", "ta"});
+      });
+    });
   }
 
   std::vector<Assignment> assignments(Id course_id) override {
@@ -154,6 +162,11 @@ class RestSource final : public CourseSource {
   }
 
  private:
+  json::array active_courses() {
+    return api_.get_all_pages("/courses?enrollment_state=active",
+                              {"your courses", own_access_remedy});
+  }
+
   static constexpr char own_access_remedy[] =
       "Check the Canvas address, and make a token that is not limited in scope.";
   Api api_;

@@ -61,7 +61,12 @@ std::string Client::ask(const Prompt& prompt) {
                                model_.input_tokens()),
                    "Send less, or raise HOMEROOM_MODEL_CONTEXT_TOKENS if the model takes more."}};
   }
+  if (meter_) meter_->ahead(static_cast<std::int64_t>(tokens));
   Completion completion = request(prompt, model_.output_tokens);
+  // Some servers give no counts.
+  const std::size_t used = std::max<std::size_t>(completion.usage.total_tokens,
+                                                 tokens + estimate_tokens(completion.content));
+  if (meter_) meter_->afterwards(static_cast<std::int64_t>(used - tokens));
   if (was_cut(prompt, completion.usage.prompt_tokens))
     throw_cut(completion.usage.prompt_tokens, tokens);
   require_whole(completion, model_);

@@ -10,9 +10,16 @@ namespace homeroom::llm {
 
 class Completion;
 
+// Counts tokens against someone's quota.
+struct Meter {
+  std::function<void(std::int64_t tokens)> ahead;  // throws Hopeless to forbid the call
+  std::function<void(std::int64_t tokens)> afterwards;
+};
+
 class Client final : public Chat {
  public:
-  Client(http::Client& http, Model model) : http_{http}, model_{std::move(model)} {}
+  Client(http::Client& http, Model model, std::optional<Meter> meter = {})
+      : http_{http}, model_{std::move(model)}, meter_{std::move(meter)} {}
 
   // A reply that fails the prompt's check is sent back once, with what was wrong.
   std::string complete(const Prompt& prompt) override;
@@ -27,6 +34,7 @@ class Client final : public Chat {
 
   http::Client& http_;
   Model model_;
+  std::optional<Meter> meter_;
   std::atomic<bool> needs_newer_limit_field_ = false;
   mutable std::mutex mutex_;
   Usage usage_;

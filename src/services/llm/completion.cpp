@@ -5,11 +5,6 @@
 namespace homeroom::llm {
 namespace {
 
-bool is_stream(const http::Response& response) {
-  return response.ok() &&
-         ascii_lower(response.header("content-type").value_or("")).contains("text/event-stream");
-}
-
 std::int64_t count_at(const json::value& usage, std::string_view pointer) {
   const auto* count = value_at(usage, pointer).if_int64();
   return count != nullptr ? std::clamp<std::int64_t>(*count, 0, INT32_MAX) : 0;
@@ -18,34 +13,22 @@ std::int64_t count_at(const json::value& usage, std::string_view pointer) {
 }  // namespace
 
 void Completion::read(const http::Response& so_far) {
-  if (!is_stream(so_far)) return;
-  const std::string_view body = so_far.body;
-  for (auto end = body.find('\n', searched_); end != std::string_view::npos;
-       end = body.find('\n', read_)) {
-    read_line(body.substr(read_, end - read_));
-    read_ = end + 1;
-  }
-  searched_ = body.size();
+  if (http::is_event_stream(so_far))
+    events_.read(so_far.body, std::bind_front(&Completion::add_event, this));
 }
 
 void Completion::read_to_end(const http::Response& whole) {
-  if (is_stream(whole)) {
-    read(whole);
-    read_line(std::string_view{whole.body}.substr(std::exchange(read_, whole.body.size())));
-    read_line("");
-  } else if (whole.ok() && std::exchange(read_, whole.body.size()) == 0) {
+  if (http::is_event_stream(whole)) {
+    events_.read_to_end(whole.body, std::bind_front(&Completion::add_event, this));
+  } else if (whole.ok() && !std::exchange(has_read_whole_, true)) {
     add(parse_json(whole.body).value_or(nullptr));
   }
 }
 
-void Completion::read_line(std::string_view line) {
-  if (line.starts_with("data:")) event_.append(line.substr(5)).append("\n");
-  if (!trim(line).empty() || trim(event_).empty()) return;
-  if (trim(event_) != "[DONE]") {
-    // Passing over a chunk would leave a gap in the reply.
-    add(parse_json(event_).value_or(json::object{{"error", "a part of its reply was not JSON"}}));
-  }
-  event_.clear();
+void Completion::add_event(const std::string& data) {
+  // Passing over a chunk would leave a gap in the reply.
+  if (trim(data) != "[DONE]")
+    add(parse_json(data).value_or(json::object{{"error", "a part of its reply was not JSON"}}));
 }
 
 void Completion::add(const json::value& chunk) {

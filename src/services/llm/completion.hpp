@@ -2,7 +2,7 @@
 #pragma once
 #include <string>
 
-#include "base/http.hpp"
+#include "base/event_stream.hpp"
 #include "services/llm/chat.hpp"
 
 namespace homeroom::llm {
@@ -20,12 +20,11 @@ class Completion {
   Usage usage;
 
  private:
-  void read_line(std::string_view line);
+  void add_event(const std::string& data);
   void add(const json::value& chunk);
 
-  std::size_t read_ = 0;
-  std::size_t searched_ = 0;
-  std::string event_;
+  http::EventStream events_;
+  bool has_read_whole_ = false;
 };
 
 }  // namespace homeroom::llm

@@ -1,0 +1,92 @@
+#include "accounts/allowance.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "store/queries.hpp"
+#include "workflow/selection.hpp"
+
+namespace homeroom::accounts {
+namespace {
+
+std::string_view sql(std::string_view name) { return store::query("accounts/allowance.sql", name); }
+
+// Returns the day's total.
+std::int64_t add(Context& context, Resource resource, std::int64_t amount) {
+  return context.database()
+      .run(sql("add"),
+           {{"owner_id", context.owner().id}, {"resource", name_of(resource)}, {"amount", amount}})
+      .at(0)
+      .integer("amount");
+}
+
+}  // namespace
+
+void require_trust(Context& context) {
+  const auto& account = context.identity().account;
+  if (!account) return;
+  for (const std::string& trusted : context.settings().list("HOMEROOM_TRUSTED_USERS")) {
+    if (one_of(ascii_lower(trusted), {"everyone", std::to_string(account->canvas_user_id)})) return;
+  }
+  if (workflow::open_source(context, {})->is_staff()) return;
+  throw Error{Code::not_allowed,
+              {"On this server, running code and using the model are for staff: Canvas's teachers "
+               "and teaching assistants",
+               fmt::format("Ask its operator to add your Canvas id, {}, to HOMEROOM_TRUSTED_USERS.",
+                           account->canvas_user_id)}};
+}
+
+std::int64_t quota_of(const Settings& settings, Resource resource) {
+  const auto read = [&](const char* name, std::size_t by_default) {
+    return static_cast<std::int64_t>(
+        settings.count(name, 0, 1'000'000'000'000).value_or(by_default));
+  };
+  switch (resource) {
+    case Resource::programs:
+      return read("HOMEROOM_QUOTA_PROGRAMS", 5'000);
+    case Resource::model_tokens:
+      return read("HOMEROOM_QUOTA_MODEL_TOKENS", 2'000'000);
+    case Resource::upload_bytes:
+      return read("HOMEROOM_QUOTA_UPLOAD_MB", 2'048) * std::int64_t{limits::megabyte};
+  }
+  std::unreachable();
+}
+
+void spend(Context& context, Resource resource, std::int64_t amount) {
+  if (!context.identity().account) return;
+  const std::int64_t quota = quota_of(context.settings(), resource);
+  context.database().transaction([&] {
+    const std::int64_t before = add(context, resource, amount) - amount;
+    if (before + std::max<std::int64_t>(amount, 1) <= quota) return;
+    throw Error{Code::over_quota,
+                {fmt::format("This would pass your daily quota of {} {}, of which {} are used",
+                             quota, replace_all(name_of(resource), "_", " "), before),
+                 "Try again after midnight UTC, or ask the server's operator for more."}};
+  });
+}
+
+std::optional<llm::Meter> model_meter(const Context& context) {
+  if (!context.identity().account) return std::nullopt;
+  return llm::Meter{
+      [user = context](std::int64_t tokens) mutable {
+        try {
+          spend(user, Resource::model_tokens, tokens);
+        } catch (const Error& error) {
+          throw llm::Hopeless{error.code(), {error.what(), error.remedy()}};
+        }
+      },
+      [user = context](std::int64_t tokens) mutable { add(user, Resource::model_tokens, tokens); }};
+}
+
+std::vector<Usage> usage_today(Context& context) {
+  std::vector<Usage> usage;
+  for (const auto resource : {Resource::programs, Resource::model_tokens, Resource::upload_bytes}) {
+    const auto rows = context.database().run(
+        sql("today"), {{"owner_id", context.owner().id}, {"resource", name_of(resource)}});
+    usage.push_back({resource, rows.empty() ? 0 : rows[0].integer("amount"),
+                     quota_of(context.settings(), resource)});
+  }
+  return usage;
+}
+
+}  // namespace homeroom::accounts

@@ -1,0 +1,30 @@
+// What a signed-in user may spend of the server's own means. Others have no limit.
+#pragma once
+#include "base/described.hpp"
+#include "services/llm/client.hpp"
+#include "workflow/context.hpp"
+
+namespace homeroom::accounts {
+
+using workflow::Context;
+
+// Throws unless the user is staff in Canvas, or has the operator's leave.
+void require_trust(Context& context);
+
+enum class Resource { programs, model_tokens, upload_bytes };
+BOOST_DESCRIBE_ENUM(Resource, programs, model_tokens, upload_bytes)
+
+// Throws, and spends nothing, if the day's quota is used up or has less left.
+void spend(Context& context, Resource resource, std::int64_t amount);
+std::optional<llm::Meter> model_meter(const Context& context);
+
+struct Usage {
+  Resource resource{};
+  std::int64_t used = 0;
+  std::int64_t limit = 0;
+};
+BOOST_DESCRIBE_STRUCT(Usage, (), (resource, used, limit))
+std::int64_t quota_of(const Settings& settings, Resource resource);
+std::vector<Usage> usage_today(Context& context);
+
+}  // namespace homeroom::accounts

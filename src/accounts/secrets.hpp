@@ -1,0 +1,36 @@
+// Each user's own tokens, kept encrypted for as long as the user has a login.
+#pragma once
+#include "base/described.hpp"
+#include "workflow/context.hpp"
+
+namespace homeroom::accounts {
+
+using workflow::Account;
+using workflow::Context;
+
+// Empty where the user has given none.
+struct Secrets {
+  std::string canvas_token;
+  std::string canvas_refresh_token;
+  std::optional<Instant> canvas_expires_at;
+  std::string github_token;
+  std::string notion_token;
+  std::string notion_parent_page_id;
+};
+BOOST_DESCRIBE_STRUCT(Secrets, (),
+                      (canvas_token, canvas_refresh_token, canvas_expires_at, github_token,
+                       notion_token, notion_parent_page_id))
+
+// Empty if there are none, or they were stored under another key or for another Canvas.
+std::optional<Secrets> secrets_of(Context& context, store::Owner owner);
+void store_secrets(Context& context, const Account& account, const Secrets& secrets);
+// Those of every user who has no login left.
+void erase_unused_secrets(Context& context);
+
+// What takes the place of the operator's tokens.
+Variables settings_for(const Secrets& secrets, const Settings& server);
+// Renews a Canvas token that is about to expire. Throws Code::signed_out if there are no secrets.
+Context act_for(Context& server, const Account& account);
+Context act_for(Context& server, store::Owner owner);
+
+}  // namespace homeroom::accounts

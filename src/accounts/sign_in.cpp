@@ -1,0 +1,79 @@
+#include "accounts/sign_in.hpp"
+
+#include "accounts/hosting.hpp"
+#include "accounts/logins.hpp"
+#include "base/text.hpp"
+#include "workflow/checks.hpp"
+#include "workflow/selection.hpp"
+
+namespace homeroom::accounts {
+namespace {
+
+Secrets changed(Secrets secrets, const OtherTokens& changes) {
+  const auto take = [](std::string& kept, const std::optional<std::string>& given) {
+    if (given) kept = trim(*given);
+  };
+  take(secrets.github_token, changes.github_token);
+  take(secrets.notion_token, changes.notion_token);
+  take(secrets.notion_parent_page_id, changes.notion_parent_page_id);
+  if (secrets.notion_token.empty()) secrets.notion_parent_page_id.clear();
+  return secrets;
+}
+
+Context trying(const Context& context, const Secrets& secrets) {
+  return context.as({.is_remote = true}, settings_for(secrets, context.settings()));
+}
+
+void check_changes(const Context& context, const Secrets& before, const OtherTokens& changes) {
+  const Secrets secrets = changed(before, changes);
+  const bool names_page = !trim(changes.notion_parent_page_id.value_or("")).empty();
+  if (secrets.notion_token.empty() ? names_page : secrets.notion_parent_page_id.empty()) {
+    throw Error{Code::usage,
+                {"Notion needs both a token and a parent page",
+                 "Give notion_token and notion_parent_page_id together."}};
+  }
+  Context trial = trying(context, secrets);
+  if (changes.github_token && !secrets.github_token.empty()) workflow::check_github(trial);
+  if ((changes.notion_token || names_page) && !secrets.notion_token.empty())
+    workflow::check_notion(trial);
+}
+
+}  // namespace
+
+SignedIn sign_in(Context& server, const Secrets& canvas, const OtherTokens& others,
+                 const std::optional<Account>& current) {
+  Context trial = trying(server, canvas);
+  const auto source = workflow::open_source(trial, {});
+  const canvas::User user = source->user();
+  if (user.id <= 0)
+    throw Error{Code::unavailable, {"Canvas did not say whose token this is", "Try again."}};
+  check_changes(server, {}, others);
+
+  SignedIn signed_in;
+  server.database().transaction([&] {
+    signed_in.owner = store::find_or_add_owner(server.database(), source->origin(), user.id);
+    Secrets secrets = changed(secrets_of(server, signed_in.owner).value_or(Secrets{}), others);
+    secrets.canvas_token = canvas.canvas_token;
+    secrets.canvas_refresh_token = canvas.canvas_refresh_token;
+    secrets.canvas_expires_at = canvas.canvas_expires_at;
+    store_secrets(server, {signed_in.owner, user.id, one_line(user.name)}, secrets);
+    if (current && current->owner.id == signed_in.owner.id) return;
+    signed_in.session_token =
+        add_login(server, signed_in.owner, LoginKind::session, "", session_life(server.settings()))
+            .token;
+  });
+  if (current && signed_in.session_token)
+    end_login(server, current->owner, LoginKind::session, current->login_id);
+  return signed_in;
+}
+
+void change_tokens(Context& user, const OtherTokens& changes) {
+  check_changes(user, secrets_of(user, user.owner()).value_or(Secrets{}), changes);
+  user.database().transaction([&] {
+    require_live_login(user, *user.identity().account);
+    store_secrets(user, *user.identity().account,
+                  changed(secrets_of(user, user.owner()).value(), changes));
+  });
+}
+
+}  // namespace homeroom::accounts

@@ -1,0 +1,78 @@
+#include "mcp/stdio.hpp"
+
+#include <iostream>
+#include <set>
+
+#include "base/text.hpp"
+#include "base/thread_pool.hpp"
+#include "mcp/server.hpp"
+
+namespace homeroom::mcp {
+namespace {
+
+constexpr std::size_t most_calls_at_once = 16;
+
+class Session {
+ public:
+  explicit Session(workflow::Context& context) : context_{context} {}
+
+  void take(json::value message) {
+    const std::string method = string_at(message, "/method");
+    if (method == "notifications/cancelled") {
+      const std::lock_guard lock{mutex_};
+      awaited_.erase(compact_json(value_at(message, "/params/requestId")));
+    }
+    if (method != "tools/call" && !message.is_array())
+      return send(answer(context_, message, {}).message);
+
+    const std::string id = compact_json(value_at(message, "/id"));
+    {
+      const std::lock_guard lock{mutex_};
+      awaited_.insert(id);
+    }
+    // A call that is cancelled runs on, since half a workspace helps nobody, but says no more.
+    calls_.add([this, id, message = std::move(message)] {
+      const auto notify = [&](const json::value& news) {
+        const std::lock_guard lock{mutex_};
+        if (awaited_.contains(id)) send(news);
+      };
+      const Answer last = answer(context_, message, {.notify = notify});
+      const std::lock_guard lock{mutex_};
+      if (awaited_.extract(id)) send(last.message);
+    });
+  }
+
+  void send(const json::value& message) {
+    if (message.is_null()) return;
+    const std::lock_guard lock{mutex_};
+    std::cout << compact_json(message) + '\n' << std::flush;
+  }
+
+ private:
+  workflow::Context& context_;
+  std::recursive_mutex mutex_;
+  std::multiset<std::string> awaited_;
+  ThreadPool calls_{most_calls_at_once};  // finishes its work before the others are destroyed
+};
+
+}  // namespace
+
+void serve_stdio(workflow::Context& context) {
+  constexpr std::streamsize most = limits::request_with_file_bytes;
+  const auto line = std::make_unique_for_overwrite<char[]>(most);
+  std::cin.tie(nullptr);
+  Session session{context};
+  while (std::cin.getline(line.get(), most) || !std::cin.eof()) {
+    const bool is_too_long = std::cin.fail();
+    if (is_too_long) {
+      std::cin.clear();
+      std::cin.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
+    }
+    const std::string_view text = trim(without_byte_order_mark(line.get()));
+    if (text.empty()) continue;
+    auto message = is_too_long ? std::nullopt : parse_json(text, limits::request_depth);
+    message ? session.take(std::move(*message)) : session.send(answer_to_garbage().message);
+  }
+}
+
+}  // namespace homeroom::mcp

@@ -1,0 +1,25 @@
+// A file that a caller hands over: attached, in base64, or by a path that the caller may name.
+#pragma once
+#include "base/described.hpp"
+#include "base/error.hpp"
+#include "operations/operation.hpp"
+
+namespace homeroom::operations {
+
+struct InlineFile {
+  std::optional<std::string> file_name;
+  std::optional<std::string> content_base64;
+};
+BOOST_DESCRIBE_STRUCT(InlineFile, (), (file_name, content_base64))
+FieldNotes with_inline_file(FieldNotes notes);
+
+struct GivenFile {
+  std::string name;  // with no folder
+  std::string bytes;
+};
+// Empty if there is none. It counts against the caller's quota.
+std::optional<GivenFile> given_file(Context& context, const std::optional<std::string>& path,
+                                    const InlineFile& sent, std::size_t most_bytes);
+Error no_file_given(std::string_view path_field);
+
+}  // namespace homeroom::operations

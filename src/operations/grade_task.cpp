@@ -1,0 +1,58 @@
+#include "accounts/allowance.hpp"
+#include "base/archive.hpp"
+#include "base/codec.hpp"
+#include "base/files.hpp"
+#include "base/process.hpp"
+#include "grading/spec/spec.hpp"
+#include "operations/runs.hpp"
+#include "workflow/remote_view.hpp"
+#include "workflow/uploads.hpp"
+
+namespace homeroom::operations {
+namespace {
+
+fs::path written(Context& context, const std::string& upload_id, const fs::path& folder) {
+  const workflow::Upload upload = workflow::find_upload(context, upload_id);
+  create_file(folder / upload.file_name, workflow::read_upload(context, upload));
+  return folder / upload.file_name;
+}
+
+}  // namespace
+
+json::value run_grade_task(Context& context, tasks::Task& task) try {
+  const auto input = from_json<RunInput>(task.request());
+  const Scratch scratch{fs::absolute(context.settings().data_folder()) / "uploaded" / task.id()};
+  make_private_folder(scratch.path);
+  fs::path spec = written(context, input.spec_upload_id, scratch.path / "spec");
+  if (is_archive_name(spec.string())) spec = grading::unpack_spec(spec, scratch.path / "unpacked");
+  std::optional<llm::Client> reviewer;
+  if (input.review)
+    reviewer.emplace(context.http(), context.model(), accounts::model_meter(context));
+
+  const auto pay_once = [&](std::size_t submissions) {
+    if (!task.state().is_null()) return;
+    context.database().transaction([&] {
+      accounts::spend(context, accounts::Resource::programs,
+                      static_cast<std::int64_t>(submissions));
+      task.save({{"is_paid", true}});
+    });
+  };
+  grading::Run run = grading::grade_class(
+      {.spec = spec,
+       .submissions = written(context, input.submissions_upload_id, scratch.path / "class"),
+       .jobs = static_cast<std::size_t>(available_cores()),
+       .reuses_results = !input.no_cache,
+       .reviewer = reviewer ? &*reviewer : nullptr,
+       .task = &task,
+       .before_grading = pay_once},
+      context.settings(), context.database(), context.progress());
+  if (input.assignment_id) run.canvas_assignment_id = input.assignment_id;
+  return grading::summary_of(run);
+} catch (const std::exception& failure) {
+  const Error error = workflow::as_told_to(context, failure);
+  throw tasks::Failed{
+      error.code() == Code::internal ? "internal_execution_error" : "grading_failed",
+      explain(error)};
+}
+
+}  // namespace homeroom::operations

@@ -1,0 +1,129 @@
+#include "operations/workers.hpp"
+
+#include <fmt/core.h>
+
+#include "accounts/hosting.hpp"
+#include "accounts/logins.hpp"
+#include "operations/creation.hpp"
+#include "operations/queued.hpp"
+#include "operations/runs.hpp"
+#include "workflow/remote_view.hpp"
+#include "workflow/uploads.hpp"
+
+namespace homeroom::operations {
+namespace {
+
+using namespace std::chrono_literals;
+using tasks::Kind;
+
+constexpr std::size_t most_workers = 256;
+
+// Says whether it is due, and if so sets the next time.
+bool is_due(Patience::Clock::time_point& next, Seconds interval) {
+  if (Patience::Clock::now() < next) return false;
+  next = Patience::after(interval);
+  return true;
+}
+
+}  // namespace
+
+Seconds stop_time(const Settings& settings) {
+  return Seconds{settings.number("HOMEROOM_STOP_SECONDS", 0, 86'400).value_or(20)};
+}
+
+Workers::Workers(Context context, Serving serving)
+    : context_{std::move(context)},
+      serving_{accounts::has_login(context_.settings()) ? serving : Serving::operator_only},
+      credentials_{credentials_of(context_)},
+      threads_{most_workers + 1} {
+  if (serving_ == Serving::accounts_too) credentials_.emplace_back(tasks::account_credentials);
+  const std::size_t count =
+      context_.settings().count("HOMEROOM_TASK_WORKERS", 0, most_workers).value_or(8);
+  // One run of grading takes every core.
+  free_places_ = {{Kind::create, count}, {Kind::grade, std::min<std::size_t>(count, 1)}};
+  context_.on_task_queued() = [this] { wake(); };
+  dispatcher_ = std::jthread{[this](const std::stop_token& stop) { dispatch(stop); }};
+}
+
+Workers::~Workers() {
+  context_.on_task_queued() = [] {};
+}
+
+bool Workers::stop(Patience::Clock::time_point deadline) {
+  dispatcher_ = {};
+  return threads_.wait_until_idle(deadline);
+}
+
+void Workers::wake() {
+  const std::lock_guard lock{mutex_};
+  has_changed_ = true;
+  changed_.notify_one();
+}
+
+void Workers::dispatch(const std::stop_token& stop) {
+  Patience::Clock::time_point next_recovery;
+  Patience::Clock::time_point next_clearing;
+  std::string last_failure;
+  while (!stop.stop_requested()) {
+    try {
+      if (is_due(next_recovery, 1s)) tasks::recover_abandoned(context_.database());
+      for (const Kind kind : {Kind::create, Kind::grade}) claim(kind);
+      if (is_due(next_clearing, 15s)) {
+        workflow::remove_old_uploads(context_.database());
+        if (serving_ == Serving::accounts_too) accounts::end_expired_logins(context_);
+      }
+      last_failure.clear();
+    } catch (const std::exception& failure) {
+      if (std::exchange(last_failure, failure.what()) != failure.what())
+        context_.progress()(notice("Tasks are waiting. " + explain(failure)));
+    }
+    std::unique_lock lock{mutex_};
+    // Other processes add tasks too.
+    changed_.wait_for(lock, stop, 500ms, [&] { return std::exchange(has_changed_, false); });
+  }
+}
+
+void Workers::claim(Kind kind) {
+  std::unique_lock lock{mutex_};
+  for (std::size_t places = free_places_[kind]; places > 0; --places) {
+    lock.unlock();
+    auto task = tasks::Task::claim(context_.database(), kind, credentials_);
+    if (!task) return;
+    lock.lock();
+    --free_places_[kind];
+    threads_.add([this, kind, task = std::move(task)]() mutable {
+      run(kind, *task);
+      task.reset();
+      {
+        const std::lock_guard freeing{mutex_};
+        ++free_places_[kind];
+      }
+      wake();
+    });
+  }
+}
+
+json::value Workers::work_on(Kind kind, tasks::Task& task) {
+  Context context = context_.as({.is_remote = true});
+  try {
+    if (task.runs_on_account()) context = accounts::act_for(context, task.owner());
+  } catch (const std::exception& failure) {
+    throw tasks::Failed{"internal_execution_error",
+                        explain(workflow::as_told_to(context, failure))};
+  }
+  context = context.reporting_to([&](const Activity& activity) {
+    activity.is_notice ? context_.progress()(activity) : task.report(activity);
+  });
+  return kind == Kind::create ? run_create_task(context, task) : run_grade_task(context, task);
+}
+
+void Workers::run(Kind kind, tasks::Task& task) try {
+  task.run([&] { return work_on(kind, task); });
+} catch (const tasks::Failed&) {
+  return;  // the task has recorded it
+} catch (const std::exception& failure) {
+  context_.progress()(
+      notice(fmt::format("Task {} will be run again. {}", task.id(), explain(failure))));
+}
+
+}  // namespace homeroom::operations

@@ -1,0 +1,43 @@
+// Runs the tasks in the queue, and clears away what has expired.
+#pragma once
+#include <map>
+
+#include "base/thread_pool.hpp"
+#include "tasks/task.hpp"
+#include "workflow/context.hpp"
+
+namespace homeroom::operations {
+
+class Workers {
+ public:
+  enum class Serving { operator_only, accounts_too };
+  // Notices, and failures that no task can record, go to the context's progress.
+  Workers(workflow::Context context, Serving serving);
+  ~Workers();
+
+  // Takes no more. Says whether those that were running ended in time; if not, the process must
+  // exit without destroying this, and another will carry them on.
+  bool stop(Patience::Clock::time_point deadline);
+
+ private:
+  void wake();
+  void dispatch(const std::stop_token& stop);
+  void claim(tasks::Kind kind);
+  void run(tasks::Kind kind, tasks::Task& task);
+  json::value work_on(tasks::Kind kind, tasks::Task& task);
+
+  workflow::Context context_;
+  Serving serving_;
+  std::vector<std::string> credentials_;
+  std::mutex mutex_;
+  std::condition_variable_any changed_;
+  bool has_changed_ = false;
+  std::map<tasks::Kind, std::size_t> free_places_;
+  ThreadPool threads_;
+  std::jthread dispatcher_;
+};
+
+// How long a process that is told to stop lets its work go on.
+Seconds stop_time(const Settings& settings);
+
+}  // namespace homeroom::operations

@@ -1,0 +1,173 @@
+#include "server/api.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "operations/call.hpp"
+#include "server/admission.hpp"
+#include "server/request_input.hpp"
+#include "workflow/remote_view.hpp"
+
+namespace homeroom::server {
+namespace {
+
+using operations::Caller;
+
+constexpr std::size_t most_at_once = 32;
+
+int status_of(Code code) {
+  switch (code) {
+    case Code::signed_out:
+      return 401;
+    case Code::not_allowed:
+      return 403;
+    case Code::no_such_item:
+      return 404;
+    case Code::wrong_state:
+      return 409;
+    case Code::over_quota:
+      return 429;
+    case Code::internal:
+    case Code::no_tool:
+      return 500;
+    case Code::unavailable:
+      return 502;
+    default:
+      return 400;  // the caller's mistake, or another service's refusal of the caller
+  }
+}
+
+Response unprocessable(const operations::BadInput& failure, const Route& route) {
+  json::array problems;
+  for (const auto& [type, field, message] : failure.problems) {
+    json::array place(1, route.place_of(field));
+    if (!field.empty()) place.emplace_back(field);
+    problems.push_back({{"type", type}, {"loc", std::move(place)}, {"msg", message}});
+  }
+  return json_response({{"detail", std::move(problems)}}, 422);
+}
+
+Response without_route(const Request& request) {
+  std::vector<std::string> methods;
+  for (const Route& route : all_routes()) {
+    if (route.fields_in(request.path)) methods.emplace_back(route.method());
+  }
+  if (methods.empty()) return refusal(404, "There is no such route. See /docs.");
+  if (request.method == "OPTIONS" && request.headers.contains("origin")) {
+    return {.status = 200,
+            .headers = {
+                {"Access-Control-Allow-Methods", join(methods, ", ")},
+                {"Access-Control-Allow-Headers", request.header("access-control-request-headers")},
+                {"Access-Control-Max-Age", "600"}}};
+  }
+  Response response = refusal(405, fmt::format("This route takes {}.", join(methods, " or ")));
+  response.headers.emplace_back("Allow", join(methods, ", "));
+  return response;
+}
+
+bool signs_in(const Route& route) {
+  return one_of(route.operation.name, {"sign_in", "return_from_canvas"});
+}
+
+}  // namespace
+
+Response response_to(const std::exception& failure, const workflow::Context& caller,
+                     const Route* route) {
+  if (const auto* bad = dynamic_cast<const operations::BadInput*>(&failure))
+    return unprocessable(*bad, *route);
+  const Error error = workflow::as_told_to(caller, failure);
+  Response response = refusal(status_of(error.code()), explain(error));
+  if (const auto* throttled = dynamic_cast<const TooManyRequests*>(&failure))
+    response.headers.emplace_back("Retry-After", std::to_string(throttled->seconds));
+  return response;
+}
+
+Api::Api(workflow::Context& context, const Options& options, Log& log)
+    : context_{context.as({.is_remote = true, .has_key = false})},
+      options_{options},
+      log_{log},
+      users_{options.requests_per_minute, most_at_once},
+      logins_{options.logins_per_minute, most_at_once} {}
+
+void Api::screen(Exchange& exchange) {
+  const Request& request = exchange.request;
+  exchange.response = refusal_of_origin(request, options_);
+  if (!exchange.response) exchange.response = refusal_of_stranger(request, options_, 403);
+  if (exchange.response) return;
+  const auto route = std::ranges::find_if(all_routes(), [&](const Route& each) {
+    return each.method() == (request.method == "HEAD" ? "GET" : request.method.c_str()) &&
+           each.fields_in(request.path);
+  });
+  if (route == all_routes().end()) {
+    exchange.response = without_route(request);
+    return;
+  }
+  exchange.route = &*route;
+  if (route->operation.caller == Caller::account && !options_.has_login)
+    exchange.response = login_is_off();
+  // Here, so that no amount of other work can hold it up.
+  if (route->path() == "/health")
+    exchange.response = route->answer({context_, request, {}, options_, metrics_});
+}
+
+void Api::admit(Exchange& exchange) try {
+  if (exchange.response || exchange.caller) return;
+  const Route& route = *exchange.route;
+  if (route.operation.caller == Caller::anyone) {
+    if (signs_in(route)) exchange.ticket = logins_.admit(exchange.request.peer);
+    exchange.caller = context_;
+    return;
+  }
+  exchange.caller = caller_of(context_, exchange.request, options_);
+  operations::require_permission(*exchange.caller, route.operation);
+  if (const auto& account = exchange.caller->identity().account)
+    exchange.ticket = users_.admit(std::to_string(account->owner.id));
+} catch (const std::exception& failure) {
+  exchange.response = response_to(failure, context_, exchange.route);
+}
+
+void Api::answer(Exchange& exchange) try {
+  if (exchange.response) return;
+  const auto [fields, attachment] = input_of(*exchange.route, exchange.request);
+  if (attachment) exchange.caller = exchange.caller->with(*attachment);
+  exchange.response =
+      exchange.route->answer({*exchange.caller, exchange.request, fields, options_, metrics_});
+  compress(*exchange.response, exchange.request);
+} catch (const std::exception& failure) {
+  exchange.response = response_to(failure, *exchange.caller, exchange.route);
+}
+
+void Api::finish(Exchange& exchange) {
+  const Request& request = exchange.request;
+  Response& response = *exchange.response;
+  response.headers.insert(response.headers.end(),
+                          {{"Cache-Control", "no-store"}, {"X-Content-Type-Options", "nosniff"}});
+  if (response.content_type.starts_with("text/html")) {
+    response.headers.insert(
+        response.headers.end(),
+        {{"Content-Security-Policy",
+          "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"},
+         {"Referrer-Policy", "no-referrer"}});
+  }
+  if (request.headers.contains("origin") && !refusal_of_origin(request, options_)) {
+    response.headers.insert(response.headers.end(),
+                            {{"Access-Control-Allow-Origin", request.header("origin")},
+                             {"Access-Control-Allow-Credentials", "true"},
+                             {"Vary", "Origin"}});
+  }
+
+  const Seconds time = Patience::Clock::now() - exchange.started_at;
+  const Route* route = exchange.route;
+  metrics_.count(route != nullptr ? route->method() : "other",
+                 route != nullptr ? route->path() : "other", response.status, time);
+  if (route != nullptr && route->path() == "/health") return;
+  // A query may hold a token, and so may a path that was mistyped.
+  const bool is_signed_in = exchange.caller && exchange.caller->identity().account;
+  log_.write(fmt::format(
+      "{} {} {} {:.1f} ms{}", prefix_of_bytes(request.method, 16),
+      route != nullptr ? percent_encode(prefix_of_bytes(request.path, 200), "/%") : "(no route)",
+      response.status, time.count() * 1000,
+      is_signed_in ? fmt::format(" user {}", exchange.caller->owner().id) : ""));
+}
+
+}  // namespace homeroom::server

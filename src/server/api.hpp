@@ -1,0 +1,47 @@
+// Turns an HTTP request into its response. It knows nothing of sockets.
+#pragma once
+#include "server/log.hpp"
+#include "server/metrics.hpp"
+#include "server/routes.hpp"
+#include "server/throttle.hpp"
+#include "workflow/context.hpp"
+
+namespace homeroom::server {
+
+// One request, on its way.
+struct Exchange {
+  Request request;
+  Patience::Clock::time_point started_at = Patience::Clock::now();
+  const Route* route = nullptr;
+  std::optional<workflow::Context> caller;
+  Throttle::Ticket ticket;
+  std::optional<Response> response;  // once it is set, the later stages do nothing
+};
+
+// Thread-safe. The stages are in order.
+class Api {
+ public:
+  Api(workflow::Context& context, const Options& options, Log& log);
+
+  // Finds the route, and answers what needs no more than the headers. Never blocks.
+  void screen(Exchange& exchange);
+  // Finds who is asking. It may come before the body is read, and may block.
+  void admit(Exchange& exchange);
+  // May block.
+  void answer(Exchange& exchange);
+  // Adds the headers that every response has, and records it. Never blocks.
+  void finish(Exchange& exchange);
+
+ private:
+  workflow::Context context_;
+  const Options& options_;
+  Log& log_;
+  Metrics metrics_;
+  Throttle users_;
+  Throttle logins_;
+};
+
+Response response_to(const std::exception& failure, const workflow::Context& caller,
+                     const Route* route);
+
+}  // namespace homeroom::server

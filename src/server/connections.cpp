@@ -1,0 +1,39 @@
+#include "server/connections.hpp"
+
+#include <unistd.h>
+
+namespace homeroom::server {
+
+void Connection::close() {
+  boost::system::error_code ignored;
+  socket.close(ignored);
+  is_waiting = false;
+}
+
+// Half of the descriptors are left for the store, the sandbox and other services.
+Connections::Connections() : most_{std::min<std::size_t>(sysconf(_SC_OPEN_MAX) / 2, 4096)} {}
+
+std::shared_ptr<Connection> Connections::add(boost::asio::ip::tcp::socket socket) {
+  if (open_->size() >= most_) {
+    const auto oldest = std::ranges::find_if(*open_, &Connection::is_waiting);
+    if (oldest == open_->end()) return nullptr;
+    oldest->close();
+  }
+  const auto added = open_->insert(open_->end(), {std::move(socket)});
+  return {&*added, [open = open_, added](Connection*) { open->erase(added); }};
+}
+
+void Connections::close_overdue() {
+  const auto time = Patience::Clock::now();
+  for (Connection& each : *open_) {
+    if (each.deadline < time) each.close();
+  }
+}
+
+void Connections::close_waiting() {
+  for (Connection& each : *open_) {
+    if (each.is_waiting) each.close();
+  }
+}
+
+}  // namespace homeroom::server

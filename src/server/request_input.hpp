@@ -1,0 +1,17 @@
+// Gathers an operation's input from a request's path, query and body.
+#pragma once
+#include "server/routes.hpp"
+#include "workflow/context.hpp"
+
+namespace homeroom::server {
+
+struct RequestInput {
+  json::object fields;  // checked
+  std::optional<workflow::Attachment> attachment;
+};
+// Throws operations::BadInput.
+RequestInput input_of(const Route& route, const Request& request);
+
+std::size_t most_body_bytes(const Route& route, const Request& request);
+
+}  // namespace homeroom::server

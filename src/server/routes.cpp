@@ -1,0 +1,122 @@
+#include "server/routes.hpp"
+
+#include <fmt/core.h>
+
+#include "mcp/server.hpp"
+#include "operations/call.hpp"
+#include "operations/declare.hpp"
+#include "operations/shapes.hpp"
+#include "server/metrics.hpp"
+#include "server/openapi.hpp"
+
+namespace homeroom::server {
+namespace {
+
+using operations::Caller;
+using operations::describe;
+using operations::Effect;
+using operations::NoInput;
+
+constexpr char html_type[] = "text/html; charset=utf-8";
+constexpr char metrics_type[] = "text/plain; version=0.0.4; charset=utf-8";
+
+struct Health : operations::Done {
+  std::string service = operations::ServiceInfo{}.slug;
+  std::string version = operations::ServiceInfo{}.version;
+};
+BOOST_DESCRIBE_STRUCT(Health, (operations::Done), (service, version))
+
+template <class Output>
+operations::Operation plain(std::string_view name, operations::Route route, Caller caller,
+                            std::string_view summary) {
+  return describe<NoInput, Output>({name, "", route, caller, Effect::reads, summary}, {});
+}
+
+Response health(const Call& /*call*/) {
+  static const Response response = json_response(to_json(Health{}));
+  return response;
+}
+
+Response description(const Call& /*call*/) {
+  static const Response response = json_response(openapi());
+  return response;
+}
+
+Response docs(const Call& call) { return {200, html_type, docs_page(call.context.settings())}; }
+
+Response metrics(const Call& call) {
+  return {200, metrics_type, call.metrics.text(call.context.database())};
+}
+
+Response mcp_message(const Call& call) {
+  const auto message = parse_json(call.request.body, limits::request_depth);
+  const mcp::Answer answer = message ? mcp::answer(call.context, *message, {&call.request.headers})
+                                     : mcp::answer_to_garbage();
+  return answer.message.is_null() ? Response{answer.http_status}
+                                  : json_response(answer.message, answer.http_status);
+}
+
+Route route_of(const operations::Operation& operation) {
+  return {operation, [&operation](const Call& call) {
+            return Response{operation.route->status, json_type,
+                            operations::call_for_text(call.context, operation, call.input)};
+          }};
+}
+
+std::string_view take_segment(std::string_view& path) {
+  const std::string_view segment = path.substr(0, path.find('/', 1));
+  path.remove_prefix(segment.size());
+  return segment;
+}
+
+}  // namespace
+
+const char* Route::place_of(std::string_view field) const {
+  return path().contains(fmt::format("{{{}}}", field)) ? "path" : has_body() ? "body" : "query";
+}
+
+std::optional<json::object> Route::fields_in(std::string_view request_path) const {
+  json::object fields;
+  for (std::string_view pattern = path(); !pattern.empty();) {
+    const std::string_view wanted = take_segment(pattern);
+    const std::string_view given = take_segment(request_path);
+    if (wanted.ends_with('}') && given.size() > 1) {
+      fields[wanted.substr(2, wanted.size() - 3)] = percent_decode(given.substr(1));
+    } else if (wanted != given) {
+      return std::nullopt;
+    }
+  }
+  return request_path.empty() ? std::optional{std::move(fields)} : std::nullopt;
+}
+
+const std::vector<Route>& all_routes() {
+  static const std::vector<Route> routes = [] {
+    std::vector<Route> all{
+        {plain<Health>("health", {"GET", "/health"}, Caller::anyone, "Say that the server is up"),
+         health}};
+    for (const auto& operation : operations::all_operations()) {
+      if (operation.route) all.push_back(route_of(operation));
+    }
+    for (const auto more : {run_routes, login_routes})
+      std::ranges::move(more(), std::back_inserter(all));
+    all.insert(all.end(),
+               {{plain<json::value>("mcp", {"POST", "/mcp"}, Caller::user,
+                                    "Take one MCP message, by Streamable HTTP"),
+                 mcp_message, json_type, Route::Body::own_format},
+                {plain<std::string>("metrics", {"GET", "/metrics"}, Caller::user,
+                                    "Count requests and tasks, for Prometheus"),
+                 metrics, metrics_type},
+                {plain<json::object>("openapi", {"GET", "/openapi.json"}, Caller::anyone,
+                                     "Describe these routes in OpenAPI"),
+                 description},
+                {plain<std::string>("docs", {"GET", "/docs"}, Caller::anyone,
+                                    "Describe these routes for people"),
+                 docs, html_type},
+                {plain<std::string>("home", {"GET", "/"}, Caller::anyone, "The same page as /docs"),
+                 docs, html_type}});
+    return all;
+  }();
+  return routes;
+}
+
+}  // namespace homeroom::server

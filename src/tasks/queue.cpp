@@ -1,0 +1,76 @@
+#include "tasks/queue.hpp"
+
+#include <fmt/core.h>
+
+#include "base/crypto.hpp"
+#include "base/process.hpp"
+#include "store/queries.hpp"
+
+namespace homeroom::tasks {
+namespace {
+
+constexpr std::int64_t most_unfinished = 100;
+// A task that kills its worker must not do so for ever.
+constexpr std::int64_t most_interruptions = 50;
+
+std::string_view sql(std::string_view name) { return store::query("tasks/queue.sql", name); }
+
+store::Parameters row_of(const Order& order, const std::string& id) {
+  return {{"task_id", id},
+          {"owner_id", order.owner.id},
+          {"kind", name_of(order.kind)},
+          {"runs_on", order.runs_on}};
+}
+
+void refuse_backlog(store::Database& database, const Order& order) {
+  if (order.runs_on != account_credentials ||
+      database.run(sql("unfinished"), row_of(order, "")).at(0).integer("total") < most_unfinished)
+    return;
+  throw Error{Code::over_quota,
+              {fmt::format("You have {} tasks that have not ended", most_unfinished),
+               "Wait for some to end."}};
+}
+
+}  // namespace
+
+Record enqueue(store::Database& database, const Order& order, const json::value& request) {
+  refuse_backlog(database, order);
+  Record record{{.status = Status::queued}, random_uuid(), compact_json(request)};
+  store::Parameters row = row_of(order, record.id);
+  row.insert({{"subject", fmt::format("{} {}", name_of(order.kind), record.id)},
+              {"request", record.request}});
+  database.shared_transaction(
+      [&] { record.submitted_at = *database.run(sql("add"), row).at(0).time("submitted_at"); });
+  return record;
+}
+
+void enqueue_again(store::Database& database, const Order& order, const std::string& id,
+                   const json::value& state, Result result) {
+  store::Parameters row = row_of(order, id);
+  row["state"] = compact_json(state);
+  database.transaction([&] {
+    if (database.run(sql("add_again"), row).empty())
+      throw Error{Code::wrong_state, {"The task is queued or running", "Wait for it to end."}};
+    if (result == Result::cleared) database.run(sql("clear_result"), row);
+  });
+}
+
+void recover_abandoned(store::Database& database) {
+  for (const store::Row& task : database.run(sql("running"))) {
+    const auto& holder = task.optional_text("process");
+    if (holder && task.integer("life_ms") >= 0 && !has_exited(*holder)) continue;
+    const store::Parameters row{{"task_id", task.text("id")},
+                                {"owner_id", task.integer("owner_id")},
+                                {"subject", task.text("subject")},
+                                {"token", task.optional_text("token").value_or("")},
+                                {"most", most_interruptions}};
+    database.transaction([&] {
+      database.run(sql("drop_lease"), row);
+      if (database.run(sql("recover"), row).empty()) return;
+      database.run(sql("fail_cut_off_steps"), row);
+      database.run(sql("give_up"), row);
+    });
+  }
+}
+
+}  // namespace homeroom::tasks

@@ -1,0 +1,14 @@
+// Keeps this machine's paths from a caller who is elsewhere.
+#pragma once
+#include "base/json.hpp"
+#include "workflow/context.hpp"
+
+namespace homeroom::workflow {
+
+// The operator is told the whole of an internal error, and a remote caller only that there was one.
+Error as_told_to(const Context& context, const std::exception& failure);
+
+// In a result, each path becomes its file's name, or null.
+void hide_paths(json::value& result);
+
+}  // namespace homeroom::workflow

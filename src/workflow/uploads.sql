@@ -1,0 +1,15 @@
+-- name: add
+INSERT INTO uploads (id, owner_id, name, size, uploaded_at)
+VALUES (:id, :owner_id, :name, :size, {{now_ms}});
+
+-- name: add_piece
+INSERT INTO upload_pieces (upload_id, owner_id, start, bytes) VALUES (:id, :owner_id, :start, :bytes);
+
+-- name: find
+SELECT name, size FROM uploads WHERE id = :id AND owner_id = :owner_id;
+
+-- name: piece
+SELECT bytes FROM upload_pieces WHERE upload_id = :id AND owner_id = :owner_id AND start = :start;
+
+-- name: remove_old
+DELETE FROM uploads WHERE uploaded_at < {{now_ms}} - :life_ms;
