@@ -153,8 +153,9 @@ class Http(contextlib.AbstractContextManager):
         with self.request("GET", path, stream=True) as reply:
             assert reply.status_code == 200, reply.text
             assert reply.headers["Content-Type"].startswith("text/event-stream")
-            fields = {}
+            fields, deadline = {}, time.monotonic() + PATIENCE
             for line in reply.iter_lines(chunk_size=1):
+                assert time.monotonic() < deadline, "the stream never ended"
                 name, _, value = line.decode().partition(":")
                 fields[name] = value.strip()
                 if not line:

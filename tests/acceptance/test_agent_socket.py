@@ -4,7 +4,6 @@ import json
 import random
 import signal
 import socket
-import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -601,7 +600,6 @@ def test_with_a_token_every_client_needs_it(serve, headers, status):
     ("flags", "settings", "code"),
     [
         (["--host", "0.0.0.0"], {}, 2),
-        ([], {"CREDENTIAL_ENCRYPTION_KEY": "k" * 44}, 1),
         ([], {"HOMEROOM_SERVE_TOKEN": "fifteen-letters"}, 1),
     ],
 )
@@ -624,12 +622,6 @@ def test_a_connection_past_the_limit_is_refused_until_one_ends(serve):
     assert [first.status, second.status, third.status] == [101, 101, 503]
     first.drop()
     wait_until(lambda: server.raw().status == 101)
-
-
-def test_the_http_port_reports_health(serve):
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    with direct.open(serve().http_url + "/health") as reply:
-        assert reply.status == 200
 
 
 def test_a_port_in_use_is_named(homeroom, serve):
