@@ -83,13 +83,22 @@ void store_secrets(Context& context, const Account& account, const Secrets& secr
       sql("save"), {{"owner_id", account.owner.id}, {"name", account.name}, {"secrets", sealed}});
 }
 
+void give_back_grant(Context& context, const Secrets& secrets) try {
+  const auto key = developer_key(context.settings());
+  if (!key || secrets.canvas_refresh_token.empty()) return;
+  // Only a live access token can end its grant.
+  const std::string token =
+      secrets.canvas_expires_at > now()
+          ? secrets.canvas_token
+          : canvas::refresh_grant(context.http(), *key, secrets.canvas_refresh_token).access_token;
+  canvas::revoke_grant(context.http(), {key->site, token});
+} catch (const Error&) {
+  return;  // the user can still end it in Canvas's settings
+}
+
 void erase_unused_secrets(Context& context) {
-  for (const store::Row& row : context.database().run(sql("erase_unused"))) {
-    const auto secrets = opened(context, row);
-    if (secrets && !secrets->canvas_refresh_token.empty())
-      canvas::revoke_grant(context.http(),
-                           {institution_url(context.settings()), secrets->canvas_token});
-  }
+  for (const store::Row& row : context.database().run(sql("erase_unused")))
+    give_back_grant(context, opened(context, row).value_or(Secrets{}));
 }
 
 Variables settings_for(const Secrets& secrets, const Settings& server) {

@@ -24,6 +24,8 @@ BOOST_DESCRIBE_STRUCT(Secrets, (),
 // Empty if there are none, or they were stored under another key or for another Canvas.
 std::optional<Secrets> secrets_of(Context& context, store::Owner owner);
 void store_secrets(Context& context, const Account& account, const Secrets& secrets);
+// Tries to end what Canvas granted by OAuth. A pasted token is the user's to revoke.
+void give_back_grant(Context& context, const Secrets& secrets);
 // Those of every user who has no login left.
 void erase_unused_secrets(Context& context);
 

@@ -50,9 +50,11 @@ SignedIn sign_in(Context& server, const Secrets& canvas, const OtherTokens& othe
   check_changes(server, {}, others);
 
   SignedIn signed_in;
+  Secrets before;
   server.database().transaction([&] {
     signed_in.owner = store::find_or_add_owner(server.database(), source->origin(), user.id);
-    Secrets secrets = changed(secrets_of(server, signed_in.owner).value_or(Secrets{}), others);
+    before = secrets_of(server, signed_in.owner).value_or(Secrets{});
+    Secrets secrets = changed(before, others);
     secrets.canvas_token = canvas.canvas_token;
     secrets.canvas_refresh_token = canvas.canvas_refresh_token;
     secrets.canvas_expires_at = canvas.canvas_expires_at;
@@ -62,6 +64,9 @@ SignedIn sign_in(Context& server, const Secrets& canvas, const OtherTokens& othe
         add_login(server, signed_in.owner, LoginKind::session, "", session_life(server.settings()))
             .token;
   });
+  if (before.canvas_token != canvas.canvas_token &&
+      before.canvas_refresh_token != canvas.canvas_refresh_token)
+    give_back_grant(server, before);
   if (current && signed_in.session_token)
     end_login(server, current->owner, LoginKind::session, current->login_id);
   return signed_in;

@@ -7,17 +7,15 @@
 #include <cstdlib>
 #include <memory>
 
+#include "base/crypto.hpp"
 #include "base/error.hpp"
 #include "base/limits.hpp"
+#include "base/pattern.hpp"
 
 namespace homeroom {
 namespace {
 
 constexpr char32_t replacement = 0xFFFD;
-
-const utf8proc_uint8_t* unsigned_bytes(std::string_view text) {
-  return reinterpret_cast<const utf8proc_uint8_t*>(std::to_address(text.begin()));
-}
 
 utf8proc_category_t category(char32_t code) {
   return utf8proc_category(static_cast<utf8proc_int32_t>(code));
@@ -27,6 +25,15 @@ bool is_continuation(char byte) { return (static_cast<unsigned char>(byte) & 0xC
 
 bool is_invalid(Character character) {
   return character.code == replacement && character.bytes.size() == 1;
+}
+
+std::string mapped(std::string_view valid, int options) {
+  utf8proc_uint8_t* result = nullptr;
+  const auto size = utf8proc_map(unsigned_bytes(valid), std::ssize(valid), &result,
+                                 static_cast<utf8proc_option_t>(options));
+  if (size < 0) throw std::bad_alloc{};
+  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner{result, std::free};
+  return {reinterpret_cast<const char*>(result), static_cast<std::size_t>(size)};
 }
 
 }  // namespace
@@ -104,6 +111,10 @@ Character last_character(std::string_view text) {
 
 bool is_letter(char32_t code) {
   return category(code) >= UTF8PROC_CATEGORY_LU && category(code) <= UTF8PROC_CATEGORY_LO;
+}
+
+bool is_mark(char32_t code) {
+  return category(code) >= UTF8PROC_CATEGORY_MN && category(code) <= UTF8PROC_CATEGORY_ME;
 }
 
 bool is_letter_or_digit(char32_t code) {
@@ -212,16 +223,17 @@ std::size_t display_width(std::string_view text) {
   return width;
 }
 
+std::string in_plain_letters(std::string_view text) {
+  static const Pattern odd{
+      R"(\x{AD}|\x1b\[[0-9;]*m|([\x{FB00}-\x{FB06}\x{FF10}-\x{FF19}\x{FF21}-\x{FF3A}\x{FF41}-\x{FF5A}\x{FF66}-\x{FF9F}]+))"};
+  return odd.replace(text, [](const Pattern::Match& match) {
+    return match[1].empty() ? "" : mapped(match[1], UTF8PROC_COMPOSE | UTF8PROC_COMPAT);
+  });
+}
+
 std::string fold(std::string_view text) {
-  constexpr auto options = UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD |
-                           UTF8PROC_STRIPMARK | UTF8PROC_IGNORE;
-  const std::string valid = one_line(text);
-  utf8proc_uint8_t* folded = nullptr;
-  const auto size = utf8proc_map(unsigned_bytes(valid), std::ssize(valid), &folded,
-                                 static_cast<utf8proc_option_t>(options));
-  if (size < 0) throw std::bad_alloc{};
-  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner{folded, std::free};
-  return {reinterpret_cast<const char*>(folded), static_cast<std::size_t>(size)};
+  return mapped(one_line(text), UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD |
+                                    UTF8PROC_STRIPMARK | UTF8PROC_IGNORE);
 }
 
 std::string slug(std::string_view text) {

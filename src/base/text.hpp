@@ -60,6 +60,8 @@ void for_each_character(std::string_view text, Visit visit) {
 bool is_letter(char32_t code);
 bool is_letter_or_digit(char32_t code);
 bool is_space(char32_t code);
+// An accent or a vowel sign.
+bool is_mark(char32_t code);
 // A Chinese character.
 bool is_ideograph(char32_t code);
 
@@ -81,6 +83,9 @@ std::string_view prefix_of_utf16_units(std::string_view text, std::size_t most);
 // Ends with an ellipsis if it had to be cut.
 std::string shorten(std::string_view text, std::size_t most_utf16_units);
 std::size_t display_width(std::string_view text);
+// With ligatures and wide or narrow forms spelt as they are typed, and no soft hyphen or colour
+// code.
+std::string in_plain_letters(std::string_view text);
 // Without letter case or accents, for comparing names.
 std::string fold(std::string_view text);
 // Lower-case ASCII words joined by hyphens. Empty when most of the letters would be lost.

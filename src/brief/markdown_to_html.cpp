@@ -111,4 +111,11 @@ std::string markdown_to_html(std::string_view markdown) {
   return escape_stray_tags(Markdown{guarded + protect_equations(prose)}.html());
 }
 
+std::optional<FrontMatter> front_matter_of(std::string_view markdown) {
+  static const Pattern matter{R"(^\s*---[ \t]*\n([ \t]*\w[\w -]*:(?s:.*?)\n)---[ \t]*(?:\n|$))"};
+  const auto match = matter.find(markdown);
+  if (!match) return std::nullopt;
+  return FrontMatter{(*match)[1], markdown.substr((*match)[0].size())};
+}
+
 }  // namespace homeroom::brief

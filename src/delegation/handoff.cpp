@@ -15,6 +15,10 @@ using tasks::StepStatus;
 std::optional<Errors> errors_in(const json::value& response) {
   if (value_at(response, "/passed") == false && value_at(response, "/summary").is_string())
     return Errors{string_at(response, "/summary")};
+  if (const json::value& error = value_at(response, "/error"); !error.is_null() && error != false)
+    return Errors{"The agent reported a failure: " + shorten(compact_json(error), 1000)};
+  if (string_at(response, "/resultType") == "input_required")
+    return Errors{"The agent wants input that Homeroom cannot give."};
   if (value_at(response, "/isError") != true &&
       value_at(response, "/structuredContent/passed") != false)
     return std::nullopt;

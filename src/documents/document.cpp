@@ -4,6 +4,7 @@
 
 #include "base/file_set.hpp"
 #include "base/limits.hpp"
+#include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "brief/markdown_to_html.hpp"
 #include "documents/formats.hpp"
@@ -12,6 +13,14 @@ namespace homeroom::documents {
 namespace {
 
 constexpr std::size_t longest_title = 200;
+
+std::string without_front_matter(const std::string& markdown) {
+  static const Pattern title{R"((?m)^title: *["']?(.*?)["']? *$)"};
+  const auto matter = brief::front_matter_of(markdown);
+  if (!matter) return markdown;
+  const auto found = title.find(matter->fields);
+  return fmt::format("# {}\n\n{}", found ? (*found)[1] : "", matter->rest);
+}
 
 Document read_text_format(const std::string& name, const std::string& bytes) {
   const std::string extension = extension_of(name);
@@ -27,7 +36,9 @@ Document read_text_format(const std::string& name, const std::string& bytes) {
   }
   if (text.size() > limits::brief_bytes) refuse_size(name, megabytes(limits::brief_bytes));
   try {
-    return from_html(one_of(extension, {"html", "htm"}) ? text : brief::markdown_to_html(text));
+    return from_html(one_of(extension, {"html", "htm"})
+                         ? text
+                         : brief::markdown_to_html(without_front_matter(text)));
   } catch (const Error& error) {
     throw Error{error.code(),
                 {fmt::format("{}: {}", name, error.what()), "Save it as a PDF or as plain text."}};
@@ -37,14 +48,14 @@ Document read_text_format(const std::string& name, const std::string& bytes) {
 }  // namespace
 
 void Document::start_section(std::string_view title, std::optional<std::int64_t> page) {
-  sections.push_back({shorten(one_line(title), longest_title), page, {}});
+  sections.push_back({shorten(one_line(in_plain_letters(title)), longest_title), page, {}});
 }
 
 void Document::add_paragraph(std::string_view text, std::optional<std::int64_t> page) {
   if (one_line(prefix_of_bytes(trim(text), 1000)).empty()) return;
   if (sections.empty() || sections.back().page != page)
     start_section(sections.empty() ? "" : std::string{sections.back().title}, page);
-  sections.back().paragraphs.push_back(printable(trim(text, "\r\n")));
+  sections.back().paragraphs.push_back(printable(in_plain_letters(trim(text, "\r\n"))));
 }
 
 void add_plain_text(std::string_view text, std::optional<std::int64_t> page, Document& document) {

@@ -33,7 +33,7 @@ PageBreaks breaks_in(pugi::xml_node block, bool as_rendered) {
   walk(block, [&](pugi::xml_node node, std::string_view name) {
     has_text |= name == "t";
     const bool is_asked_for =
-        name == "pageBreakBefore" ||
+        (name == "pageBreakBefore" && is_switched_on(node)) ||
         (name == "br" && std::string_view{node.attribute("w:type").value()} == "page");
     if (as_rendered ? name == "lastRenderedPageBreak" : is_asked_for) {
       ++breaks.in_all;
@@ -42,6 +42,21 @@ PageBreaks breaks_in(pugi::xml_node block, bool as_rendered) {
     return true;
   });
   return breaks;
+}
+
+// A section's settings come at its end, and say how it began.
+std::map<pugi::xml_node, bool> sections_of(pugi::xml_node body) {
+  std::map<pugi::xml_node, bool> is_followed_by_page;
+  pugi::xml_node last;
+  walk(body, [&](pugi::xml_node node, std::string_view name) {
+    if (name != "sectPr") return true;
+    if (!last.empty())
+      is_followed_by_page[last] =
+          std::string_view{node.child("type").attribute("w:val").value()} != "continuous";
+    last = node;
+    return false;
+  });
+  return is_followed_by_page;
 }
 
 }  // namespace
@@ -55,6 +70,8 @@ Document read_docx(const std::string& name, const std::string& bytes) {
   const auto headings = heading_styles(package.part(related["styles"]));
   // Word notes where its pages ended. Other programs note only the breaks that were typed.
   const bool was_rendered = breaks_in(body, true).in_all > 0;
+
+  auto is_followed_by_page = sections_of(body);
 
   Document document;
   std::int64_t page = 1;
@@ -73,6 +90,7 @@ Document read_docx(const std::string& name, const std::string& bytes) {
     }
     bytes_on[starts_on] += text.size();
     page += breaks.in_all;
+    if (!was_rendered && is_followed_by_page[format.child("sectPr")]) ++page;
     return false;
   });
   if (!was_rendered && std::ranges::any_of(bytes_on, [](const auto& each) {

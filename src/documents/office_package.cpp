@@ -7,9 +7,31 @@
 
 namespace homeroom::documents {
 
+namespace {
+
+// An equation's layout, in a line of text.
+const char* sign_before(pugi::xml_node node, std::string_view name) {
+  if (name == "den") return "/";
+  if (name == "sup" || name == "sub") return !node.first_child() ? "" : name == "sup" ? "^" : "_";
+  return one_of(name, {"d", "e", "fName"}) && node.first_child() &&
+                 !one_of(node.parent().name(), {"sSup", "sSub", "sSubSup"})
+             ? " "
+             : "";
+}
+
+}  // namespace
+
+bool is_switched_on(pugi::xml_node property) {
+  return !property.empty() && !one_of(property.attribute("w:val").value(), {"0", "false", "off"});
+}
+
 OfficePackage::OfficePackage(std::string name, const std::string& bytes) : name_{std::move(name)} {
   // Office wraps what it encrypts in its older container.
-  if (bytes.starts_with("\xD0\xCF\x11\xE0")) refuse_encrypted(name_);
+  if (bytes.starts_with("\xD0\xCF\x11\xE0")) {
+    throw Error{Code::invalid_input,
+                {name_ + " is encrypted with a password, or is an old Office file with a new name",
+                 "Open it, and save a copy with no password in the current format."}};
+  }
   std::size_t budget = limits::document_bytes;
   try {
     ArchiveReader archive{name_, bytes};
@@ -79,7 +101,10 @@ std::string text_in(pugi::xml_node root) {
     if (name == "tab" || (name == "p" && is_in_cell && node.previous_sibling("p"))) text += ' ';
     if (name == "tc" && node.previous_sibling("tc")) text += " | ";
     if (one_of(name, {"br", "cr", "tr"}) || (name == "p" && !is_in_cell)) text += '\n';
-    return !one_of(name, {"del", "moveFrom", "pPr"});
+    text += sign_before(node, name);
+    const pugi::xml_node vanish =
+        name == "r" ? node.child("rPr").child("vanish") : pugi::xml_node{};
+    return !one_of(name, {"del", "moveFrom", "pPr"}) && !is_switched_on(vanish);
   });
   return std::string{trim(text)};
 }

@@ -40,5 +40,7 @@ void walk(pugi::xml_node root, Visit visit) {
 
 // Its runs, with a line for each paragraph and row, and bars between cells.
 std::string text_in(pugi::xml_node root);
+// One of Word's, which is on by being there unless it says otherwise.
+bool is_switched_on(pugi::xml_node property);
 
 }  // namespace homeroom::documents

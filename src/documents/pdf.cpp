@@ -2,6 +2,7 @@
 
 #include "base/limits.hpp"
 #include "base/parallel.hpp"
+#include "base/pattern.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
 #include "documents/formats.hpp"
@@ -13,11 +14,13 @@ namespace {
 // A scanner may stamp a few words of real text on its picture.
 constexpr std::size_t fewest_bytes_on_a_page = 25;
 
-std::vector<Document> read_pages(const std::string& name, const std::string& bytes) {
-  const bool is_whole = bytes.substr(0, 1024).contains("%PDF") &&
-                        std::string_view{bytes}
-                            .substr(bytes.size() - std::min<std::size_t>(bytes.size(), 4096))
-                            .contains("%%EOF");
+std::vector<Document> read_pages(const std::string& name, const std::string& bytes,
+                                 std::vector<std::string>& warnings) {
+  const std::string_view unpadded = trim(bytes, std::string_view{"\0 \r\n", 4});
+  const bool is_whole =
+      bytes.substr(0, 1024).contains("%PDF") &&
+      unpadded.substr(unpadded.size() - std::min<std::size_t>(unpadded.size(), 4096))
+          .contains("%%EOF");
   if (!is_whole) refuse_damaged(name);
   const auto result = convert(
       {"pdftotext", "-tsv", "-l", std::to_string(limits::document_pages + 1), "/dev/stdin", "-"},
@@ -30,6 +33,12 @@ std::vector<Document> read_pages(const std::string& name, const std::string& byt
     refuse_encrypted(name);
   if (result->hit_a_limit) refuse_size(name, "2 minutes and 2 GB to read it");
   if (result->exit_code != 0) refuse_damaged(name);
+  // Poppler also complains of sound files, mostly about their fonts.
+  static const Pattern damage{
+      "(?i)illegal character|flate|endstream|wrong type|unknown operator|weird page"};
+  if (damage.found_in(result->errors))
+    warnings.push_back(
+        name + " is damaged, and some of its text may be missing. Download or export it again.");
   std::vector<Document> pages = read_layout(result->output);
   if (pages.size() > limits::document_pages)
     refuse_size(name, counted(limits::document_pages, "page"));
@@ -111,8 +120,8 @@ bool is_built_on(const Document& page, const Document& next) {
 }  // namespace
 
 Document read_pdf(const std::string& name, const std::string& bytes, const Progress& progress) {
-  std::vector<Document> pages = read_pages(name, bytes);
   Document document;
+  std::vector<Document> pages = read_pages(name, bytes, document.warnings);
   read_scans(name, bytes, pages, document, progress);
   for (std::size_t index = 0; index < pages.size(); ++index) {
     if (index + 1 < pages.size() && is_built_on(pages[index], pages[index + 1])) continue;

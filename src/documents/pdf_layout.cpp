@@ -43,7 +43,8 @@ std::string Block::text() const {
                              std::islower(static_cast<unsigned char>(all[all.size() - 2])) != 0 &&
                              std::islower(static_cast<unsigned char>(line.front())) != 0;
       if (was_split) {
-        all.pop_back();
+        const bool is_compound = line.substr(0, line.find(' ')).find('-') < 4;  // out-of-order
+        if (!is_compound) all.pop_back();
       } else {
         all += was_wrapped ? ' ' : '\n';
       }

@@ -27,7 +27,7 @@ Calibration run(Context& context, const CalibrateInput& input) {
   }
   const grading::Run run = grading::read_run(context.database(), context.owner(), input.run_id);
   const GivenFile grades = given_file(context, input.grades, input, limits::grades_bytes).value();
-  return grading::calibrate(run, grades.name, grades.bytes);
+  return grading::calibrate(run, grades.name, grades.bytes());
 }
 
 View present(const Calibration& output) {

@@ -129,6 +129,23 @@ json::object get_card(Context& context, const NoInput& /*input*/) {
   return fact_card(context.settings());
 }
 
+// These documents have no struct, so the top of their schema is read off an example.
+Operation shaped_like(json::object (*document)(const Settings&), Operation operation) {
+  operation.output_schema = [document] {
+    const json::object example = document({{}, {}, {}});
+    json::object properties;
+    json::array required;
+    for (const auto& [name, value] : example) {
+      properties[name] = {{"type", value.is_object()  ? "object"
+                                   : value.is_array() ? "array"
+                                                      : "string"}};
+      required.emplace_back(name);
+    }
+    return json::object{{"type", "object"}, {"properties", properties}, {"required", required}};
+  };
+  return operation;
+}
+
 View as_json(const json::object& /*output*/) { return {.is_json = true}; }
 
 }  // namespace
@@ -195,14 +212,18 @@ json::object fact_card(const Settings& settings) {
 }
 
 std::vector<Operation> description_operations() {
-  return {declare({.name = "get_capabilities",
-                   .command = "capabilities",
-                   .route = Route{"GET", "/capabilities"},
-                   .caller = Caller::anyone,
-                   .effect = Effect::reads,
-                   .summary = "Describe the service's operations, transports and schemas",
-                   .examples = {"homeroom capabilities"}},
-                  {}, get_capabilities, as_json),
+  return {
+      shaped_like(capabilities,
+                  declare({.name = "get_capabilities",
+                           .command = "capabilities",
+                           .route = Route{"GET", "/capabilities"},
+                           .caller = Caller::anyone,
+                           .effect = Effect::reads,
+                           .summary = "Describe the service's operations, transports and schemas",
+                           .examples = {"homeroom capabilities"}},
+                          {}, get_capabilities, as_json)),
+      shaped_like(
+          oasf_record,
           declare({.name = "get_oasf_record",
                    .command = "oasf-record",
                    .route = Route{"GET", "/metadata/oasf-record"},
@@ -210,14 +231,14 @@ std::vector<Operation> description_operations() {
                    .effect = Effect::reads,
                    .summary = "Describe the service as an OASF record, for agent directories",
                    .examples = {"homeroom oasf-record"}},
-                  {}, get_record, as_json),
-          declare({.name = "get_fact_card",
-                   .command = "fact-card",
-                   .caller = Caller::local_owner,
-                   .effect = Effect::reads,
-                   .summary = "Describe the service as a fact card",
-                   .examples = {"homeroom fact-card"}},
-                  {}, get_card, as_json)};
+                  {}, get_record, as_json)),
+      declare({.name = "get_fact_card",
+               .command = "fact-card",
+               .caller = Caller::local_owner,
+               .effect = Effect::reads,
+               .summary = "Describe the service as a fact card",
+               .examples = {"homeroom fact-card"}},
+              {}, get_card, as_json)};
 }
 
 }  // namespace homeroom::operations

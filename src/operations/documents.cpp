@@ -47,7 +47,7 @@ Documents remove(Context& context, const RemoveInput& input) {
   if (found.documents.size() != 1) {
     throw Error{input.document_id.empty() ? Code::usage : Code::no_such_item,
                 {fmt::format("\"{}\" is not the id or name of one document", input.document_id),
-                 "See `homeroom list-documents`."}};
+                 "Use an id that `homeroom list-documents` shows."}};
   }
   materials.remove(Shelf::documents, found.documents.front().document_id);
   // Its text should not stay in the index until the next search.
@@ -59,7 +59,8 @@ Documents remove(Context& context, const RemoveInput& input) {
 View present_list(const Documents& output) {
   View view = documents_view(output.documents);
   view.closing = output.documents.empty()
-                     ? "No documents yet. Add some with `homeroom ingest-pdf`."
+                     ? "No documents. Add some with `homeroom ingest-pdf`; those added with a "
+                       "Canvas token show only with it."
                      : "Total: " + counted(output.documents.size(), "document");
   return view;
 }

@@ -28,7 +28,7 @@ fs::path shared_file(const Settings& settings, const std::string& path) {
 std::optional<GivenFile> take(Context& context, const std::optional<std::string>& path,
                               const InlineFile& sent, std::size_t most_bytes) {
   if (const auto& attached = context.attachment())
-    return GivenFile{attached->name, std::string{attached->bytes}};
+    return GivenFile{attached->name, attached->bytes};
   if (sent.content_base64) {
     auto bytes = from_base64(*sent.content_base64);
     if (bytes && sent.file_name) return GivenFile{*sent.file_name, std::move(*bytes)};
@@ -59,12 +59,12 @@ std::optional<GivenFile> given_file(Context& context, const std::optional<std::s
   if (trim(file->name, ". ").empty() || file->name.size() > 255)
     throw Error{Code::usage,
                 {"The file has no name, or one over 255 bytes", "Name it as it is on disk."}};
-  if (file->bytes.size() > most_bytes) {
+  if (file->bytes().size() > most_bytes) {
     throw Error{Code::too_large,
                 {fmt::format("{} is over the limit of {}", file->name, megabytes(most_bytes)),
                  "Check that it is the right file, or make it smaller."}};
   }
-  accounts::spend(context, accounts::Resource::upload_bytes, std::ssize(file->bytes));
+  accounts::spend(context, accounts::Resource::upload_bytes, std::ssize(file->bytes()));
   return file;
 }
 

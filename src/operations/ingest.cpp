@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "base/files.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "operations/call.hpp"
@@ -44,22 +45,21 @@ BOOST_DESCRIBE_STRUCT(IngestResult, (),
                       (status, course_id, document_id, document_name, chunk_count, collection,
                        storage_path, search_mode, documents, failures, warnings))
 
-std::vector<workflow::Incoming> named_files(Context& context, const IngestInput& input) {
+std::vector<workflow::Incoming> named_files(Context& context, const IngestInput& input,
+                                            std::vector<std::string>& warnings) {
   if (input.file_path && !input.content_base64 && !context.identity().is_remote)
-    return workflow::files_at(*input.file_path);
-  auto given = given_file(context, input.file_path, input, limits::document_bytes);
+    return workflow::files_at(*input.file_path, warnings);
+  const auto given = given_file(context, input.file_path, input, limits::document_bytes);
   if (!given) return {};
-  return {{given->name,
-           given->name,
-           "",
-           {given->name},
-           [bytes = std::make_shared<std::string>(std::move(given->bytes))] {
-             return std::move(*bytes);
-           }}};
+  return {
+      {given->name, given->name, "", {given->name}, [file = std::make_shared<GivenFile>(*given)] {
+         return std::string{file->bytes()};
+       }}};
 }
 
 IngestResult run(Context& context, const IngestInput& input) {
-  std::vector<workflow::Incoming> files = named_files(context, input);
+  IngestResult result;
+  std::vector<workflow::Incoming> files = named_files(context, input, result.warnings);
   if (files.empty() && !input.from_modules) {
     if (context.identity().is_remote)
       throw BadInput{{{"missing", "file_path", explain(no_file_given("file_path"))}}};
@@ -73,12 +73,15 @@ IngestResult run(Context& context, const IngestInput& input) {
   if (input.document_name && !is_one_file)
     throw Error{Code::usage,
                 {"--document-name names one file", "Leave it out, or ingest that file alone."}};
-  if (input.document_name && !one_line(*input.document_name).empty())
+  if (input.document_name && !one_line(*input.document_name).empty()) {
     files.front().name = shorten(one_line(*input.document_name), 200);
+    files.front().naming = workflow::Naming::chosen;
+  }
   search::Materials materials = workflow::documents_of(context, input);
-  IngestResult result{.course_id = materials.holder().course_id,
-                      .collection = materials.holder().collection,
-                      .storage_path = context.searcher().folder().string()};
+  result.course_id = materials.holder().course_id;
+  result.collection = materials.holder().collection;
+  result.storage_path = context.searcher().folder().string();
+  make_private_folder(*result.storage_path);
   const auto loading =
       in_background([&] { context.searcher().warm_up(search::Effort::whatever_it_takes); });
   if (input.from_modules)

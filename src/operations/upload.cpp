@@ -44,7 +44,7 @@ workflow::Upload run(Context& context, const UploadInput& input) {
   const auto file = is_folder ? zipped(fs::canonical(*input.file_path))
                               : given_file(context, input.file_path, input, limits::upload_bytes);
   if (!file) throw no_file_given("file_path");
-  return workflow::store_upload(context, file->name, file->bytes);
+  return workflow::store_upload(context, file->name, file->bytes());
 }
 
 }  // namespace

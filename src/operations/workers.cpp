@@ -35,12 +35,9 @@ Workers::Workers(Context context, Serving serving)
     : context_{std::move(context)},
       serving_{accounts::has_login(context_.settings()) ? serving : Serving::operator_only},
       credentials_{credentials_of(context_)},
+      count_{context_.settings().count("HOMEROOM_TASK_WORKERS", 0, most_workers).value_or(8)},
       threads_{most_workers + 1} {
   if (serving_ == Serving::accounts_too) credentials_.emplace_back(tasks::account_credentials);
-  const std::size_t count =
-      context_.settings().count("HOMEROOM_TASK_WORKERS", 0, most_workers).value_or(8);
-  // One run of grading takes every core.
-  free_places_ = {{Kind::create, count}, {Kind::grade, std::min<std::size_t>(count, 1)}};
   context_.on_task_queued() = [this] { wake(); };
   dispatcher_ = std::jthread{[this](const std::stop_token& stop) { dispatch(stop); }};
 }
@@ -62,12 +59,14 @@ void Workers::wake() {
 
 void Workers::dispatch(const std::stop_token& stop) {
   Patience::Clock::time_point next_recovery;
+  Patience::Clock::time_point next_reports;
   Patience::Clock::time_point next_clearing;
   std::string last_failure;
   while (!stop.stop_requested()) {
     try {
       if (is_due(next_recovery, 1s)) tasks::recover_abandoned(context_.database());
       for (const Kind kind : {Kind::create, Kind::grade}) claim(kind);
+      if (is_due(next_reports, 200ms)) store_reports();
       if (is_due(next_clearing, 15s)) {
         workflow::remove_old_uploads(context_.database());
         if (serving_ == Serving::accounts_too) accounts::end_expired_logins(context_);
@@ -79,25 +78,31 @@ void Workers::dispatch(const std::stop_token& stop) {
     }
     std::unique_lock lock{mutex_};
     // Other processes add tasks too.
-    changed_.wait_for(lock, stop, 500ms, [&] { return std::exchange(has_changed_, false); });
+    changed_.wait_for(lock, stop, 250ms, [&] { return std::exchange(has_changed_, false); });
   }
 }
 
-void Workers::claim(Kind kind) {
+void Workers::store_reports() {
   std::unique_lock lock{mutex_};
-  for (std::size_t places = free_places_[kind]; places > 0; --places) {
+  const auto running = running_;
+  lock.unlock();
+  for (const auto& [kind, task] : running) task->store_report();
+}
+
+void Workers::claim(Kind kind) {
+  // One run of grading takes every core.
+  const std::size_t most = kind == Kind::grade ? std::min<std::size_t>(count_, 1) : count_;
+  std::unique_lock lock{mutex_};
+  for (std::size_t places = most - running_.count(kind); places > 0; --places) {
     lock.unlock();
     auto task = tasks::Task::claim(context_.database(), kind, credentials_);
     if (!task) return;
     lock.lock();
-    --free_places_[kind];
-    threads_.add([this, kind, task = std::move(task)]() mutable {
-      run(kind, *task);
-      task.reset();
-      {
-        const std::lock_guard freeing{mutex_};
-        ++free_places_[kind];
-      }
+    threads_.add([this, place = running_.emplace(kind, std::move(task))] {
+      run(place->first, *place->second);
+      std::unique_lock freeing{mutex_};
+      const auto ended = running_.extract(place);
+      freeing.unlock();
       wake();
     });
   }

@@ -22,6 +22,7 @@ class Workers {
  private:
   void wake();
   void dispatch(const std::stop_token& stop);
+  void store_reports();
   void claim(tasks::Kind kind);
   void run(tasks::Kind kind, tasks::Task& task);
   json::value work_on(tasks::Kind kind, tasks::Task& task);
@@ -32,7 +33,8 @@ class Workers {
   std::mutex mutex_;
   std::condition_variable_any changed_;
   bool has_changed_ = false;
-  std::map<tasks::Kind, std::size_t> free_places_;
+  std::size_t count_;
+  std::multimap<tasks::Kind, std::shared_ptr<tasks::Task>> running_;
   ThreadPool threads_;
   std::jthread dispatcher_;
 };

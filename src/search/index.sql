@@ -7,7 +7,7 @@ CREATE TABLE IF NOT EXISTS sources (
 );
 CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5(
   title, text, section UNINDEXED, page UNINDEXED, digest UNINDEXED,
-  tokenize = 'porter unicode61 remove_diacritics 2'
+  tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* Co M*'"
 );
 CREATE TABLE IF NOT EXISTS vectors (
   digest TEXT NOT NULL, model TEXT NOT NULL, vector BLOB NOT NULL, PRIMARY KEY (digest, model)

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numeric>
+#include <set>
 
 #include "search/keywords.hpp"
 
@@ -69,13 +70,16 @@ std::vector<Hit> best_passages(Index& index, const Query& query,
   std::ranges::make_heap(candidates, is_worse);
   std::vector<Hit> hits;
   std::map<const Source*, std::size_t> taken;
+  std::set<std::string> texts;
   for (; !candidates.empty() && hits.size() < query.limit; candidates.pop_back()) {
     std::ranges::pop_heap(candidates, is_worse);
     const Index::Entry& entry = entries[candidates.back()];
     if (++taken[entry.source] >
         (entry.source->shelf == Shelf::modules ? 1 : query.most_of_a_document))
       continue;
-    hits.push_back({index.read(entry, expression), *entry.source, entry.ordinal,
+    Index::Found found = index.read(entry, expression);
+    if (query.drops_repeats && !texts.insert(found.passage.text).second) continue;
+    hits.push_back({std::move(found), *entry.source, entry.ordinal,
                     std::round(1e4 * (1 - scores[candidates.back()])) / 1e4});
   }
   return hits;

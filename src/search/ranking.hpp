@@ -9,6 +9,7 @@ struct Query {
   std::optional<Shelf> shelf;  // none means both
   std::size_t limit = 5;
   std::size_t most_of_a_document = SIZE_MAX;  // a module item always has one hit at most
+  bool drops_repeats = false;                 // of one text, as when several modules list a page
   // How much a source counts, from 0, which leaves it out, to 1.
   std::function<double(const Source&)> weight;
 };

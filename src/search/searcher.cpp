@@ -64,6 +64,10 @@ void Searcher::warm_up(Effort effort) try {
   return;
 }
 
+void Searcher::try_model() {
+  encoder([](const Activity&) {})->embed("ready");
+}
+
 Encoder* Searcher::embed(Index& index, std::optional<Shelf> shelf, Effort effort, Results& results,
                          const Progress& progress) try {
   if (std::ranges::none_of(index.entries(), [&](const Index::Entry& each) {

@@ -32,6 +32,8 @@ class Searcher {
   // Loads the model if it is here and, for what_is_ready, has been used before. A failure is left
   // for the search that needs it to report.
   void warm_up(Effort effort);
+  // Throws what a search would only warn of. It must be here already.
+  void try_model();
   std::filesystem::path folder() const;
 
  private:

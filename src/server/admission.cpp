@@ -45,6 +45,13 @@ std::optional<Response> refusal_of_stranger(const Request& request, const Option
                  "set CREDENTIAL_ENCRYPTION_KEY or HOMEROOM_SERVE_TOKEN.");
 }
 
+std::string client_address(const Request& request, const Options& options) {
+  const auto hops = split(request.header("x-forwarded-for"), ", ");
+  const bool is_proxy = one_of(request.peer, {"127.0.0.1", "::1"}) ||
+                        std::ranges::count(options.proxies, request.peer) > 0;
+  return is_proxy && !hops.empty() ? hops.back().substr(0, 64) : request.peer;
+}
+
 workflow::Context caller_of(workflow::Context& server, const Request& request,
                             const Options& options) {
   const std::string bearer = request.bearer_token();

@@ -15,6 +15,9 @@ std::optional<Response> refusal_of_origin(const Request& request, const Options&
 std::optional<Response> refusal_of_stranger(const Request& request, const Options& options,
                                             int status);
 
+// As a proxy that is on this computer, or in HOMEROOM_PROXIES, reports it.
+std::string client_address(const Request& request, const Options& options);
+
 // For a request that neither of those refused. May block. Throws Code::signed_out.
 workflow::Context caller_of(workflow::Context& server, const Request& request,
                             const Options& options);

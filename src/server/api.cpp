@@ -114,7 +114,8 @@ void Api::admit(Exchange& exchange) try {
   if (exchange.response || exchange.caller) return;
   const Route& route = *exchange.route;
   if (route.operation.caller == Caller::anyone) {
-    if (signs_in(route)) exchange.ticket = logins_.admit(exchange.request.peer);
+    if (signs_in(route))
+      exchange.ticket = logins_.admit(client_address(exchange.request, options_));
     exchange.caller = context_;
     return;
   }

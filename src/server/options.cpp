@@ -58,6 +58,7 @@ Options Options::from(const Settings& settings) {
       .token = read_token(settings),
       .key = random_token(),
       .origins = read_origins(settings),
+      .proxies = settings.list("HOMEROOM_PROXIES"),
       .has_secure_cookies = settings.is_on(
           "SESSION_COOKIE_SECURE", accounts::service_base_url(settings).starts_with("https:")),
       .flow = agents::Limits::from(settings)};

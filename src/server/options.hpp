@@ -20,6 +20,7 @@ struct Options {
   std::optional<std::string> token;  // the operator's
   std::string key;                   // for grading, when there is neither
   std::vector<std::string> origins;
+  std::vector<std::string> proxies;
   bool has_secure_cookies = false;
   bool asks_for_credentials() const { return has_login || token; }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/text.hpp"
 #include "mcp/server.hpp"
 #include "operations/call.hpp"
 #include "operations/declare.hpp"
@@ -86,7 +87,7 @@ std::optional<json::object> Route::fields_in(std::string_view request_path) cons
       return std::nullopt;
     }
   }
-  return request_path.empty() ? std::optional{std::move(fields)} : std::nullopt;
+  return trim(request_path, "/").empty() ? std::optional{std::move(fields)} : std::nullopt;
 }
 
 const std::vector<Route>& all_routes() {

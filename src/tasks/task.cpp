@@ -11,8 +11,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr auto report_interval = 250ms;
-
 std::string_view sql(std::string_view name) { return store::query("tasks/task.sql", name); }
 
 }  // namespace
@@ -41,8 +39,7 @@ Task::Task(store::Database& database, const store::Row& claimed)
       id_{claimed.text("id")},
       request_(from_json_text<json::value>(claimed.text("request"))),
       state_(from_json_text<json::value>(claimed.optional_text("state").value_or("null"))),
-      runs_on_account_{claimed.text("runs_on") == account_credentials},
-      next_report_at_{Patience::after(report_interval)} {}
+      runs_on_account_{claimed.text("runs_on") == account_credentials} {}
 
 std::unique_ptr<Task> Task::claim(store::Database& database, Kind kind,
                                   const std::vector<std::string>& credentials) {
@@ -90,16 +87,17 @@ void Task::save(json::value state) {
   lease_.while_held([&] { database_.run(sql("save"), row({{"state", compact_json(state_)}})); });
 }
 
-void Task::report(const Activity& activity) try {
-  auto due = next_report_at_.load();
-  if (Patience::Clock::now() < due ||
-      !next_report_at_.compare_exchange_strong(due, Patience::after(report_interval)))
-    return;
-  const Report report{activity.text, static_cast<std::int64_t>(activity.done),
+void Task::report(const Activity& activity) {
+  const std::lock_guard lock{reporting_};
+  unstored_report_ = {activity.text, static_cast<std::int64_t>(activity.done),
                       static_cast<std::int64_t>(activity.total)};
-  database_.run(sql("report"), row({{"progress", compact_json(to_json(report))}}));
-} catch (const std::exception&) {
-  return;  // the work matters more than the news of it
+}
+
+void Task::store_report() {
+  std::unique_lock lock{reporting_};
+  const auto latest = std::exchange(unstored_report_, {});
+  lock.unlock();
+  if (latest) database_.run(sql("report"), row({{"progress", compact_json(to_json(*latest))}}));
 }
 
 void Task::start_step(const std::string& step_id, const json::value& details, json::value state) {

@@ -7,12 +7,11 @@
 // start a state in which it is over. Every write is made under the lease, so a process that stalled
 // and was replaced can record nothing.
 #pragma once
-#include <atomic>
 #include <functional>
+#include <mutex>
 #include <string>
 
 #include "base/json.hpp"
-#include "base/patience.hpp"
 #include "tasks/lease.hpp"
 #include "tasks/record.hpp"
 
@@ -47,8 +46,9 @@ class Task {
   // Runs the whole of the task, and records its result or its failure.
   json::value run(const Work& work);
   void save(json::value state);
-  // Thread-safe, and cheap to call often.
+  // Both are thread-safe. The first is cheap, and the second stores the latest if it is new.
   void report(const Activity& activity);
+  void store_report();
 
   void start_step(const std::string& step_id, const json::value& details, json::value state);
   // A step that is blocked was not started, and takes the place of the last attempt.
@@ -66,7 +66,8 @@ class Task {
   json::value request_;
   json::value state_;
   bool runs_on_account_ = false;
-  std::atomic<Patience::Clock::time_point> next_report_at_;
+  std::mutex reporting_;
+  std::optional<Report> unstored_report_;
 };
 
 }  // namespace homeroom::tasks

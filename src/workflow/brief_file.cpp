@@ -42,12 +42,10 @@ std::string read_front_matter(std::string_view matter, canvas::Assignment& assig
 }
 
 canvas::Assignment read_markdown(std::string_view text) {
-  static const Pattern front_matter{
-      R"(^\s*---[ \t]*\n([ \t]*\w[\w -]*:(?s:.*?)\n)---[ \t]*(?:\n|$))"};
   canvas::Assignment assignment;
   std::string markdown{text};
-  if (const auto match = front_matter.find(text)) {
-    markdown = read_front_matter((*match)[1], assignment).append(text.substr((*match)[0].size()));
+  if (const auto matter = brief::front_matter_of(text)) {
+    markdown = read_front_matter(matter->fields, assignment).append(matter->rest);
   }
   assignment.description = brief::markdown_to_html(markdown);
   if (assignment.name.empty()) assignment.name = read_saved_page(*assignment.description).name;
@@ -79,7 +77,8 @@ canvas::Assignment read_text(const fs::path& file) {
 
 canvas::Assignment read_assignment(const fs::path& file, const Progress& progress) {
   const std::string extension = extension_of(file.string());
-  if (one_of(extension, {"doc", "odt", "rtf", "mhtml", "mht", "webarchive", "imscc", "zip"})) {
+  if (one_of(extension,
+             {"doc", "ppt", "pptx", "odt", "rtf", "mhtml", "mht", "webarchive", "imscc", "zip"})) {
     throw Error{
         Code::invalid_input,
         {fmt::format("--brief reads HTML, Markdown, PDF and DOCX, not .{} files", extension),

@@ -5,6 +5,7 @@
 #include "base/parallel.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
+#include "search/searcher.hpp"
 #include "services/github/client.hpp"
 #include "services/llm/client.hpp"
 #include "services/notion/client.hpp"
@@ -27,6 +28,23 @@ Check check_git() {
     return {"git", CheckStatus::ok, one_line(finished->output)};
   return {"git", CheckStatus::warning, "it does not run; coding workspaces in a folder need it",
           "Install it with `sudo apt install git`."};
+}
+
+Check check_program(const char* title, const char* program, const char* need, const char* package) {
+  if (run_program({program, "-v"}))
+    return {title, CheckStatus::ok, fmt::format("{} can be read", need)};
+  return {title, CheckStatus::warning, fmt::format("it is missing; {} need it", need),
+          fmt::format("Install it with `sudo apt install {}`.", package)};
+}
+
+Check check_embeddings(Context& context) {
+  const auto model = search::chosen_model(context.settings());
+  if (!model)
+    return {"Embeddings", CheckStatus::skipped, "they are turned off; search is by keywords"};
+  if (model->is_downloadable && !model->are_present())
+    return {"Embeddings", CheckStatus::skipped, model->name + " is downloaded by the first search"};
+  context.searcher().try_model();
+  return {"Embeddings", CheckStatus::ok, model->name + " runs"};
 }
 
 Check check_model(Context& context) {
@@ -123,6 +141,10 @@ std::vector<Check> check_everything(Context& context) {
   start("Model", [&] { return check_model(context); });
   start("Store", [&] { return check_store(context); });
   start("git", check_git);
+  start("Embeddings", [&] { return check_embeddings(context); });
+  start("Poppler", [] { return check_program("Poppler", "pdftotext", "PDFs", "poppler-utils"); });
+  start("Tesseract",
+        [] { return check_program("Tesseract", "tesseract", "scanned pages", "tesseract-ocr"); });
   std::vector<Check> checks;
   checks.reserve(running.size());
   for (auto& each : running) checks.push_back(each.get());

@@ -20,7 +20,7 @@ namespace homeroom::workflow {
 namespace {
 
 std::optional<std::string> chosen_language(const std::optional<std::string>& name) {
-  if (!name) return std::nullopt;
+  if (!name || trim(*name).empty()) return std::nullopt;
   if (const auto* language = scaffold::find_language(*name)) return std::string{language->name};
   std::vector<std::string> supported;
   for (const auto& language : scaffold::languages()) supported.emplace_back(language.name);

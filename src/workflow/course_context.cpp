@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "base/assets.hpp"
 #include "base/parallel.hpp"
+#include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "brief/passages.hpp"
 #include "search/searcher.hpp"
@@ -28,7 +30,12 @@ search::Query query_for(const canvas::Assignment& assignment, const brief::Block
     // Briefs share their wording with each other, and teach less than a page does.
     return value_at(source.details, "/assignment_id").is_null() ? 1 : 0.5;
   };
-  return {.text = std::move(text), .most_of_a_document = 3, .weight = weight};
+  static const Pattern any_brief_has{
+      fmt::format(R"((?i)\b({})s?\b)", join(split(asset("search/brief_words.txt"), " \n"), "|"))};
+  return {.text = any_brief_has.replace(text, [](const auto&) { return ""; }),
+          .most_of_a_document = 3,
+          .drops_repeats = true,
+          .weight = weight};
 }
 
 brief::Blocks quoted(const std::string& text) {

@@ -35,29 +35,59 @@ Incoming local_file(const fs::path& file, const std::string& name) {
           }};
 }
 
-// week1.pdf beside week1.pptx must not replace it. A file that is stored already keeps its id.
+std::string path_of(const search::Source& stored) {
+  return string_at(stored.details, "/source_path");
+}
+
+// Perhaps reached from another folder, which changes its name.
+bool is_same_file(const Incoming& file, const search::Source& stored) {
+  return path_of(stored) == file.details.source_path &&
+         file_name_of(stored.name) == file_name_of(file.name);
+}
+
+bool replaces(const Incoming& file, const search::Source& stored) {
+  if (file.naming == Naming::chosen) return true;
+  // Each week's folder may have its own slides.pdf.
+  std::error_code ignored;
+  return fold(stored.name) == fold(file.name) &&
+         (file.naming == Naming::own || !fs::exists(path_of(stored), ignored));
+}
+
+// week1.pdf must not replace week1.pptx, nor "C# notes" "C++ notes", though their slugs are equal.
 std::vector<std::string> ids_for(const std::vector<Incoming>& files,
                                  const std::vector<search::Source>& stored) {
   std::vector<std::string> ids(files.size());
   std::set<std::string> taken;
   for (std::size_t index = 0; index < files.size(); ++index) {
-    const auto same = std::ranges::find_if(stored, [&](const search::Source& each) {
-      return each.name == files[index].name &&
-             string_at(each.details, "/source_path") == files[index].details.source_path;
-    });
-    if (same != stored.end()) taken.insert(ids[index] = same->key);
+    const auto same =
+        std::ranges::find_if(stored, std::bind_front(is_same_file, std::cref(files[index])));
+    if (same != stored.end() && taken.insert(same->key).second) ids[index] = same->key;
   }
   for (std::size_t index = 0; index < files.size(); ++index) {
     const std::string plain = document_id_of(files[index].name);
     for (int copy = 1; ids[index].empty(); ++copy) {
       const std::string id = copy == 1 ? plain : fmt::format("{}-{}", plain, copy);
-      if (taken.insert(id).second) ids[index] = id;
+      const auto holder = std::ranges::find(stored, id, &search::Source::key);
+      if ((holder == stored.end() || replaces(files[index], *holder)) && taken.insert(id).second)
+        ids[index] = id;
     }
   }
   return ids;
 }
 
 }  // namespace
+
+void warn_of_other_formats(std::vector<std::string> names, std::vector<std::string>& warnings) {
+  std::erase_if(names, [](const std::string& name) {
+    return !one_of(extension_of(name),
+                   {"ppt", "doc", "odt", "odp", "rtf", "key", "pages", "epub", "ipynb", "tex"});
+  });
+  if (names.empty()) return;
+  std::ranges::sort(names);
+  warnings.push_back(
+      fmt::format("Left out {} in a format that is not read ({}). Export them as PDF.",
+                  counted(names.size(), "document"), shorten(one_line(join(names, ", ")), 200)));
+}
 
 std::string document_id_of(std::string_view name) {
   const std::string_view stem = documents::can_read(name) ? without_extension(name) : name;
@@ -70,12 +100,13 @@ DocumentSummary summarize(const search::Source& source, canvas::Id course_id) {
           source.passage_count};
 }
 
-std::vector<Incoming> files_at(const fs::path& path) {
+std::vector<Incoming> files_at(const fs::path& path, std::vector<std::string>& warnings) {
   if (fs::is_regular_file(path)) return {local_file(path, path.filename().string())};
   if (!fs::is_directory(path))
     throw Error{Code::not_found,
                 {"There is no file or folder at " + path.string(), "Check the path."}};
   std::vector<Incoming> files;
+  std::vector<std::string> others;
   for (fs::recursive_directory_iterator entry{path, fs::directory_options::skip_permission_denied},
        end;
        entry != end; ++entry) {
@@ -87,6 +118,9 @@ std::vector<Incoming> files_at(const fs::path& path) {
       entry.disable_recursion_pending();
     } else if (entry->is_regular_file() && documents::can_read(name)) {
       files.push_back(local_file(*entry, name));
+      files.back().naming = Naming::in_folder;
+    } else if (entry->is_regular_file()) {
+      others.push_back(name);
     }
     if (files.size() > limits::documents_at_once) {
       throw Error{Code::too_large,
@@ -100,6 +134,7 @@ std::vector<Incoming> files_at(const fs::path& path) {
                 {path.string() + " holds no PDF, DOCX, PPTX, Markdown, HTML or text file",
                  "Name the folder that has them."}};
   std::ranges::sort(files, {}, &Incoming::name);
+  warn_of_other_formats(others, warnings);
   return files;
 }
 
@@ -124,9 +159,8 @@ Ingested ingest(Context& context, search::Materials& materials,
     material.source.passage_count = std::ssize(material.passages);
     materials.put(material);
     warnings = document.warnings;
-    if (before != stored.end() &&
-        string_at(before->details, "/source_path") != file.details.source_path) {
-      const std::string path = string_at(before->details, "/source_path");
+    if (before != stored.end() && path_of(*before) != file.details.source_path) {
+      const std::string path = path_of(*before);
       warnings.push_back(fmt::format(
           "{} replaced the document of that name from {}. To keep both, use --document-name.",
           file.name, context.identity().is_remote ? file_name_of(path) : path));

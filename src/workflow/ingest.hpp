@@ -8,16 +8,22 @@
 
 namespace homeroom::workflow {
 
+enum class Naming { own, in_folder, chosen };
+
 struct Incoming {
   std::string name;       // as the user will see it
   std::string file_name;  // whose extension gives the format
   std::string url;
   DocumentDetails details;
   std::function<std::string()> read;
+  Naming naming = Naming::own;
 };
 
 // A file, or all that can be read in a folder and below.
-std::vector<Incoming> files_at(const std::filesystem::path& path);
+std::vector<Incoming> files_at(const std::filesystem::path& path,
+                               std::vector<std::string>& warnings);
+// Of the files that cannot be read, names those that look like course material.
+void warn_of_other_formats(std::vector<std::string> names, std::vector<std::string>& warnings);
 
 struct DocumentSummary {
   canvas::Id course_id = 0;

@@ -80,6 +80,12 @@ std::vector<Incoming> module_files(Context& context, const OpenCourse& course,
     warnings.push_back(fmt::format("Left out {} that the course has locked, hidden or removed.",
                                    counted(count, "file")));
 
+  std::vector<std::string> names;
+  for (const auto& info : infos) {
+    if (info) names.push_back(info->name);
+  }
+  warn_of_other_formats(names, warnings);
+
   std::vector<Incoming> files;
   for (std::size_t index = 0; index < links.size(); ++index) {
     if (!infos[index] || !documents::can_read(infos[index]->name)) continue;

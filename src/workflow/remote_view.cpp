@@ -20,6 +20,24 @@ std::string without_paths(const std::string& text) {
   return path.replace(text, [](const Pattern::Match& match) { return std::string{match[1]}; });
 }
 
+// Messages are written for the command line.
+std::string for_programs(const std::string& message) {
+  static const Pattern local_advice{R"([^.]*--(brief|to|course-export) [^.]*\.)"};
+  static const Pattern flag{R"((^|\s)--([a-z][-a-z]*))"};
+  static const Pattern again{"([Rr]un|try) the same command again"};
+  std::string text = local_advice.replace(without_paths(message), [](const auto&) { return ""; });
+  text = again.replace(
+      text, [](const auto& match) { return match[1] == "Run" ? "Try again" : "try again"; });
+  for (const auto& [command, route] : {std::pair{"list-courses", "GET /courses"},
+                                       {"list-assignments", "GET /courses/{id}/assignments"},
+                                       {"list-documents", "GET /courses/{id}/documents"},
+                                       {"ingest-pdf", "POST /courses/{id}/documents/ingest"}})
+    text = replace_all(text, fmt::format("`homeroom {}`", command), route);
+  return flag.replace(text, [](const auto& match) {
+    return std::string{match[1]} + replace_all(match[2], "-", "_");
+  });
+}
+
 }  // namespace
 
 Error as_told_to(const Context& context, const std::exception& failure) {
@@ -32,13 +50,16 @@ Error as_told_to(const Context& context, const std::exception& failure) {
         Code::internal,
         {"The server failed", fmt::format("Try again, or ask its operator about error {}.", mark)}};
   }
-  const bool is_own_token = error.code() == Code::credentials && context.identity().account &&
-                            error.remedy().contains("homeroom login");
+  const bool is_users_token = error.code() == Code::credentials &&
+                              error.remedy().contains("homeroom login") &&
+                              context.settings().get("CREDENTIAL_ENCRYPTION_KEY");
+  if (!is_users_token)
+    return {error.code(), {for_programs(error.what()), for_programs(error.remedy())}};
+  const bool is_sign_in =
+      !context.identity().account || std::string_view{error.what()}.contains("Canvas");
   return {error.code(),
-          {without_paths(error.what()),
-           is_own_token
-               ? "Sign in again for Canvas, or give a GitHub or Notion token with PUT /account."
-               : without_paths(error.remedy())}};
+          {error.what(), is_sign_in ? "Sign in again, with a token that works."
+                                    : "Give one that works with PUT /account."}};
 }
 
 void hide_paths(json::value& result) {
@@ -53,9 +74,9 @@ void hide_paths(json::value& result) {
       value = without_paths(string_at(value, ""));
     } else if (field.key() == "source_path" && string_at(value, "").starts_with('/')) {
       value = file_name_of(string_at(value, ""));
-    } else if (one_of(field.key(), {"warnings", "prompts"}) && value.is_array()) {
-      for (json::value& warning : value.get_array())
-        warning = without_paths(string_at(warning, ""));
+    } else if (one_of(field.key(), {"warnings", "recommendations", "prompts"}) &&
+               value.is_array()) {
+      for (json::value& warning : value.get_array()) warning = for_programs(string_at(warning, ""));
     } else {
       hide_paths(value);
     }

@@ -1,4 +1,5 @@
-// Keeps this machine's paths from a caller who is elsewhere.
+// Words results and errors for a caller who is elsewhere: with no path of this machine, and no
+// flag.
 #pragma once
 #include "base/json.hpp"
 #include "workflow/context.hpp"

@@ -4,9 +4,10 @@ import os
 import random
 import shutil
 
+import docx
 import pytest
 
-from documents import COURSE, LANDSCAPE, pdf, scan, slide_deck, word_file
+from documents import COURSE, LANDSCAPE, pdf, saved, scan, slide_deck, word_file
 from grading import write_files
 from samples import zip_of
 
@@ -76,7 +77,7 @@ def test_a_word_split_over_two_lines_is_whole_and_code_keeps_its_lines(library):
             "<style>p{}</style><h2>Maps</h2><p>Keys &amp; values<script>x()</script></p>",
             [("Maps", None, "Keys & values")],
         ),
-        ("a.txt", "One\x1b[31m.\r\n\r\n\r\nTwo.", [("zebra", None, "One[31m.\n\nTwo.")]),
+        ("a.txt", "One\x1b[31m.\r\n\r\n\r\nTwo.", [("zebra", None, "One.\n\nTwo.")]),
     ],
     ids=["docx", "pptx", "markdown", "html", "text"],
 )
@@ -172,7 +173,7 @@ def test_the_result_is_as_the_contract_has_it_and_a_second_time_replaces(homeroo
     assert library.search("two")[0]["id"] == "course-1:week-1-notes:0001"
     assert library.ingest("Week 1 Notes.md", "New.")["warnings"] == []
     assert [each["chunk_count"] for each in library.listed()] == [1] and not library.search("old")
-    assert "replaced" in library.ingest("other/week-1-notes.txt", "Another.")["warnings"][0]
+    assert "replaced" in library.ingest("other/week 1 notes.md", "Another.")["warnings"][0]
     homeroom.run("remove-document", *COURSE, "week-1-notes")
     assert library.listed() == library.search("another") == []
 
@@ -198,3 +199,43 @@ def test_a_pdf_brief_becomes_a_workspace(homeroom):
     assert "def mean(xs)" in (lab / "main.py").read_text()
     assert (lab / "ASSIGNMENT.md").read_text().count("Lab Three") == 1
     assert (lab / "files/hw 3.pdf").exists()
+
+
+@pytest.mark.parametrize("names", [("notes.txt", "notes.md"), ("C++ notes.txt", "C# notes.txt")])
+def test_another_document_with_the_same_slug_replaces_nothing(library, names):
+    for name in (*names, *names):
+        library.ingest(name, "Some text.")
+    assert sorted(each["document_name"] for each in library.listed()) == sorted(names)
+
+
+def test_each_file_is_kept_once_from_whichever_folder_it_is_reached(homeroom, library):
+    files = {"all/week1/slides.txt": "Heaps.", "all/week2/slides.txt": "Tries.", "all/old.ppt": "?"}
+    write_files(homeroom.folder, files)
+    for path in ("all/week1", "all/week2", "all/week1/slides.txt", "all"):
+        result = homeroom.json("ingest-pdf", *COURSE, "--file-path", path)
+    assert len(library.listed()) == 2 and library.search("heaps") and library.search("tries")
+    assert "old.ppt" in result["warnings"][0]
+
+
+def test_a_pdf_that_is_damaged_inside_says_so_and_padding_is_no_damage(library):
+    whole = pdf([(72, 72, 12, "Heaps on page one")], [(72, 72, 12, "Tries")], pageCompression=0)
+    assert library.ingest("padded.pdf", whole + bytes(8192))["warnings"] == []
+    damaged = whole.replace(b"(Tries) Tj", b"<zz!!!> Qq")
+    assert "damaged" in library.ingest("damaged.pdf", damaged)["warnings"][0]
+
+
+def test_word_pages_and_hidden_text_are_as_word_shows_them(library):
+    document = docx.Document()
+    document.add_paragraph("One").paragraph_format.page_break_before = False
+    document.add_paragraph().add_run("Secret").font.hidden = True
+    document.add_section()
+    document.add_paragraph("Two")
+    assert [each[1:] for each in library.passages("a.docx", saved(document))] == [
+        (1, "One"),
+        (2, "Two"),
+    ]
+
+
+def test_front_matter_gives_a_title_and_no_text(library):
+    text = '---\ntitle: "Homework"\noutput: html_document\n---\nFit a line.'
+    assert library.passages("a.Rmd", text) == [("Homework", None, "Fit a line.")]

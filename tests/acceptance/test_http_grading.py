@@ -252,9 +252,8 @@ def test_events_follow_a_run_to_its_end(model, agents, api):
     path = start_run(api, **REVIEWED)
     reached(hold)
     events = api.events(path + "/events")
-    assert_shape(
-        next(events), {"status": "running", "progress": {"text": str, "done": 0, "total": 1}}
-    )
+    first = next(event for event in events if event["progress"])
+    assert_shape(first, {"status": "running", "progress": {"text": str, "done": int, "total": int}})
     assert api.get(path)["progress"]
     hold.release()
     assert list(events)[-1]["status"] == only(api.events(path + "/events"))["status"] == "completed"

@@ -161,11 +161,20 @@ class TestCourseContext:
             path: bytes(content).decode() for path, content in repository.files().items()
         }
 
+    def test_has_no_page_twice_and_none_for_words_of_any_brief(self, homeroom, canvas, github):
+        canvas.add_assignment(1, description="<p>Write a Python program with a heap. Submit.</p>")
+        heaps = canvas.add_page(1, "Heaps", HEAPS)
+        parking = canvas.add_page(1, "Parking", "<p>Write to the office, and submit a form.</p>")
+        for _ in range(3):
+            canvas.add_module(1, items=[heaps, parking])
+        result, _ = self.committed(homeroom, github)
+        assert [hit["section_title"] for hit in result["details"]["course_context"]] == ["Heaps"]
+
     def test_has_the_best_five_of_modules_and_documents(
         self, homeroom, canvas, github, module, library
     ):
-        library.ingest("notes.md", "".join(f"# Mean {n}\nImplement mean.\n" for n in range(9)))
-        pages = [canvas.add_page(1, f"Python {n}", "<p>A Python program.</p>") for n in range(3)]
+        library.ingest("notes.md", "".join(f"# Mean\nImplement mean {n}.\n" for n in range(9)))
+        pages = [canvas.add_page(1, f"Python {n}", f"<p>Python program {n}.</p>") for n in range(3)]
         canvas.add_module(1, items=pages)
         result, files = self.committed(homeroom, github)
         hits = result["details"]["course_context"]

@@ -169,3 +169,22 @@ def test_documents_are_one_users_one_courses_and_one_collections(homeroom, canva
     assert [hit["document_name"] for hit in library.search("heap")] == ["before-login.txt"]
     homeroom.env["COURSE_CONTEXT_COLLECTION"] = "other"
     assert library.listed() == []
+
+
+@pytest.mark.parametrize(
+    ("query", "text", "decoy"),
+    [
+        ("how does A* work", "A* expands the best node.", "A queue holds nodes."),
+        ("c++", "Templates in C++11.", "Pointers in C, and classes in C#."),
+        ("C#", "Classes in C#.", "Pointers in C, and templates in C++."),
+        ("final", "The \ufb01nal exam.", "The first exam."),
+        ("mergesort", "Use merge\u00adsort.", "Use heapsort."),
+        ("cat", "A \uff43\uff41\uff54.", "A dog."),
+        ("힙", "힙은 자료구조입니다", "스택은 다릅니다"),
+        ("किताब", "यह किताब है", "कब तक"),
+    ],
+)
+def test_keywords_find_a_word_as_it_is_typed(library, query, text, decoy):
+    library.ingest("notes.md", f"# One\n{text}\n# Two\n{decoy}")
+    assert [hit["section_title"] for hit in library.search(query)] == ["One"]
+    assert "\U0010fff0" not in str(library.last)

@@ -32,9 +32,8 @@ class EachDatabase : public testing::TestWithParam<std::string> {
   std::unique_ptr<store::Database> connect() const {
     if (GetParam() == "postgres") {
       const char* url = std::getenv("HOMEROOM_TEST_POSTGRES");
-      auto connection = store::connect_postgres(url != nullptr ? url : "");
-      connection->run("SET search_path TO " + name_);
-      return connection;
+      return store::connect_postgres(std::string{url != nullptr ? url : ""} +
+                                     "&options=-csearch_path%3D" + name_);
     }
     fs::create_directories(folder_);
     return store::connect_sqlite(folder_ / "store");

@@ -3,7 +3,8 @@
 #include <set>
 
 #include "base/pattern.hpp"
-#include "operations/operation.hpp"
+#include "mcp/server.hpp"
+#include "workflow/context.hpp"
 
 namespace homeroom::operations {
 namespace {
@@ -13,10 +14,11 @@ TEST(Operations, AreDeclaredWholeAndOnce) {
   for (const Operation& operation : all_operations()) {
     SCOPED_TRACE(operation.name);
     EXPECT_TRUE(names.insert("tool " + std::string{operation.name}).second);
-    EXPECT_TRUE(names.insert("command " + std::string{operation.command}).second);
-    EXPECT_FALSE(operation.examples.empty());
-    EXPECT_EQ(operation.route.has_value(), operation.caller == Caller::user);
-    EXPECT_FALSE(array_at(operation.output_schema(), "/required").empty());
+    EXPECT_TRUE(operation.command.empty() ||
+                names.insert("command " + std::string{operation.command}).second);
+    EXPECT_EQ(operation.examples.empty(), operation.command.empty());
+    EXPECT_EQ(operation.route.has_value(), operation.caller != Caller::local_owner);
+    EXPECT_EQ(operation.output_schema().at("type"), "object");
     for (const Field& field : operation.fields)
       EXPECT_TRUE(field.schema.contains("type")) << field.name;
   }
@@ -38,6 +40,26 @@ TEST(Operations, LetNoRemoteCallerNameAPath) {
     for (const char* local : {"to", "brief", "course_export", "url"}) {
       EXPECT_FALSE(properties.contains(local)) << operation.name << ' ' << local;
     }
+  }
+}
+
+TEST(Operations, ThatPublishAreToolsOnlyByTheOperatorsLeave) {
+  std::vector table{operation_named("get_capabilities")};
+  table[0].effect = Effect::publishes;
+  for (const bool has_leave : {false, true}) {
+    Context context{Settings{{{"HOMEROOM_MCP_MAY_PUBLISH", has_leave ? "true" : ""}}, {}, {}},
+                    [](const Activity&) {}};
+    const auto ask = [&](const char* method) {
+      return mcp::answer(context,
+                         {{"jsonrpc", "2.0"},
+                          {"id", 1},
+                          {"method", method},
+                          {"params", {{"name", "get_capabilities"}}}},
+                         {}, table)
+          .message;
+    };
+    EXPECT_EQ(array_at(ask("tools/list"), "/result/tools").size(), has_leave ? 1 : 0);
+    EXPECT_EQ(value_at(ask("tools/call"), "/result/isError") == false, has_leave);
   }
 }
 

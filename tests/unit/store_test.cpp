@@ -1,5 +1,6 @@
 #include "base/assets.hpp"
 #include "base/error.hpp"
+#include "base/parallel.hpp"
 #include "databases.hpp"
 #include "store/queries.hpp"
 
@@ -70,6 +71,31 @@ TEST_P(Store, KeepsTextAsTextAndBigIdsExact) {
   EXPECT_EQ(rows[0].integer("canvas_user_id"), id);
   EXPECT_EQ(rows[0].text("literal"), ":kept");
   EXPECT_EQ(rows[0].optional_text("absent"), std::nullopt);
+}
+
+TEST_P(Store, ReadsWhatIsCommittedWhileAnotherThreadWrites) {
+  database->transaction([&] {
+    find_or_add_owner(*database, "", 1);
+    EXPECT_EQ(in_background([&] { return database->run("SELECT id FROM owners").size(); }).get(),
+              1);
+    EXPECT_EQ(database->run("SELECT id FROM owners").size(), 2);
+  });
+}
+
+TEST_P(Store, AFailureInASharedTransactionCostsTheOthersNothing) {
+  std::atomic<int> failures = 0;
+  parallel_for(200, [&](std::size_t index) {
+    try {
+      database->shared_transaction([&] {
+        find_or_add_owner(*database, "", static_cast<std::int64_t>(index));
+        if (index % 10 == 0) database->run("SELECT nothing");
+      });
+    } catch (const Error&) {
+      ++failures;
+    }
+  });
+  EXPECT_EQ(failures, 20);
+  EXPECT_EQ(database->run("SELECT id FROM owners WHERE canvas_host = ''").size(), 180);
 }
 
 TEST_P(Store, RollsBackATransactionThatFails) {

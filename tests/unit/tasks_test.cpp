@@ -1,6 +1,7 @@
 #include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "databases.hpp"
+#include "tasks/queue.hpp"
 #include "tasks/task.hpp"
 
 namespace homeroom::tasks {
@@ -14,25 +15,39 @@ ON_EACH_DATABASE(Tasks);
 void quiet(const Activity& /*activity*/) {}
 constexpr LeaseTerms impatient{.patience = 0ms};
 
-TEST_P(Tasks, AFailedTaskCarriesOnFromTheStepThatFailed) {
-  int first_runs = 0;
-  const auto attempt = [&](const Task::Work& second) {
-    Task task{*database, ada, "subject", "request", quiet};
-    return task.run([&] {
-      const json::value first = task.step("first", [&] { return json::value(++first_runs); });
-      return json::value{first, task.step("second", second)};
-    });
-  };
-  EXPECT_THROW(attempt([]() -> json::value { throw std::runtime_error{"down"}; }),
-               std::runtime_error);
-  EXPECT_EQ(compact_json(attempt([] { return json::value("up"); })), R"([1,"up"])");
+TEST_P(Tasks, AnAbandonedTaskCarriesOnFromItsLastState) {
+  const std::string id = enqueue(*database, {ada, Kind::create, "mine"}, "request").id;
+  EXPECT_EQ(Task::claim(*database, Kind::create, {"another's"}), nullptr);
+  EXPECT_EQ(Task::claim(*database, Kind::grade, {"mine"}), nullptr);
+  const auto stalled = Task::claim(*database, Kind::create, {"mine"});
+  stalled->start_step("first", json::object{}, "begun");
+  recover_abandoned(*database);
+  EXPECT_EQ(Task::claim(*database, Kind::create, {"mine"}), nullptr);
 
-  std::string history;
-  for (const auto& row :
-       database->run("SELECT step_id, status FROM task_steps ORDER BY step_id, attempt")) {
-    history += row.text("step_id") + ' ' + row.text("status") + ';';
-  }
-  EXPECT_EQ(history, "first completed;second failed;second completed;");
+  database->run("UPDATE leases SET expires_at = 0");
+  recover_abandoned(*database);
+  const auto successor = Task::claim(*database, Kind::create, {"mine"});
+  EXPECT_EQ(successor->state(), "begun");
+  EXPECT_THROW(stalled->end_step("first", StepStatus::completed, json::object{}, "late"), Error);
+  successor->start_step("first", json::object{}, "again");
+  const auto attempts = attempts_of(*database, ada, id)["first"];
+  ASSERT_EQ(attempts.size(), 2);
+  EXPECT_EQ(attempts[0].status, StepStatus::failed);
+  EXPECT_EQ(attempts[1].status, StepStatus::running);
+}
+
+TEST_P(Tasks, RivalsClaimEachTaskOnce) {
+  parallel_for(40,
+               [&](std::size_t) { enqueue(*database, {ada, Kind::create, "mine"}, "request"); });
+  std::atomic<int> claimed = 0;
+  parallel_for(4, [&](std::size_t) {
+    const auto own = connect();
+    while (const auto task = Task::claim(*own, Kind::create, {"mine"})) {
+      task->run([&] { return json::value(++claimed); });
+    }
+  });
+  EXPECT_EQ(claimed, 40);
+  EXPECT_EQ(count_by_status(*database)["completed"], 40);
 }
 
 TEST_P(Tasks, OnlyTheSameOwnersUnfinishedRequestIsResumed) {

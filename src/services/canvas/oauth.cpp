@@ -19,7 +19,8 @@ Grant ask_for_grant(http::Client& http, const DeveloperKey& key,
   const http::Response response = http.send({key.site}, {.method = "POST",
                                                          .url = key.site.origin + token_path,
                                                          .form = std::move(form),
-                                                         .safe_to_repeat = false});
+                                                         .safe_to_repeat = false,
+                                                         .most_time = 10s});
   const json::value reply = parse_json(response.body).value_or(nullptr);
   const auto* seconds = value_at(reply, "/expires_in").if_int64();
   Grant grant{string_at(reply, "/access_token"), string_at(reply, "/refresh_token"),
@@ -56,13 +57,11 @@ Grant refresh_grant(http::Client& http, const DeveloperKey& key, const std::stri
                        {{"grant_type", "refresh_token"}, {"refresh_token", refresh_token}});
 }
 
-void revoke_grant(http::Client& http, const http::Endpoint& canvas) noexcept try {
+void revoke_grant(http::Client& http, const http::Endpoint& canvas) {
   http.send(canvas, {.method = "DELETE",
                      .url = canvas.url.origin + token_path,
                      .safe_to_repeat = false,
                      .most_time = 3s});
-} catch (const std::exception&) {
-  return;
 }
 
 }  // namespace homeroom::canvas

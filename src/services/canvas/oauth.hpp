@@ -22,7 +22,6 @@ std::string consent_url(const DeveloperKey& key, const std::string& state);
 // These throw Code::credentials if Canvas refuses.
 Grant redeem_code(http::Client& http, const DeveloperKey& key, const std::string& code);
 Grant refresh_grant(http::Client& http, const DeveloperKey& key, const std::string& refresh_token);
-// Tries once.
-void revoke_grant(http::Client& http, const http::Endpoint& canvas) noexcept;
+void revoke_grant(http::Client& http, const http::Endpoint& canvas);
 
 }  // namespace homeroom::canvas

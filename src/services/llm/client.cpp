@@ -63,10 +63,12 @@ std::string Client::ask(const Prompt& prompt) {
   }
   if (meter_) meter_->ahead(static_cast<std::int64_t>(tokens));
   Completion completion = request(prompt, model_.output_tokens);
-  // Some servers give no counts.
-  const std::size_t used = std::max<std::size_t>(completion.usage.total_tokens,
-                                                 tokens + estimate_tokens(completion.content));
-  if (meter_) meter_->afterwards(static_cast<std::int64_t>(used - tokens));
+  if (meter_) {
+    const std::int64_t counted = completion.usage.total_tokens;  // 0 on some servers
+    meter_->afterwards(counted > 0
+                           ? counted - static_cast<std::int64_t>(tokens)
+                           : static_cast<std::int64_t>(estimate_tokens(completion.content)));
+  }
   if (was_cut(prompt, completion.usage.prompt_tokens))
     throw_cut(completion.usage.prompt_tokens, tokens);
   require_whole(completion, model_);

@@ -12,8 +12,8 @@ class Completion;
 
 // Counts tokens against someone's quota.
 struct Meter {
-  std::function<void(std::int64_t tokens)> ahead;  // throws Hopeless to forbid the call
-  std::function<void(std::int64_t tokens)> afterwards;
+  std::function<void(std::int64_t tokens)> ahead;       // throws Hopeless to forbid the call
+  std::function<void(std::int64_t tokens)> afterwards;  // what the estimate was off by
 };
 
 class Client final : public Chat {

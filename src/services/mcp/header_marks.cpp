@@ -18,7 +18,7 @@ struct Marks {
     if (!value_at(schema, "/x-mcp-header").is_null()) {
       const std::string name = string_at(schema, "/x-mcp-header");
       if (!token.matches(name) || !names.insert(ascii_lower(name)).second ||
-          !one_of(string_at(schema, "/type"), {"string", "integer", "number", "boolean"}))
+          !one_of(string_at(schema, "/type"), {"string", "integer", "boolean"}))
         return false;
       const std::string text = given.is_string() ? string_at(given, "") : compact_json(given);
       // libcurl's spelling of an empty header.
