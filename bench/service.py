@@ -136,8 +136,10 @@ def report_reads(peer_rate):
 
 
 def report_submissions():
-    with school(HOMEROOM_TASK_WORKERS="0") as (homeroom, *_), Server(homeroom) as server:
-        wrk("POST /tasks, with no workers", f"http://127.0.0.1:{server.http_port}/tasks", SUBMIT)
+    with school() as (homeroom, canvas, github), Server(homeroom) as server:
+        canvas.delay = github.delay = SERVICE_DELAY
+        url = f"http://127.0.0.1:{server.http_port}/tasks"
+        wrk("POST /tasks, while the workers run them", url, SUBMIT)
 
 
 def start_mcp(homeroom):

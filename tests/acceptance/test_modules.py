@@ -174,7 +174,7 @@ class TestCourseContext:
         self, homeroom, canvas, github, module, library
     ):
         library.ingest("notes.md", "".join(f"# Mean\nImplement mean {n}.\n" for n in range(9)))
-        pages = [canvas.add_page(1, f"Python {n}", f"<p>Python program {n}.</p>") for n in range(3)]
+        pages = [canvas.add_page(1, f"Python {n}", f"<p>Python program {n}.</p>") for n in range(2)]
         canvas.add_module(1, items=pages)
         result, files = self.committed(homeroom, github)
         hits = result["details"]["course_context"]

@@ -86,6 +86,7 @@ class ClassReview {
     std::ranges::sort(unanswered_);
     announce();
     done = 0;
+    sitting_.progress({"Reviewing", 0, unanswered_.size()});
     parallel_for(
         unanswered_.size(),
         [&](std::size_t index) {
