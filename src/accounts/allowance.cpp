@@ -36,6 +36,10 @@ void require_trust(Context& context) {
                            account->canvas_user_id)}};
 }
 
+Seconds run_time(const Settings& settings) {
+  return Seconds{60 * settings.number("HOMEROOM_QUOTA_RUN_MINUTES", 0, 100'000).value_or(60)};
+}
+
 std::int64_t quota_of(const Settings& settings, Resource resource) {
   const auto read = [&](const char* name, std::size_t by_default) {
     return static_cast<std::int64_t>(

@@ -24,6 +24,8 @@ struct Usage {
   std::int64_t limit = 0;
 };
 BOOST_DESCRIBE_STRUCT(Usage, (), (resource, used, limit))
+// How long one run of grading may hold a worker.
+Seconds run_time(const Settings& settings);
 std::int64_t quota_of(const Settings& settings, Resource resource);
 std::vector<Usage> usage_today(Context& context);
 

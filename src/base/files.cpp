@@ -70,6 +70,17 @@ std::string text_of_file(const std::string& name, std::string_view bytes) {
   return replace_all(replace_all(without_byte_order_mark(bytes), "\r\n", "\n"), "\r", "\n");
 }
 
+Scratch::Scratch(const fs::path& home) : path{home / random_token()} {
+  fs::remove_all(home);
+  make_private_folder(path);
+}
+
+Scratch::~Scratch() {
+  std::error_code ignored;
+  fs::remove_all(path, ignored);
+  fs::remove(path.parent_path(), ignored);
+}
+
 void create_file(const fs::path& path, std::string_view bytes, Access access) {
   write_new(path, bytes, access);
 }

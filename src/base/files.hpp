@@ -26,14 +26,12 @@ void replace_file(const fs::path& path, std::string_view bytes, Access access = 
 // A folder that this makes is readable by its owner alone.
 void make_private_folder(const fs::path& path);
 
-// Removes a folder at the end of its scope, and what a process that was killed left in it.
+// A private folder inside `home`, removed at the end of its scope. What an earlier process left in
+// `home` is removed at the start; if that process still runs, it cannot remove this one's.
 struct Scratch {
-  explicit Scratch(fs::path folder) : path{std::move(folder)} { fs::remove_all(path); }
+  explicit Scratch(const fs::path& home);
   Scratch(const Scratch&) = delete;
-  ~Scratch() {
-    std::error_code ignored;
-    fs::remove_all(path, ignored);
-  }
+  ~Scratch();
   fs::path path;
 };
 

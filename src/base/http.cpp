@@ -15,6 +15,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr int most_redirects = 5;
+constexpr std::size_t most_origins = 64;
 
 constexpr int most_attempts_after_deferral = 7;
 constexpr auto longest_wait = 2min;
@@ -48,10 +49,12 @@ class Client::Connections {
   std::shared_ptr<Connection> borrow(const std::string& origin, const Endpoint& endpoint,
                                      const Patience& patience) {
     std::unique_lock lock{mutex_};
-    Pool& pool = pools_[origin];
     patience.wait(returned_, lock, [&] {
-      return std::cmp_less(pool.lent_to.count(endpoint.token), endpoint.connections);
+      return std::cmp_less(pools_[origin].lent_to.count(endpoint.token), endpoint.connections);
     });
+    if (pools_.size() > most_origins)
+      std::erase_if(pools_, [](const auto& each) { return each.second.lent_to.empty(); });
+    Pool& pool = pools_[origin];
     if (pool.idle.empty()) pool.idle.push_back(std::make_unique<Connection>(pool.heard_at));
     Connection* connection = pool.idle.back().release();
     pool.idle.pop_back();

@@ -25,6 +25,9 @@ struct Endpoint {
   int connections = 4;
 };
 
+// For a service that all users reach with one token or none, and whose calls are long.
+constexpr int unthrottled = 256;
+
 struct Response {
   int status = 0;
   std::map<std::string, std::string> headers;  // names in lower case

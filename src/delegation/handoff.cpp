@@ -54,7 +54,7 @@ std::unique_ptr<mcp::ToolSource> Handoff::connect() {
                      .must_be_public = must_be_public,
                      .patience = {.deadline = Patience::after(options.step_time)}});
   }
-  const auto service = smithery_service(context_.settings(), options.step_time);
+  auto service = smithery_service(context_.settings(), options.step_time);
   if (!service) {
     throw Error{
         Code::usage,
@@ -63,6 +63,7 @@ std::unique_ptr<mcp::ToolSource> Handoff::connect() {
                      "set SMITHERY_API_KEY.",
                      name_of(request.family))}};
   }
+  service->is_callers_own = !context_.identity().account;
   return smithery::connect(context_.http(), *service, *connection_id,
                            request.connection_id
                                ? std::nullopt

@@ -13,6 +13,11 @@ std::string_view sql(std::string_view name) {
   return store::query("delegation/scorecards.sql", name);
 }
 
+// PostgreSQL cannot index a long text.
+std::string key_of(const std::string& agent_id) {
+  return std::string{prefix_of_bytes(agent_id, 500)};
+}
+
 double share(std::int64_t part, std::int64_t whole) {
   return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
 }
@@ -56,14 +61,15 @@ std::vector<Scorecard> scorecards(Context& context, const std::optional<std::str
 std::optional<Scorecard> scorecard_of(Context& context, const std::string& agent_id,
                                       const std::string& family) {
   const auto rows = context.database().run(
-      sql("find"), {{"owner_id", context.owner().id}, {"agent_id", agent_id}, {"family", family}});
+      sql("find"),
+      {{"owner_id", context.owner().id}, {"agent_id", key_of(agent_id)}, {"family", family}});
   return rows.empty() ? std::nullopt : std::optional{scorecard_in(rows[0])};
 }
 
 void add_score(Context& context, const Score& score) {
   using enum tasks::StepStatus;
   context.database().run(sql("add"), {{"owner_id", context.owner().id},
-                                      {"agent_id", score.agent_id},
+                                      {"agent_id", key_of(score.agent_id)},
                                       {"family", score.family},
                                       {"successes", score.status == completed ? 1 : 0},
                                       {"failures", score.status == failed ? 1 : 0},

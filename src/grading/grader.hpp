@@ -14,6 +14,7 @@ namespace homeroom::grading {
 struct Host {
   std::filesystem::path data_folder;
   std::vector<std::filesystem::path> hidden;
+  bool runs_setup = true;  // which has no limit but time
 
   static Host from(const Settings& settings, std::vector<std::filesystem::path> also_hidden);
   sandbox::System system_for(const Part& part) const;

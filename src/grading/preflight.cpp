@@ -15,6 +15,11 @@ namespace {
 void require_setup(const Spec& spec, const Part& part, const Host& host, const Progress& progress) {
   const sandbox::System system = host.system_for(part);
   if (!system.prepared || fs::exists(*system.prepared)) return;
+  if (!host.runs_setup) {
+    throw Error{Code::not_allowed,
+                {"The spec has a setup that this server has not prepared, so nothing was graded",
+                 "Ask its operator to run `homeroom prepare` on the same spec."}};
+  }
   if (sandbox::run_setup(*part.setup, system, sandbox::Purpose::offline_setup, progress).succeeded)
     return;
   throw Error{

@@ -43,6 +43,22 @@ std::vector<std::string> warnings_about(const Spec& spec) {
       "forge their result. Call and program tests do not."};
 }
 
+void refuse_greedy(const Spec& spec) {
+  for (const Part& part : spec.parts) {
+    const bool fits = part.disk_mb * limits::megabyte <= limits::hosted_test_bytes &&
+                      std::ranges::all_of(part.tests, [](const Test& test) {
+                        return test.limits.memory_bytes <= limits::hosted_test_bytes &&
+                               test.limits.wall_seconds <= limits::hosted_test_seconds;
+                      });
+    if (fits) continue;
+    throw Error{
+        Code::too_large,
+        {fmt::format("On this server a test may have {} of memory, as much disk, and {} seconds",
+                     megabytes(limits::hosted_test_bytes), limits::hosted_test_seconds),
+         "Lower the spec's limits."}};
+  }
+}
+
 class ClassGrader {
  public:
   ClassGrader(const Spec& spec, const Toolchain& toolchain, const Roster& roster, Ledger& ledger,
@@ -60,7 +76,8 @@ class ClassGrader {
   }
 
   // The first job takes over the sandboxes that checked the spec.
-  void grade_all(Grader& first, const Host& host, std::size_t jobs) {
+  void grade_all(Grader& first, const Host& host, std::size_t jobs, std::optional<Seconds> time) {
+    if (time) patience_.deadline = Patience::after(*time);
     std::vector<std::future<void>> workers;
     workers.push_back(in_background([&] { work(first); }));
     while (workers.size() < std::min(jobs, roster_.handins.size())) {
@@ -105,6 +122,11 @@ class ClassGrader {
         result = std::move(*known);
         ++reused_;
       } else {
+        if (patience_.has_run_out()) {
+          throw Error{Code::over_quota,
+                      {"The run reached this server's limit of time",
+                       "Start it again, to go on from here."}};
+        }
         result = blank;
         grader.grade(submission, result);
       }
@@ -125,6 +147,7 @@ class ClassGrader {
   Run& run_;
   const Progress& progress_;
   std::string conditions_;
+  Patience patience_;
   std::atomic<std::size_t> next_ = 0;
   std::atomic<std::size_t> done_ = 0;
   std::atomic<std::int64_t> reused_ = 0;
@@ -137,8 +160,11 @@ Run grade_class(const RunRequest& request, const Settings& settings, store::Data
   Spec spec = load_spec(request.spec,
                         request.task != nullptr ? SpecReach::own_folder : SpecReach::anywhere);
   const fs::path submissions = fs::weakly_canonical(fs::absolute(request.submissions));
-  const Host host = Host::from(
+  if (request.guest_time) refuse_greedy(spec);
+  Host host = Host::from(
       settings, {spec.path.has_extension() ? spec.path.parent_path() : spec.path, submissions});
+
+  host.runs_setup = !request.guest_time;
 
   const store::Owner owner =
       request.task != nullptr ? request.task->owner() : store::find_or_add_owner(database, "", 0);
@@ -180,8 +206,8 @@ Run grade_class(const RunRequest& request, const Settings& settings, store::Data
     Grader first{spec, host};
     const Toolchain toolchain = preflight(spec, roster.handins.size(), host, first, progress);
     Ledger ledger{database, owner, task, request.reuses_results};
-    ClassGrader{spec, toolchain, roster, ledger, run, progress}.grade_all(first, host,
-                                                                          request.jobs);
+    ClassGrader{spec, toolchain, roster, ledger, run, progress}.grade_all(first, host, request.jobs,
+                                                                          request.guest_time);
     if (review) {
       review->judge(roster, run);
       for (const SubmissionResult& result : run.submissions) ledger.add_reviewed(result);

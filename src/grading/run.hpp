@@ -23,6 +23,8 @@ struct RunRequest {
   // For a run from the queue, whose caller records how it ends. Its spec may name no outside path.
   tasks::Task* task = nullptr;
   std::function<void(std::size_t submissions)> before_grading;  // may throw
+  // For a user of a server, whose spec runs no setup and keeps within the server's means.
+  std::optional<Seconds> guest_time;
 };
 
 struct RunReview {

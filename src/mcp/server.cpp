@@ -232,9 +232,10 @@ Answer answer(workflow::Context& context, const json::value& message, const Tran
 }
 
 Answer answer_to_garbage() {
-  return failure(nullptr, {parse_error, fmt::format("This is not JSON of at most {} and {} levels",
-                                                    megabytes(limits::request_with_file_bytes),
-                                                    limits::request_depth)});
+  return failure(
+      nullptr, {parse_error, fmt::format("This is not JSON of at most {}, {} levels and {} values",
+                                         megabytes(limits::request_with_file_bytes),
+                                         limits::request_depth, limits::request_values)});
 }
 
 }  // namespace homeroom::mcp

@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "base/thread_pool.hpp"
 #include "mcp/server.hpp"
+#include "operations/call.hpp"
 
 namespace homeroom::mcp {
 namespace {
@@ -68,9 +69,9 @@ void serve_stdio(workflow::Context& context) {
       std::cin.clear();
       std::cin.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
     }
-    const std::string_view text = trim(without_byte_order_mark(line.get()));
+    const std::string_view text = trim(line.get());
     if (text.empty()) continue;
-    auto message = is_too_long ? std::nullopt : parse_json(text, limits::request_depth);
+    auto message = is_too_long ? std::nullopt : operations::parse_request(text);
     message ? session.take(std::move(*message)) : session.send(answer_to_garbage().message);
   }
 }

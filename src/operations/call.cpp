@@ -82,6 +82,14 @@ BadInput::BadInput(std::vector<Problem> found)
     : Error{Code::usage, {in_words(found), "Correct the input and try again."}},
       problems{std::move(found)} {}
 
+std::optional<json::value> parse_request(std::string_view text) {
+  // A parsed value takes many times the bytes of its text. Each comes after one of these.
+  const auto marks = std::ranges::count_if(
+      text, [](char each) { return each == ',' || each == '[' || each == '{'; });
+  if (std::cmp_greater(marks, limits::request_values)) return std::nullopt;
+  return parse_json(without_byte_order_mark(text), limits::request_depth);
+}
+
 json::object checked_input(const Operation& operation, const json::value& given) {
   if (!given.is_object() && !given.is_null())
     throw BadInput{{{"model_attributes_type", "", "The input must be a JSON object"}}};

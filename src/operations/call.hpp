@@ -16,6 +16,8 @@ struct BadInput : Error {
   std::vector<Problem> problems;
 };
 
+// Empty unless it is JSON within the limits of nesting and of the number of values.
+std::optional<json::value> parse_request(std::string_view text);
 // The fields that a program may give, each in its own type. Unknown ones are left out.
 json::object checked_input(const Operation& operation, const json::value& given);
 void require_permission(const Context& context, const Operation& operation);

@@ -2,6 +2,7 @@
 
 #include "base/codec.hpp"
 #include "base/text.hpp"
+#include "scaffold/language.hpp"
 #include "workflow/create.hpp"
 #include "workflow/remote_view.hpp"
 
@@ -101,13 +102,14 @@ class Creation {
 
   TaskResult result_of(const workflow::Reading& reading,
                        const workflow::Workspace& workspace) const {
-    TaskResult result{.request = echo(input_, reading.selection.course_id),
-                      .assignment = summarize(reading.selection.assignment),
-                      .route = workspace.route,
-                      .artifacts = {workspace.artifact},
-                      .reused = workspace.reused,
-                      .details = {.files_created = workspace.files},
-                      .warnings = workspace.warnings};
+    TaskResult result{
+        .request = echo(input_, reading.selection.course_id),
+        .assignment = summarize(reading.selection.assignment),
+        .route = workspace.route,
+        .artifacts = {workspace.artifact},
+        .reused = workspace.reused,
+        .details = {.files_created = workspace.files, .code_digest = workspace.code_digest},
+        .warnings = workspace.warnings};
     if (!workspace.reused) result.type_reasons = reading.verdict.reasons;
     if (!workspace.context.empty()) result.details.course_context = workspace.context;
     // The files land in one commit or the run fails.
@@ -176,10 +178,17 @@ delegation::Handoff handoff_of(Context& context, const CreateInput& input, const
   workflow::WorkspaceRequest same = input;
   if (!same.brief && !same.url) same.assignment_id = result.assignment.id;
   same.assignment_type = name_of(result.route.assignment_type);
-  const auto generate = [&context, same] {
+  if (scaffold::find_language(result.route.language.value_or("")) != nullptr)
+    same.language = result.route.language;
+  const auto generate = [&context, same, delivered = result.details.code_digest] {
     const workflow::Reading reading = workflow::read_assignment(context, same);
-    return delegation::Project{
+    delegation::Project project{
         reading.brief, workflow::prepare_content(context, reading, workflow::Quoting::links_only)};
+    if (project.content.code_digest() == delivered) return project;
+    throw Error{Code::conflict,
+                {"The workspace was made from another version of the brief, or with other choices, "
+                 "so Homeroom cannot vouch for it",
+                 "Make a new one with --new."}};
   };
   return {context, request_for(input, family), {arguments_for_agents(result), generate}};
 }

@@ -22,7 +22,6 @@ fs::path written(Context& context, const std::string& upload_id, const fs::path&
 json::value run_grade_task(Context& context, tasks::Task& task) try {
   const auto input = from_json<RunInput>(task.request());
   const Scratch scratch{fs::absolute(context.settings().data_folder()) / "uploaded" / task.id()};
-  make_private_folder(scratch.path);
   fs::path spec = written(context, input.spec_upload_id, scratch.path / "spec");
   if (is_archive_name(spec.string())) spec = grading::unpack_spec(spec, scratch.path / "unpacked");
   std::optional<llm::Client> reviewer;
@@ -44,7 +43,10 @@ json::value run_grade_task(Context& context, tasks::Task& task) try {
        .reuses_results = !input.no_cache,
        .reviewer = reviewer ? &*reviewer : nullptr,
        .task = &task,
-       .before_grading = pay_once},
+       .before_grading = pay_once,
+       .guest_time = context.identity().account
+                         ? std::optional{accounts::run_time(context.settings())}
+                         : std::nullopt},
       context.settings(), context.database(), context.progress());
   if (input.assignment_id) run.canvas_assignment_id = input.assignment_id;
   return grading::summary_of(run);

@@ -1,21 +1,22 @@
 #include "operations/queued.hpp"
 
 #include "base/crypto.hpp"
+#include "base/text.hpp"
 #include "workflow/context.hpp"
 #include "workflow/credentials.hpp"
 
 namespace homeroom::operations {
 
-std::string credentials_of(const Context& context) {
+std::string credentials_of(const Context& context, tasks::Kind kind) {
   if (context.identity().account) return tasks::account_credentials;
-  const workflow::Service& canvas = workflow::canvas_service();
-  const auto address = context.settings().find(canvas.address_settings);
+  if (kind == tasks::Kind::grade) return "operator";
+  const auto address = context.settings().find(workflow::canvas_service().address_settings);
   return sha256_hex((address ? address->text : "") + '\n' +
-                    context.settings().get(canvas.token_setting).value_or(""));
+                    join(workflow::own_tokens(context.settings()), "\n"));
 }
 
 tasks::Order order_for(Context& context, tasks::Kind kind) {
-  return {context.owner(), kind, credentials_of(context)};
+  return {context.owner(), kind, credentials_of(context, kind)};
 }
 
 tasks::Record enqueue(Context& context, tasks::Kind kind, const json::value& request) {

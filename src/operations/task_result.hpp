@@ -28,6 +28,7 @@ BOOST_DESCRIBE_STRUCT(Policies, (), (execution, evaluation))
 struct Details {
   std::vector<Provenance> artifact_provenance;
   std::vector<std::string> files_created;
+  std::string code_digest;
   Omittable<bool> files_uploaded;
   Omittable<std::vector<workflow::CourseHit>> course_context;
   Omittable<delegation::Delegated> delegated_execution;
@@ -35,8 +36,9 @@ struct Details {
   Omittable<Policies> delegation_policy;
 };
 BOOST_DESCRIBE_STRUCT(Details, (),
-                      (artifact_provenance, files_created, files_uploaded, course_context,
-                       delegated_execution, delegated_evaluation, delegation_policy))
+                      (artifact_provenance, files_created, code_digest, files_uploaded,
+                       course_context, delegated_execution, delegated_evaluation,
+                       delegation_policy))
 
 struct TaskResult {
   std::string status = "completed";

@@ -58,7 +58,10 @@ std::string submit(Context& context, const CreateInput& input) {
 }
 
 std::string get(Context& context, const TaskChoice& input) {
-  return status_text(context, task_of(context, input));
+  tasks::Record task = task_of(context, input);
+  if (task.status == tasks::Status::queued && task.runs_on != credentials_of(context, Kind::create))
+    task.progress = {"It was submitted with other tokens. Resume it to run it with today's."};
+  return status_text(context, task);
 }
 
 Tasks list(Context& context, const ListInput& input) {

@@ -18,6 +18,9 @@ using tasks::Kind;
 
 constexpr std::size_t most_workers = 256;
 
+// No exception, so that the task records nothing and is recovered.
+struct TokenWasRenewed {};
+
 // Says whether it is due, and if so sets the next time.
 bool is_due(Patience::Clock::time_point& next, Seconds interval) {
   if (Patience::Clock::now() < next) return false;
@@ -34,10 +37,13 @@ Seconds stop_time(const Settings& settings) {
 Workers::Workers(Context context, Serving serving)
     : context_{std::move(context)},
       serving_{accounts::has_login(context_.settings()) ? serving : Serving::operator_only},
-      credentials_{credentials_of(context_)},
       count_{context_.settings().count("HOMEROOM_TASK_WORKERS", 0, most_workers).value_or(8)},
-      threads_{most_workers + 1} {
-  if (serving_ == Serving::accounts_too) credentials_.emplace_back(tasks::account_credentials);
+      threads_{most_workers + 2} {
+  for (const Kind kind : {Kind::create, Kind::grade}) {
+    credentials_[kind] = {credentials_of(context_, kind)};
+    if (serving_ == Serving::accounts_too)
+      credentials_[kind].emplace_back(tasks::account_credentials);
+  }
   context_.on_task_queued() = [this] { wake(); };
   dispatcher_ = std::jthread{[this](const std::stop_token& stop) { dispatch(stop); }};
 }
@@ -67,10 +73,8 @@ void Workers::dispatch(const std::stop_token& stop) {
       if (is_due(next_recovery, 1s)) tasks::recover_abandoned(context_.database());
       for (const Kind kind : {Kind::create, Kind::grade}) claim(kind);
       if (is_due(next_reports, 200ms)) store_reports();
-      if (is_due(next_clearing, 15s)) {
-        workflow::remove_old_uploads(context_.database());
-        if (serving_ == Serving::accounts_too) accounts::end_expired_logins(context_);
-      }
+      if (is_due(next_clearing, 15s) && !is_clearing_.exchange(true))
+        threads_.add([this] { clear_expired(); });
       last_failure.clear();
     } catch (const std::exception& failure) {
       if (std::exchange(last_failure, failure.what()) != failure.what())
@@ -80,6 +84,17 @@ void Workers::dispatch(const std::stop_token& stop) {
     // Other processes add tasks too.
     changed_.wait_for(lock, stop, 250ms, [&] { return std::exchange(has_changed_, false); });
   }
+}
+
+// Not on the dispatcher's thread, since it may wait for Canvas.
+void Workers::clear_expired() {
+  try {
+    workflow::remove_old_uploads(context_.database());
+    if (serving_ == Serving::accounts_too) accounts::end_expired_logins(context_);
+  } catch (const std::exception& failure) {
+    context_.progress()(notice("What has expired is still stored. " + explain(failure)));
+  }
+  is_clearing_ = false;
 }
 
 void Workers::store_reports() {
@@ -95,7 +110,7 @@ void Workers::claim(Kind kind) {
   std::unique_lock lock{mutex_};
   for (std::size_t places = most - running_.count(kind); places > 0; --places) {
     lock.unlock();
-    auto task = tasks::Task::claim(context_.database(), kind, credentials_);
+    auto task = tasks::Task::claim(context_.database(), kind, credentials_[kind]);
     if (!task) return;
     lock.lock();
     threads_.add([this, place = running_.emplace(kind, std::move(task))] {
@@ -119,11 +134,22 @@ json::value Workers::work_on(Kind kind, tasks::Task& task) {
   context = context.reporting_to([&](const Activity& activity) {
     activity.is_notice ? context_.progress()(activity) : task.report(activity);
   });
-  return kind == Kind::create ? run_create_task(context, task) : run_grade_task(context, task);
+  if (kind == Kind::grade) return run_grade_task(context, task);
+  try {
+    return run_create_task(context, task);
+  } catch (const tasks::Failed&) {
+    const auto current =
+        task.runs_on_account() ? accounts::secrets_of(context, task.owner()) : std::nullopt;
+    if (current && current->canvas_token != context.settings().get("CANVAS_API_TOKEN"))
+      throw TokenWasRenewed{};
+    throw;
+  }
 }
 
 void Workers::run(Kind kind, tasks::Task& task) try {
   task.run([&] { return work_on(kind, task); });
+} catch (const TokenWasRenewed&) {
+  return;
 } catch (const tasks::Failed&) {
   return;  // the task has recorded it
 } catch (const std::exception& failure) {

@@ -22,6 +22,7 @@ class Workers {
  private:
   void wake();
   void dispatch(const std::stop_token& stop);
+  void clear_expired();
   void store_reports();
   void claim(tasks::Kind kind);
   void run(tasks::Kind kind, tasks::Task& task);
@@ -29,7 +30,8 @@ class Workers {
 
   workflow::Context context_;
   Serving serving_;
-  std::vector<std::string> credentials_;
+  std::map<tasks::Kind, std::vector<std::string>> credentials_;
+  std::atomic<bool> is_clearing_ = false;
   std::mutex mutex_;
   std::condition_variable_any changed_;
   bool has_changed_ = false;

@@ -18,6 +18,9 @@ std::optional<Response> refusal_of_stranger(const Request& request, const Option
 // As a proxy that is on this computer, or in HOMEROOM_PROXIES, reports it.
 std::string client_address(const Request& request, const Options& options);
 
+// 0 for the operator.
+std::int64_t user_id_of(const workflow::Context& caller);
+
 // For a request that neither of those refused. May block. Throws Code::signed_out.
 workflow::Context caller_of(workflow::Context& server, const Request& request,
                             const Options& options);

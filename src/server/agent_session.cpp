@@ -4,6 +4,7 @@
 #include "accounts/logins.hpp"
 #include "base/codec.hpp"
 #include "base/text.hpp"
+#include "server/admission.hpp"
 #include "workflow/remote_view.hpp"
 
 namespace homeroom::server {
@@ -41,14 +42,17 @@ class AgentSession::Question {
   std::optional<Answer> answer_;
 };
 
+AgentService::User& AgentService::user_of(const workflow::Context& caller) {
+  return users.try_emplace(user_id_of(caller), Rosters{options}).first->second;
+}
+
+bool AgentService::is_full_for(const workflow::Context& caller) {
+  constexpr long most_connections = 16;
+  return caller.identity().account && user_of(caller).presence.use_count() > most_connections;
+}
+
 AgentSession::AgentSession(AgentService& service, const workflow::Context& caller, Link& link)
-    : service_{service},
-      caller_{caller},
-      user_{service.users
-                .try_emplace(caller.identity().account ? caller_.owner().id : 0,
-                             Rosters{service.options})
-                .first->second},
-      link_{link} {}
+    : service_{service}, caller_{caller}, user_{service.user_of(caller)}, link_{link} {}
 
 void AgentSession::carry_out(const json::value& command) try {
   const std::string action = string_at(command, "/action");

@@ -18,9 +18,13 @@ struct AgentService {
   struct User {
     Rosters rosters;
     std::size_t runs = 0;
+    std::shared_ptr<int> presence = std::make_shared<int>();  // each session holds it too
   };
   const Options& options;
-  std::map<std::int64_t, User> users;  // by owner; 0 is the operator
+  std::map<std::int64_t, User> users;
+
+  User& user_of(const workflow::Context& caller);
+  bool is_full_for(const workflow::Context& caller);
 };
 
 class AgentSession {
@@ -58,6 +62,7 @@ class AgentSession {
   AgentService& service_;
   workflow::Context caller_;
   AgentService::User& user_;
+  std::shared_ptr<int> presence_ = user_.presence;
   Link& link_;
   Rosters::Entry own_roster_;
   std::shared_ptr<Question> question_;

@@ -43,6 +43,30 @@ Response too_large(std::size_t most) {
   return refusal(413, fmt::format("The body is over this route's limit of {}.", megabytes(most)));
 }
 
+// One body's share of the memory for all. Only bytes that have arrived count, so a client that
+// merely announces a large body keeps nobody out.
+class BodyRoom {
+ public:
+  BodyRoom(std::map<std::int64_t, std::size_t>& taken, std::int64_t user)
+      : taken_{taken}, user_{user} {}
+  BodyRoom(const BodyRoom&) = delete;
+  ~BodyRoom() {
+    if ((taken_[user_] -= size_) == 0) taken_.erase(user_);
+  }
+
+  bool grow_to(std::size_t size) {
+    const std::size_t own = taken_[user_] += size - std::exchange(size_, size);
+    std::size_t all = 0;
+    for (const auto& [user, bytes] : taken_) all += bytes;
+    return all <= most_bytes_of_all_bodies && (user_ == 0 || own <= limits::upload_bytes);
+  }
+
+ private:
+  std::map<std::int64_t, std::size_t>& taken_;
+  std::int64_t user_;
+  std::size_t size_ = 0;
+};
+
 class Session {
  public:
   Session(Connection& connection, HttpService& service)
@@ -91,6 +115,8 @@ class Session {
     if (!response &&
         (service_.is_stopping || service_.open_sockets() >= service_.options.connections))
       response = refusal(503, "The server cannot take another connection now. Try again later.");
+    if (!response && service_.agents.is_full_for(*caller))
+      response = refusal(429, "You have too many connections open. Close one first.");
     if (response) {
       parser_->get().keep_alive(false);
       co_await respond(*response);
@@ -172,13 +198,9 @@ class Session {
     if (size > most) exchange.response = too_large(most);
     const bool is_large = size > small_body_bytes;
     if (is_large) co_await off_thread([&] { service_.api.admit(exchange); });
-    if (!exchange.response && is_large && service_.body_bytes + size > most_bytes_of_all_bodies)
-      exchange.response =
-          refusal(503, "The server is taking too many large requests. Try again later.");
     if (exchange.response) co_return nullptr;
-    service_.body_bytes += size;
-    std::shared_ptr<void> room{nullptr,
-                               [&total = service_.body_bytes, size](void*) { total -= size; }};
+    auto room = std::make_shared<BodyRoom>(service_.body_bytes,
+                                           exchange.caller ? user_id_of(*exchange.caller) : 0);
 
     const auto start = Patience::Clock::now();
     connection_.deadline = deadline_for(0, start);
@@ -195,6 +217,9 @@ class Session {
       connection_.deadline = std::min(deadline_for(body.size(), start), Patience::after(idle_time));
       if (body.size() > most || failure == beast::http::error::body_limit) {
         exchange.response = too_large(most);
+      } else if (is_large && !room->grow_to(body.size())) {
+        exchange.response =
+            refusal(503, "The server is taking too many large requests. Try again later.");
       } else if (failure) {
         exchange.response = refusal(400, "The body is malformed or cut short.");
       }

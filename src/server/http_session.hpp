@@ -17,7 +17,7 @@ struct HttpService {
   AgentService& agents;
   ThreadPool& threads;
   std::vector<std::weak_ptr<AgentSocket>> sockets;
-  std::size_t body_bytes = 0;  // of the large bodies that are in memory
+  std::map<std::int64_t, std::size_t> body_bytes;  // in memory, by owner; 0 is the operator
   bool is_stopping = false;
 
   std::size_t open_sockets();

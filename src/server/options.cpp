@@ -43,6 +43,7 @@ void check_login_settings(const Settings& settings) {
   accounts::cipher_of(settings);
   accounts::institution_url(settings);
   accounts::session_life(settings);
+  accounts::run_time(settings);
   settings.is_on("HOMEROOM_SHARED_NOTION");
   using enum accounts::Resource;
   for (const auto resource : {programs, model_tokens, upload_bytes})

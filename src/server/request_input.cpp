@@ -33,12 +33,12 @@ RequestInput read_form(const Request& request) {
 
 json::object read_json(const Request& request) {
   if (trim(request.body).empty()) return {};
-  auto value = parse_json(without_byte_order_mark(request.body), limits::request_depth);
+  auto value = operations::parse_request(request.body);
   if (value && value->is_null()) return {};
   if (value && value->is_object()) return std::move(value->get_object());
   throw BadInput{{{value ? "model_attributes_type" : "json_invalid", "",
-                   fmt::format("The body must be a JSON object of at most {} levels",
-                               limits::request_depth)}}};
+                   fmt::format("The body must be a JSON object of at most {} levels and {} values",
+                               limits::request_depth, limits::request_values)}}};
 }
 
 }  // namespace

@@ -50,7 +50,7 @@ Response metrics(const Call& call) {
 }
 
 Response mcp_message(const Call& call) {
-  const auto message = parse_json(call.request.body, limits::request_depth);
+  const auto message = operations::parse_request(call.request.body);
   const mcp::Answer answer = message ? mcp::answer(call.context, *message, {&call.request.headers})
                                      : mcp::answer_to_garbage();
   return answer.message.is_null() ? Response{answer.http_status}

@@ -9,7 +9,6 @@
 namespace homeroom::tasks {
 namespace {
 
-constexpr std::int64_t most_unfinished = 100;
 // A task that kills its worker must not do so for ever.
 constexpr std::int64_t most_interruptions = 50;
 
@@ -23,11 +22,13 @@ store::Parameters row_of(const Order& order, const std::string& id) {
 }
 
 void refuse_backlog(store::Database& database, const Order& order) {
+  const std::int64_t most_unfinished = order.kind == Kind::grade ? 5 : 100;
   if (order.runs_on != account_credentials ||
       database.run(sql("unfinished"), row_of(order, "")).at(0).integer("total") < most_unfinished)
     return;
   throw Error{Code::over_quota,
-              {fmt::format("You have {} tasks that have not ended", most_unfinished),
+              {fmt::format("You have {} {} that have not ended", most_unfinished,
+                           order.kind == Kind::grade ? "runs" : "tasks"),
                "Wait for some to end."}};
 }
 
@@ -46,6 +47,7 @@ Record enqueue(store::Database& database, const Order& order, const json::value&
 
 void enqueue_again(store::Database& database, const Order& order, const std::string& id,
                    const json::value& state, Result result) {
+  refuse_backlog(database, order);
   store::Parameters row = row_of(order, id);
   row["state"] = compact_json(state);
   database.transaction([&] {
@@ -65,7 +67,7 @@ void recover_abandoned(store::Database& database) {
                                 {"token", task.optional_text("token").value_or("")},
                                 {"most", most_interruptions}};
     database.transaction([&] {
-      database.run(sql("drop_lease"), row);
+      database.run(store::query("tasks/lease.sql", "release"), row);
       if (database.run(sql("recover"), row).empty()) return;
       database.run(sql("fail_cut_off_steps"), row);
       database.run(sql("give_up"), row);

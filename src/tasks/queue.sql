@@ -1,6 +1,7 @@
 -- name: unfinished
 SELECT COUNT(*) AS total FROM tasks
-WHERE owner_id = :owner_id AND status IN ('queued', 'running') AND runs_on IS NOT NULL;
+WHERE owner_id = :owner_id AND kind = :kind AND status IN ('queued', 'running')
+  AND runs_on IS NOT NULL;
 
 -- name: add
 INSERT INTO tasks (id, owner_id, kind, subject, runs_on, status, request, submitted_at)
@@ -21,9 +22,6 @@ UPDATE tasks SET result = NULL, ended_at = NULL WHERE owner_id = :owner_id AND i
 SELECT id, tasks.owner_id, tasks.subject, token, process, expires_at - {{now_ms}} AS life_ms
 FROM tasks LEFT JOIN leases ON leases.owner_id = tasks.owner_id AND leases.subject = tasks.subject
 WHERE status = 'running' AND runs_on IS NOT NULL;
-
--- name: drop_lease
-DELETE FROM leases WHERE owner_id = :owner_id AND subject = :subject AND token = :token;
 
 -- name: recover
 UPDATE tasks SET status = 'queued', progress = NULL, interruptions = interruptions + 1

@@ -17,7 +17,8 @@ Record record_in(store::Row& row) {
                 row.text("id"),
                 std::move(*row.columns.at("request")),
                 std::move(row.columns.at("result")),
-                std::move(row.columns.at("state"))};
+                std::move(row.columns.at("state")),
+                row.optional_text("runs_on")};
   (record.status == Status::failed ? record.failed_at : record.completed_at) = row.time("ended_at");
   if (const auto& progress = row.optional_text("progress"))
     record.progress = from_json_text<Report>(*progress);

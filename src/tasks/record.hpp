@@ -49,6 +49,7 @@ struct Record : Standing {
   std::string request;
   std::optional<std::string> result;
   std::optional<std::string> state;
+  std::optional<std::string> runs_on;
 };
 
 // Throws if there is none, or it is someone else's.

@@ -1,11 +1,11 @@
 -- name: find
 SELECT id, status, request, result, state, progress, error_code, error, submitted_at, started_at,
-  ended_at
+  ended_at, runs_on
 FROM tasks WHERE owner_id = :owner_id AND kind = :kind AND id = :task_id;
 
 -- name: list
 SELECT id, status, request, result, state, progress, error_code, error, submitted_at, started_at,
-  ended_at
+  ended_at, runs_on
 FROM tasks WHERE owner_id = :owner_id AND kind = :kind ORDER BY submitted_at DESC LIMIT :most;
 
 -- name: attempts

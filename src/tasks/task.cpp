@@ -43,13 +43,18 @@ Task::Task(store::Database& database, const store::Row& claimed)
 
 std::unique_ptr<Task> Task::claim(store::Database& database, Kind kind,
                                   const std::vector<std::string>& credentials) {
-  const store::Parameters wanted{
+  store::Parameters wanted{
       {"kind", name_of(kind)}, {"one", credentials.front()}, {"other", credentials.back()}};
   // Looking first spares an idle worker the write lock.
   if (database.run(sql("any_queued"), wanted).empty()) return nullptr;
   std::unique_ptr<Task> task;
   database.transaction([&] {
-    for (const store::Row& claimed : database.run(sql("claim"), wanted)) {
+    // Users with nothing running go first.
+    wanted["takes_turns"] = credentials.back() == account_credentials ? 1 : 0;
+    store::Rows rows = database.run(sql("claim"), wanted);
+    wanted["takes_turns"] = 0;
+    if (rows.empty()) rows = database.run(sql("claim"), wanted);
+    for (const store::Row& claimed : rows) {
       database.run(sql("drop_lease"), {{"owner_id", claimed.integer("owner_id")},
                                        {"subject", claimed.text("subject")}});
       task.reset(new Task{database, claimed});

@@ -15,6 +15,8 @@ SELECT id FROM tasks WHERE status = 'queued' AND kind = :kind AND runs_on IN (:o
 UPDATE tasks SET status = 'running', started_at = COALESCE(started_at, {{now_ms}})
 WHERE id = (
   SELECT id FROM tasks WHERE status = 'queued' AND kind = :kind AND runs_on IN (:one, :other)
+    AND (:takes_turns = 0
+      OR owner_id NOT IN (SELECT owner_id FROM tasks WHERE status = 'running' AND kind = :kind))
   ORDER BY submitted_at LIMIT 1 {{skip_locked}})
 RETURNING id, owner_id, subject, request, state, runs_on;
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/crypto.hpp"
 #include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
@@ -82,6 +83,15 @@ brief::Blocks page_for(const Reading& reading, brief::Blocks brief) {
 }
 
 }  // namespace
+
+std::string Content::code_digest() const {
+  std::string hashes;
+  for (const auto& [path, file] : files.files()) {
+    if (extension_of(path) != "md" && path != manifest_name)
+      hashes += sha256_hex(path) + sha256_hex(file.bytes);
+  }
+  return sha256_hex(hashes);
+}
 
 Reading read_assignment(Context& context, const WorkspaceRequest& request) {
   const auto language = chosen_language(request.language);

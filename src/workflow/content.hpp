@@ -37,6 +37,9 @@ struct Content {
   std::vector<CourseHit> context;
   brief::Blocks context_blocks;  // for Notion
   std::vector<std::string> warnings;
+
+  // Of the files, less the pages that change with a date or with the course.
+  std::string code_digest() const;
 };
 // Nothing in the result holds a secret.
 Content prepare_content(Context& context, const Reading& reading, Quoting quoting);

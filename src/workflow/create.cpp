@@ -55,11 +55,12 @@ class Maker {
         ++copy;
         place.clear();
       } else if (const auto artifact = outcome ? destination_.locate(place) : std::nullopt) {
-        const auto before = from_json<Workspace>(parse_json(*outcome).value());
-        if (is_own)
-          return {*artifact,     before.route,    before.files,
-                  before.reused, before.warnings, before.context};
-        return {*artifact, before.route, before.files, true, {}, before.context};
+        auto before = from_json_text<Workspace>(*outcome);
+        before.artifact = *artifact;
+        if (is_own) return before;
+        before.reused = true;
+        before.warnings.clear();
+        return before;
       }
     }
 
@@ -95,6 +96,7 @@ class Maker {
       workspace.warnings.insert(workspace.warnings.begin(), content.warnings.begin(),
                                 content.warnings.end());
       workspace.context = content.context;
+      workspace.code_digest = content.code_digest();
     }
     save(compact_json(to_json(workspace)));
     return workspace;

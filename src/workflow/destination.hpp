@@ -17,8 +17,10 @@ struct Workspace {
   bool reused = false;  // it was there and whole before this run
   std::vector<std::string> warnings;
   std::vector<CourseHit> context;
+  std::string code_digest;  // of what was delivered; empty if another machine did that
 };
-BOOST_DESCRIBE_STRUCT(Workspace, (), (artifact, route, files, reused, warnings, context))
+BOOST_DESCRIBE_STRUCT(Workspace, (),
+                      (artifact, route, files, reused, warnings, context, code_digest))
 
 // What a destination knows of earlier attempts at one workspace.
 struct Attempt {

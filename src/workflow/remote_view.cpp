@@ -77,7 +77,8 @@ void hide_paths(json::value& result) {
     } else if (one_of(field.key(), {"warnings", "recommendations", "prompts"}) &&
                value.is_array()) {
       for (json::value& warning : value.get_array()) warning = for_programs(string_at(warning, ""));
-    } else {
+    } else if (!one_of(field.key(),
+                       {"response", "schema", "tool_schema", "submission"})) {  // others' words
       hide_paths(value);
     }
   }

@@ -27,7 +27,8 @@ json::value ask(const McpServer& server, const char* tool, const json::object& a
 
 std::optional<std::vector<Course>> courses_through(const McpServer& server) {
   const auto ids_by_name = from_json<json::object>(ask(server, "get_courses", {}));
-  if (ids_by_name.empty() || ids_by_name.size() >= page_size) return std::nullopt;
+  // Courses with one name count once, so a full page can look shorter.
+  if (ids_by_name.empty() || ids_by_name.size() >= page_size * 4 / 5) return std::nullopt;
   std::vector<Course> courses;
   courses.reserve(ids_by_name.size());
   for (const auto& each : ids_by_name) courses.push_back({from_json<Id>(each.value()), each.key()});

@@ -47,7 +47,7 @@ Client::~Client() {
   try {
     http::Request farewell = request("DELETE", {});
     farewell.patience.deadline = Patience::after(1s);
-    http_.send({address_.url}, farewell);
+    http_.send({.url = address_.url, .connections = http::unthrottled}, farewell);
   } catch (const std::exception&) {
     return;  // the session lapses by itself
   }
@@ -100,7 +100,8 @@ Client::Reply Client::post(const std::string& method, json::object params,
     if (http::is_event_stream(so_far)) events.read(so_far.body, take);
   };
   try {
-    const http::Response response = http_.send({address_.url}, sent);
+    const http::Response response =
+        http_.send({.url = address_.url, .connections = http::unthrottled}, sent);
     reply.status = response.status;
     http::is_event_stream(response) ? events.read_to_end(response.body, take) : take(response.body);
   } catch (Answered& answered) {

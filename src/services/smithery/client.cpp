@@ -19,7 +19,8 @@ json::value send(http::Client& http, const http::Endpoint& endpoint, http::Reque
   request.patience = patience;
   http::Response response;
   try {
-    response = http.send(endpoint, request);
+    response = http.send(
+        {.url = endpoint.url, .token = endpoint.token, .connections = http::unthrottled}, request);
   } catch (const GaveUp&) {
     throw failure(fmt::format("did not {} in time", purpose),
                   "Try again, or raise HOMEROOM_DELEGATION_SECONDS.");
@@ -67,7 +68,8 @@ class Connection final : public mcp::ToolSource {
     throw failure(shorten(one_line(fmt::format("has that connection in the state {} {}", state,
                                                string_at(connection, "/status/message"))),
                           300),
-                  setup.empty() ? "Mend it in Smithery." : "Finish setting it up at " + setup);
+                  setup.empty() || !service_.is_callers_own ? "Its owner can mend it in Smithery."
+                                                            : "Finish setting it up at " + setup);
   }
 
   json::array tools() override {
