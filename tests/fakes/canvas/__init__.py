@@ -1,1 +1,1 @@
-"""The reading side of the Canvas LMS REST API."""
+"""The Canvas LMS REST API."""

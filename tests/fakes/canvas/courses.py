@@ -4,6 +4,7 @@ from ..routes import Routes
 from .access import enrollment, includes, lock_fields, lookup, open_course, published
 from .errors import hidden_tab, not_found, not_permitted
 from .paging import paged
+from .submissions import show
 
 MAX_INLINE_ITEMS = 100
 
@@ -124,19 +125,7 @@ def _assignment(canvas, request, course, assignment):
     lock, hidden = lock_fields(canvas, course, request.caller, assignment)
     row = lock | assignment | ({"description": None} if hidden else {})
     if "submission" in includes(request) and enrollment(course, request.caller)[0] == "student":
-        row["submission"] = {
-            "id": assignment["id"] + 1,
-            "assignment_id": assignment["id"],
-            "user_id": request.caller["id"],
-            "workflow_state": "unsubmitted",
-            "submitted_at": None,
-            "attempt": None,
-            "cached_due_date": assignment["due_at"],
-            "late": False,
-            "missing": False,
-            "excused": None,
-            "posted_at": None,
-        } | assignment.submission
+        row["submission"] = show(canvas, request, canvas.submission(assignment, request.caller), ())
     return row
 
 

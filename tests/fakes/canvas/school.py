@@ -122,7 +122,11 @@ class School:
         if "rubric" in fields:
             fields |= _rubric_fields(fields)
         course.assignments[id] = Record(
-            assignment | fields, kind="Assignment", locked=locked, submission=submission or {}
+            assignment | fields,
+            kind="Assignment",
+            locked=locked,
+            submission=submission or {},
+            submissions={},
         )
         return course.assignments[id]
 
@@ -179,6 +183,8 @@ class School:
             content=content,
             locked=locked,
             verifier=secrets.token_hex(20),
+            owner=None,  # Whoever uploaded it.
+            pending=False,
         )
         self.files[file["id"]] = file
         return file

@@ -2,16 +2,17 @@
 
 from ..messages import HTML, Refusal
 from ..server import FakeServer
-from . import courses, files, oauth
+from . import courses, files, grading, handing_in, oauth
 from .errors import bad_token, messages, missing_scope
 from .school import School
+from .submissions import Submissions
 from .throttle import Throttle
 
 
-class FakeCanvas(FakeServer, School):
+class FakeCanvas(FakeServer, School, Submissions):
     """Every option but `shard` is also an attribute that a test may change at any time."""
 
-    routes = courses.route + files.route + oauth.route
+    routes = courses.route + files.route + oauth.route + handing_in.route + grading.route
 
     def __init__(
         self,
@@ -23,6 +24,8 @@ class FakeCanvas(FakeServer, School):
         link_header="Link",
         throttle_status=403,
         not_permitted_status=403,  # Older servers answer 401.
+        upload_status=302,  # After a 3xx, unlike a 201, the file waits to be confirmed.
+        locked_redirects=False,  # Whether work for a locked assignment gets a 302.
         now=None,  # Decides locks by date; None is the real time.
     ):
         FakeServer.__init__(self)
@@ -33,6 +36,8 @@ class FakeCanvas(FakeServer, School):
         self.link_header = link_header
         self.throttle_status = throttle_status
         self.not_permitted_status = not_permitted_status
+        self.upload_status = upload_status
+        self.locked_redirects = locked_redirects
         self.now = now
         self.throttle = Throttle()
         self.store = files.FileStore()

@@ -1,5 +1,6 @@
 """Routes for contents, history and branches."""
 
+from datetime import datetime
 from urllib.parse import urlencode
 
 from ..messages import Reply, Unsupported
@@ -36,12 +37,15 @@ def get_contents(github, request, owner, name, path=""):
 
 @route("GET", f"{REPO}/commits")
 def list_commits(github, request, owner, name):
-    if filters := request.query.keys() - {"sha", "per_page", "page"}:
+    if filters := request.query.keys() - {"sha", "until", "per_page", "page"}:
         raise Unsupported(f"filtering commits by {sorted(filters)}")
     repo = open_ready(github, request, owner, name)
     if not repo.resolve(request.param("sha")):
         raise not_found()
     history = repo.commits(request.param("sha"))
+    if until := request.param("until"):
+        moment = datetime.fromisoformat
+        history = [each for each in history if moment(each.committer["date"]) <= moment(until)]
     size, page = min(request.number("per_page", 30), 100), request.number("page", 1)
     headers = {}
     if page * size < len(history):

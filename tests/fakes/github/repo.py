@@ -69,7 +69,9 @@ class Repo:
                 pending += self.commit_objects[sha].parents
         return [commit for commit in self.commit_objects.values() if commit.sha in reachable][::-1]
 
-    def commit_files(self, files, message="Work on the assignment", modes=None, branch=None):
+    def commit_files(
+        self, files, message="Work on the assignment", modes=None, branch=None, date=None
+    ):
         """Pushes one commit, as a student would. A content of None deletes the file."""
         branch = branch or self.default_branch
         parent = self.branches.get(branch, self.head)
@@ -81,7 +83,7 @@ class Repo:
             mode = (modes or {}).get(path) or leaves.get(path, [FILE])[0]
             data = content.encode() if isinstance(content, str) else content
             leaves[path] = mode, self.write_blob(data)
-        who = signature(self.owner)
+        who = signature(self.owner) | ({"date": date} if date else {})
         parents = [parent] if parent else []
         commit = self.write_commit(message, self.write_tree(leaves), parents, who, who)
         self.branches[branch] = commit.sha
@@ -95,11 +97,13 @@ class Repo:
         return bool(self.branches)
 
     def resolve(self, ref):
-        """The commit that a branch name or sha stands for, or None."""
+        """The commit that a branch name or sha, whole or short, stands for, or None."""
         if ref in (None, "HEAD"):
             ref = self.default_branch
         name = ref.removeprefix("refs/").removeprefix("heads/")
-        return self.commit_objects.get(self.branches.get(name, ref))
+        sha = self.branches.get(name, ref)
+        whole = [each for each in self.commit_objects if len(sha) >= 7 and each.startswith(sha)]
+        return self.commit_objects[whole[0]] if whole else None
 
     def walk(self, tree, prefix=""):
         """Yields the path, mode and sha of everything under a tree, directories included."""

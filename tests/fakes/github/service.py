@@ -7,7 +7,7 @@ from http.client import responses
 from ..budget import Budget
 from ..messages import Refusal
 from ..server import FakeServer
-from . import browsing, git_data, repositories
+from . import archives, browsing, git_data, repositories
 from .errors import error_body, not_found, refuse
 from .repo import Repo
 from .tokens import Token
@@ -19,7 +19,7 @@ SECONDARY_LIMIT = "You have exceeded a secondary rate limit. Please wait a few m
 class FakeGitHub(FakeServer):
     """Every option but `enterprise` is also an attribute that a test may change at any time."""
 
-    routes = repositories.route + git_data.route + browsing.route
+    routes = repositories.route + git_data.route + browsing.route + archives.route
 
     def __init__(
         self,
@@ -43,6 +43,20 @@ class FakeGitHub(FakeServer):
         self.repos = {}
         self._renamed = {}
         self._ids = itertools.count(700_001)
+        self.codeload = archives.Codeload()
+
+    def __enter__(self):
+        self.codeload.__enter__()
+        return super().__enter__()
+
+    def __exit__(self, *exception):
+        super().__exit__(*exception)
+        self.codeload.__exit__(*exception)
+
+    def assert_clean(self):
+        super().assert_clean()
+        self.codeload.assert_clean()
+        assert not any("Authorization" in request.headers for request in self.codeload.requests)
 
     def add_token(
         self,
