@@ -69,12 +69,11 @@ def _common(request, node):
     if node.parent:
         key = "page_id" if node.parent.kind == "child_page" else "block_id"
         parent = {"type": key, key: node.parent.id}
-    author = {"object": "user", "id": node.author}
     return {
         "id": node.id,
         "parent": parent,
         "created_time": node.created_time,
         "last_edited_time": node.edited_time,
-        "created_by": author,
-        "last_edited_by": author,
+        "created_by": {"object": "user", "id": node.author},
+        "last_edited_by": {"object": "user", "id": node.editor},
     } | dict.fromkeys(trash_fields(request), any(each.in_trash for each in node.lineage()))

@@ -23,7 +23,7 @@ class Node:
         self.kind = kind
         self.body = body
         self.parent = parent
-        self.author = author
+        self.author = self.editor = author
         self.created_time = self.edited_time = this_minute()
         self.children = []
         self.title = []
@@ -61,10 +61,22 @@ class Workspace:
         page.shared = shared
         return page.id
 
-    def add_paragraph(self, parent, text):
-        """Types a paragraph at the end, as a student would, and returns its id."""
+    def add_paragraph(self, parent, text, after=None):
+        """Types a paragraph, by default at the end, as a student would, and returns its id."""
         body = {"rich_text": rich_text([{"text": {"content": text}}], "text"), "color": "default"}
-        return self.add_node("paragraph", body, self.node(parent), PERSON_ID).id
+        index = after and self.node(parent).children.index(self.node(after)) + 1
+        return self.add_node("paragraph", body, self.node(parent), PERSON_ID, index).id
+
+    def find(self, parent, start):
+        """The id of the first block directly below whose text starts so."""
+        children = self.node(parent).live_children()
+        return next(c.id for c in children if plain(c.body.get("rich_text", [])).startswith(start))
+
+    def retype(self, id, text, **annotations):
+        """Replaces a block's text, as a student would."""
+        node, item = self.node(id), {"text": {"content": text}, "annotations": annotations}
+        node.body["rich_text"] = rich_text([item], "text")
+        node.editor, node.edited_time = PERSON_ID, this_minute()
 
     def trash(self, id):
         self.node(id).in_trash = True
