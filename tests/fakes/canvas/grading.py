@@ -1,5 +1,177 @@
 """Routes with which staff read submissions and grade them."""
 
+import json
+import re
+import secrets
+
+from ..messages import Refusal, Unsupported
 from ..routes import Routes
+from .access import enrollment, includes, lookup, open_course
+from .errors import not_permitted
+from .files import Upload
+from .forms import read_form
+from .gradebook import comment, grade, gradebook, people
+from .paging import paged
+from .school import Record
+from .submissions import show
+
+SUBMISSIONS = "/api/v1/courses/:course_id/assignments/:id/submissions"
+GRADERS = ("teacher", "ta")
 
 route = Routes()
+
+
+@route("GET", "/api/v1/courses/:course_id/users")
+@route("GET", "/api/v1/courses/:course_id/search_users")
+def list_users(canvas, request, course_id):
+    course = open_course(canvas, request, course_id)
+    roles = request.query.get("enrollment_type[]", []) + request.query.get("enrollment_type", [])
+    return paged(canvas, request, [dict(user) for user in people(canvas, course, *roles).values()])
+
+
+@route("GET", SUBMISSIONS)
+def list_submissions(canvas, request, course_id, id):
+    assignment, students = _open(canvas, request, course_id, id)
+    rows = list(students.values())
+    if request.param("grouped") in ("true", "1"):
+        # Any member may stand for a group, so this is not the first.
+        group = gradebook(canvas).group
+        rows = [row for row in rows if row["id"] == max(group(assignment, row["id"])["members"])]
+    reply = paged(canvas, request, rows)
+    reply.body = [_show(canvas, request, assignment, student) for student in reply.body]
+    return reply
+
+
+@route("GET", f"{SUBMISSIONS}/:user_id")
+def get_submission(canvas, request, course_id, id, user_id):
+    assignment, students = _open(canvas, request, course_id, id)
+    return _show(canvas, request, assignment, lookup(students, user_id))
+
+
+@route("PUT", f"{SUBMISSIONS}/:user_id")
+def grade_one(canvas, request, course_id, id, user_id):
+    assignment, students = _open(canvas, request, course_id, id)
+    student, form = lookup(students, user_id), read_form(request)
+    given = form.get("submission", {})
+    if "rubric_assessment" in form:
+        given["rubric_assessment"] = form["rubric_assessment"]
+    if given:
+        _check_gradable(canvas, assignment)
+    grade(canvas, assignment, student["id"], request.caller, given)
+    comment(canvas, assignment, student["id"], request.caller, form.get("comment", {}))
+    return _show(canvas, request, assignment, student, ["submission_comments"])
+
+
+@route("POST", f"{SUBMISSIONS}/:user_id/comments/files")
+def start_comment_upload(canvas, request, course_id, id, user_id):
+    lookup(_open(canvas, request, course_id, id)[1], user_id)
+    name, ticket = read_form(request)["name"], secrets.token_hex(16)
+    params = {"filename": name}
+    canvas.store.uploads[ticket] = Upload(canvas, request.caller, name, params)
+    return {"upload_url": f"{canvas.store.url}/uploads?ticket={ticket}", "upload_params": params}
+
+
+@route("POST", f"{SUBMISSIONS}/update_grades")
+def grade_many(canvas, request, course_id, id):
+    assignment, students = _open(canvas, request, course_id, id)
+    _check_gradable(canvas, assignment)
+    data = {int(user): given for user, given in read_form(request)["grade_data"].items()}
+
+    def work():
+        for user_id in data.keys() & students.keys():
+            grade(canvas, assignment, user_id, request.caller, data[user_id])
+            comment(canvas, assignment, user_id, request.caller, data[user_id])
+        unknown = sorted(data.keys() - students.keys())
+        return f"Couldn't find User(s) with API ids {unknown}" if unknown else None
+
+    return dict(_queue(canvas, work))
+
+
+@route("GET", "/api/v1/progress/:id")
+def get_progress(canvas, request, id):
+    """A job is done at the second look, so a client that does not wait finds nothing done."""
+    job = lookup(gradebook(canvas).jobs, id)
+    if job["workflow_state"] == "queued":
+        job["workflow_state"] = "running"
+    elif job["workflow_state"] == "running":
+        try:
+            job["message"] = job.work()
+        except Refusal as refusal:
+            job["message"] = str(refusal.reply.body)
+        job |= {"workflow_state": "failed" if job["message"] else "completed", "completion": 100}
+    return dict(job)
+
+
+@route("POST", "/api/graphql")
+def release_grades(canvas, request):
+    given = _mutation_input(read_form(request))
+    every = {id: each for c in canvas.courses.values() for id, each in c.assignments.items()}
+    assignment = every.get(int(given["assignmentId"]))
+    course = assignment and canvas.courses[assignment["course_id"]]
+    problem = None
+    if not assignment or request.caller["id"] not in people(canvas, course, *GRADERS):
+        problem = "not found"
+    elif _is_moderated(assignment):
+        problem = "Assignments under moderation cannot be posted until grades are published"
+    elif assignment.get("anonymous_grading") and given.get("gradedOnly"):
+        problem = "Anonymous assignments cannot be posted by graded only"
+    if problem:
+        return {"data": {"postAssignmentGrades": None}, "errors": [{"message": problem}]}
+
+    def work():
+        for user_id in given.get("onlyStudentIds") or people(canvas, course, "student"):
+            submission = canvas.submission(assignment, int(user_id))
+            if submission["workflow_state"] == "graded" or not given.get("gradedOnly"):
+                submission["posted_at"] = submission["posted_at"] or canvas.stamp()
+
+    progress = {"_id": str(_queue(canvas, work)["id"]), "state": "queued"}
+    return {"data": {"postAssignmentGrades": {"progress": progress, "errors": None}}}
+
+
+def _mutation_input(form):
+    found = re.search(r"postAssignmentGrades\s*\(\s*input:([^)]*)\)", form["query"])
+    if not found:
+        raise Unsupported("GraphQL other than postAssignmentGrades")
+    text = re.sub(r"(\w+)\s*:", r'"\1":', found[1])
+    variables = form.get("variables") or {}
+    given = json.loads(re.sub(r"\$(\w+)", lambda name: json.dumps(variables.get(name[1])), text))
+    if unknown := given.keys() - {"assignmentId", "gradedOnly", "onlyStudentIds"}:
+        raise Unsupported(f"postAssignmentGrades with {sorted(unknown)}")
+    return given
+
+
+def _queue(canvas, work):
+    jobs = gradebook(canvas).jobs
+    id = len(jobs) + 1
+    fields = {"id": id, "workflow_state": "queued", "completion": 0, "message": None}
+    jobs[id] = Record(fields | {"url": f"{canvas.url}/api/v1/progress/{id}"}, work=work)
+    return jobs[id]
+
+
+def _open(canvas, request, course_id, id):
+    course = open_course(canvas, request, course_id)
+    if enrollment(course, request.caller)[0] not in GRADERS:
+        raise not_permitted(canvas)
+    return lookup(course.assignments, id), people(canvas, course, "student")
+
+
+def _is_moderated(assignment):
+    return assignment.get("moderated_grading") and not assignment.get("grades_published")
+
+
+def _check_gradable(canvas, assignment):
+    if not assignment["published"] or assignment.get("in_closed_grading_period"):
+        raise not_permitted(canvas)
+    if _is_moderated(assignment):
+        raise Refusal(400, {"error": "Grades have not been published for this assignment"})
+
+
+def _show(canvas, request, assignment, student, always=()):
+    included = [*includes(request), *always]
+    row = show(canvas, request, canvas.submission(assignment, student), included)
+    if "user" in included and not assignment.get("anonymous_grading"):
+        row["user"] = dict(student)
+    if "group" in included:
+        group = gradebook(canvas).group(assignment, student["id"])
+        row["group"] = {"id": group["id"], "name": group["name"]}
+    return row
