@@ -36,7 +36,8 @@ add_layer(search USES documents store PRIVATE openvino PkgConfig::utf8proc)
 add_layer(workflow USES scaffold search services tasks PRIVATE tomlplusplus::tomlplusplus)
 add_layer(sandbox USES base PRIVATE PkgConfig::seccomp)
 add_layer(syntax USES base PRIVATE tree_sitter)
-add_layer(grading USES agents documents sandbox syntax tasks
+add_layer(similarity USES syntax)
+add_layer(grading USES agents documents sandbox similarity tasks
   PRIVATE pugixml::pugixml tomlplusplus::tomlplusplus)
 add_layer(accounts USES workflow)
 add_layer(delegation USES accounts grading)

@@ -14,6 +14,11 @@ constexpr std::int64_t most_of_a_kind = 20;
 
 std::string_view sql(std::string_view name) { return store::query("accounts/logins.sql", name); }
 
+// With the key, so that changing it ends every login.
+std::string digest_of(const Context& context, const std::string& token) {
+  return sha256_hex(context.settings().get("CREDENTIAL_ENCRYPTION_KEY").value() + token);
+}
+
 Login login_in(const store::Row& row) {
   return {row.text("id"), row.text("name"), *row.time("created_at"), *row.time("expires_at")};
 }
@@ -30,7 +35,7 @@ Login add_login(Context& context, store::Owner owner, LoginKind kind, const std:
   const std::string token =
       (kind == LoginKind::api_token ? "homeroom_" : "") + random_token() + random_token();
   const store::Parameters row{
-      {"id", random_uuid()},   {"digest", sha256_hex(token)},
+      {"id", random_uuid()},   {"digest", digest_of(context, token)},
       {"owner_id", owner.id},  {"kind", name_of(kind)},
       {"name", name},          {"life_ms", std::chrono::milliseconds{life}.count()},
       {"most", most_of_a_kind}};
@@ -42,7 +47,7 @@ Login add_login(Context& context, store::Owner owner, LoginKind kind, const std:
 
 std::optional<Account> account_with(Context& context, const std::string& token) {
   for (const store::Row& row :
-       context.database().run(sql("find"), {{"digest", sha256_hex(token)}})) {
+       context.database().run(sql("find"), {{"digest", digest_of(context, token)}})) {
     if (row.integer("life_ms") > 0) {
       return Account{{row.integer("owner_id")},
                      row.integer("canvas_user_id"),

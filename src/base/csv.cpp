@@ -4,6 +4,9 @@
 
 #include <memory>
 
+#include "base/error.hpp"
+#include "base/file_set.hpp"
+#include "base/files.hpp"
 #include "base/text.hpp"
 
 namespace homeroom {
@@ -42,6 +45,12 @@ std::vector<CsvRow> parse_csv(std::string_view text, char separator) {
   }
   csv_fini(&parser, on_cell, on_row, &reading);
   return std::move(reading.rows);
+}
+
+std::string text_of_sheet(const std::string& file, std::string_view bytes) {
+  if (one_of(extension_of(file), {"xlsx", "xls", "ods", "numbers"}))
+    throw Error{Code::invalid_input, {file + " is not a CSV file", "Save the sheet as CSV UTF-8."}};
+  return text_of_file(file, bytes);
 }
 
 }  // namespace homeroom

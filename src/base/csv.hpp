@@ -14,4 +14,16 @@ struct CsvRow {
 // Cells are trimmed, and rows with nothing in them are left out.
 std::vector<CsvRow> parse_csv(std::string_view text, char separator);
 
+std::string text_of_sheet(const std::string& file, std::string_view bytes);
+
+// Tries each separator, until `read` makes something of the rows.
+template <class Read>
+auto read_sheet(const std::string& file, std::string_view bytes, Read read) {
+  const std::string text = text_of_sheet(file, bytes);
+  for (const char separator : {',', ';', '\t'}) {
+    if (auto table = read(parse_csv(text, separator))) return table;
+  }
+  return read(parse_csv(text, '|'));
+}
+
 }  // namespace homeroom

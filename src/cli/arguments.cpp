@@ -41,6 +41,16 @@ void add_field(CLI::App& app, const Field& field, json::object& input) {
   const auto store = [&](const std::string& text) {
     input[field.name] = field.choices.empty() ? text : ascii_lower(text);
   };
+  if (string_at(field.schema, "/type") == "array") {
+    const auto store_all = [&](const std::vector<std::string>& texts) {
+      input[field.name] = json::array(texts.begin(), texts.end());
+    };
+    app.add_option_function<std::vector<std::string>>(flag_of(field), store_all, help)
+        ->allow_extra_args(false)
+        ->type_name(std::string{field.placeholder})
+        ->check(check);
+    return;
+  }
   app.add_option_function<std::string>(
          field.positional ? std::string{field.placeholder} : flag_of(field), store, help)
       ->type_name(!field.choices.empty() ? join(field.choices, "|")

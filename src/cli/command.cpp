@@ -74,7 +74,7 @@ workflow::Context open_context(Console& console,
 int show(Console& console, const Call& call, const operations::Result& result) {
   const operations::View& view = result.view;
   if (call.wants_json() || view.is_json) {
-    write_pretty_json(result.value, [&](std::string_view piece) { console.print(piece); });
+    view.write_json(result.value, [&](std::string_view piece) { console.print(piece); });
   } else {
     console.print(lay_out(view, console.output_style()));
   }

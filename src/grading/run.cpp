@@ -10,6 +10,7 @@
 #include "base/process.hpp"
 #include "base/text.hpp"
 #include "base/url.hpp"
+#include "grading/copying/compare.hpp"
 #include "grading/feedback.hpp"
 #include "grading/ledger.hpp"
 #include "grading/preflight.hpp"
@@ -57,6 +58,21 @@ void refuse_greedy(const Spec& spec) {
                      megabytes(limits::hosted_test_bytes), limits::hosted_test_seconds),
          "Lower the spec's limits."}};
   }
+}
+
+void add_similarity(const Spec& spec, const Roster& roster, Background background, Run& run,
+                    const Progress& progress) try {
+  for (const Part& part : spec.parts) {
+    background.starters.insert(background.starters.end(),
+                               {part.starter, part.files, part.fallback_files});
+    if (!part.prelude.empty())
+      background.starters.push_back({{part.language->entry, {part.prelude}}});
+    for (const Test& test : part.tests) background.starters.push_back(test.files);
+  }
+  run.similarity =
+      compare_class(roster.handins, background, similarity::Extent::likely_pairs, progress).found;
+} catch (const Error& error) {
+  run.warnings.push_back("The code was not compared. " + explain(error));
 }
 
 class ClassGrader {
@@ -163,6 +179,7 @@ Run grade_class(const RunRequest& request, const Settings& settings, store::Data
   if (request.guest_time) refuse_greedy(spec);
   Host host = Host::from(
       settings, {spec.path.has_extension() ? spec.path.parent_path() : spec.path, submissions});
+  host.hidden.insert(host.hidden.end(), request.earlier.begin(), request.earlier.end());
 
   host.runs_setup = !request.guest_time;
 
@@ -198,9 +215,12 @@ Run grade_class(const RunRequest& request, const Settings& settings, store::Data
   const auto work = [&] {
     progress("Reading the submissions");
     const Scratch scratch{host.data_folder / "unpacked" / task.id()};
-    const Roster roster = read_roster(request.submissions, scratch.path,
+    const Roster roster = read_roster(request.submissions, scratch.path / "class",
                                       {spec.path, spec.criteria_file(), spec.prompts_folder()});
     run.has_canvas_ids = roster.has_canvas_ids;
+    Background background{.teams = request.teams};
+    for (const std::string& term : request.earlier)
+      background.add_earlier(term, scratch.path / "earlier");
     if (request.before_grading) request.before_grading(roster.handins.size());
 
     Grader first{spec, host};
@@ -208,6 +228,7 @@ Run grade_class(const RunRequest& request, const Settings& settings, store::Data
     Ledger ledger{database, owner, task, request.reuses_results};
     ClassGrader{spec, toolchain, roster, ledger, run, progress}.grade_all(first, host, request.jobs,
                                                                           request.guest_time);
+    add_similarity(spec, roster, std::move(background), run, progress);
     if (review) {
       review->judge(roster, run);
       for (const SubmissionResult& result : run.submissions) ledger.add_reviewed(result);
@@ -221,7 +242,7 @@ Run grade_class(const RunRequest& request, const Settings& settings, store::Data
 
 json::value summary_of(const Run& run) {
   return to_json(Run{run.run_id, run.title, run.canvas_assignment_id, run.has_canvas_ids,
-                     run.reused, run.warnings, run.review});
+                     run.reused, run.warnings, run.review, run.similarity});
 }
 
 }  // namespace homeroom::grading

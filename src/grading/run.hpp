@@ -7,6 +7,8 @@
 
 #include "base/progress.hpp"
 #include "base/settings.hpp"
+#include "grading/copying/findings.hpp"
+#include "grading/copying/teams.hpp"
 #include "grading/result.hpp"
 #include "services/llm/client.hpp"
 #include "tasks/task.hpp"
@@ -20,6 +22,8 @@ struct RunRequest {
   bool reuses_results = true;
   llm::Client* reviewer = nullptr;             // with none, nothing is sent to any model
   std::optional<std::filesystem::path> brief;  // in place of the spec's
+  std::vector<std::string> earlier;            // terms' submissions, to compare these with
+  Teams teams;
   // For a run from the queue, whose caller records how it ends. Its spec may name no outside path.
   tasks::Task* task = nullptr;
   std::function<void(std::size_t submissions)> before_grading;  // may throw
@@ -44,11 +48,12 @@ struct Run {
   std::int64_t reused = 0;  // results that were not worked out again
   std::vector<std::string> warnings;
   Omittable<RunReview> review;
+  Omittable<Similarity> similarity;
   std::vector<SubmissionResult> submissions;
 };
 BOOST_DESCRIBE_STRUCT(Run, (),
                       (run_id, title, canvas_assignment_id, has_canvas_ids, reused, warnings,
-                       review, submissions))
+                       review, similarity, submissions))
 
 Run grade_class(const RunRequest& request, const Settings& settings, store::Database& database,
                 const Progress& progress);

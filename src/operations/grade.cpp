@@ -19,16 +19,6 @@ using grading::Status;
 
 constexpr std::int64_t most_jobs = 256;
 
-// Made before grading, so that a folder which cannot be written does not cost a whole run.
-void make_report_folder(const GradeInput& input) {
-  if (is_inside(*input.out, input.submissions)) {
-    throw Error{Code::usage,
-                {"--out is among the submissions, where the next run would grade it",
-                 "Name a folder outside them."}};
-  }
-  fs::create_directories(*input.out);
-}
-
 std::string remark_on(const grading::SubmissionResult& result) {
   if (result.reason) return shorten(one_line(*result.reason), 300);
   if (!result.flags.empty()) return join(result.flags, " ");
@@ -65,6 +55,8 @@ std::string class_summary(const Graded& output) {
     text += fmt::format("\n{:>3.0f}% passed {}", all.tests[index].percent(),
                         one_line(all.tests[index].name));
   }
+  if (output.similarity && !output.similarity->groups.empty())
+    text += "\nSimilar code: " + grading::standing_out(*output.similarity);
   if (output.review) {
     const llm::Usage& usage = output.review->usage;
     text += fmt::format(
@@ -97,6 +89,30 @@ View present(const Graded& output) {
 
 }  // namespace
 
+FieldNotes with_background_notes(FieldNotes notes) {
+  notes.insert(
+      notes.end(),
+      {{"earlier", "An earlier term's submissions, to compare with too; may be repeated", "FILE",
+        Reach::local},
+       {"groups", "A CSV of ids and groups, whose members are not compared with each other", "FILE",
+        Reach::local}});
+  return notes;
+}
+
+grading::Teams teams_in(const std::optional<std::string>& file) {
+  return file ? grading::read_teams(*file, read_file(*file, limits::grades_bytes))
+              : grading::Teams{};
+}
+
+void make_report_folder(const std::string& out, const std::string& submissions) {
+  if (is_inside(out, submissions)) {
+    throw Error{Code::usage,
+                {"--out is among the submissions, where the next run would take it for one",
+                 "Name a folder outside them."}};
+  }
+  fs::create_directories(out);
+}
+
 Graded grade_and_report(Context& context, const GradeInput& input) {
   const std::int64_t jobs = input.jobs.value_or(available_cores());
   if (input.spec.empty() || input.submissions.empty() || jobs < 1 || jobs > most_jobs) {
@@ -110,21 +126,23 @@ Graded grade_and_report(Context& context, const GradeInput& input) {
                 {"--brief is read by the agents alone", "Add --review, or leave it out."}};
   std::optional<llm::Client> reviewer;
   if (input.review) reviewer.emplace(context.http(), context.model());
-  if (input.out) make_report_folder(input);
-  Graded output{
-      grading::grade_class({input.spec, input.submissions, static_cast<std::size_t>(jobs),
-                            !input.no_cache, reviewer ? &*reviewer : nullptr, input.brief},
-                           context.settings(), context.database(), context.progress()),
-      input.out};
+  if (input.out) make_report_folder(*input.out, input.submissions);
+  Graded output{grading::grade_class({input.spec, input.submissions, static_cast<std::size_t>(jobs),
+                                      !input.no_cache, reviewer ? &*reviewer : nullptr, input.brief,
+                                      input.earlier, teams_in(input.groups)},
+                                     context.settings(), context.database(), context.progress()),
+                input.out};
   if (input.assignment_id) output.canvas_assignment_id = input.assignment_id;
-  if (!input.out) return output;
-  if (output.has_canvas_ids && !output.canvas_assignment_id) {
+  if (input.out && output.has_canvas_ids && !output.canvas_assignment_id) {
     output.warnings.emplace_back(
         "grades.csv names no assignment id, so Canvas may offer to make a new assignment. Add "
         "--assignment-id.");
   }
-  context.progress()("Writing the reports");
-  grading::write_reports(output, *input.out);
+  if (input.out) {
+    context.progress()("Writing the reports");
+    grading::write_reports(output, *input.out);
+  }
+  if (output.similarity) output.similarity->sources.reset();
   return output;
 }
 
@@ -138,25 +156,26 @@ Operation grade() {
        .examples = {"homeroom grade lab3 submissions.zip --out results",
                     "homeroom grade autograder.zip submissions --json",
                     "homeroom grade problem.md submissions --review --out results"}},
-      {{.name = "spec",
-        .help = "A folder with homeroom.toml, a Gradescope autograder, autograding.json, or a "
-                "problem statement",
-        .placeholder = "SPEC",
-        .reach = Reach::local,
-        .positional = true},
-       {.name = "submissions",
-        .help = "Canvas's zip, or a folder with an entry for each student",
-        .placeholder = "SUBMISSIONS",
-        .reach = Reach::local,
-        .positional = true},
-       {"out", "Write grades.csv, a page for staff and one for each student here", "DIR",
-        Reach::local},
-       {"jobs", "How many to grade at once; one for each core by default", "N"},
-       {"assignment_id", "The Canvas assignment that grades.csv is for", "ID"},
-       {"review", "Send the code to a model, whose agents propose a score for each criterion"},
-       {"brief", "The assignment's text for --review, in place of the spec's", "FILE",
-        Reach::local},
-       {"no_cache", "Grade again even what has not changed, and ask the model again"}},
+      with_background_notes(
+          {{.name = "spec",
+            .help = "A folder with homeroom.toml, a Gradescope autograder, autograding.json, or a "
+                    "problem statement",
+            .placeholder = "SPEC",
+            .reach = Reach::local,
+            .positional = true},
+           {.name = "submissions",
+            .help = "Canvas's zip, or a folder with an entry for each student",
+            .placeholder = "SUBMISSIONS",
+            .reach = Reach::local,
+            .positional = true},
+           {"out", "Write grades.csv, a page for staff and one for each student here", "DIR",
+            Reach::local},
+           {"jobs", "How many to grade at once; one for each core by default", "N"},
+           {"assignment_id", "The Canvas assignment that grades.csv is for", "ID"},
+           {"review", "Send the code to a model, whose agents propose a score for each criterion"},
+           {"brief", "The assignment's text for --review, in place of the spec's", "FILE",
+            Reach::local},
+           {"no_cache", "Grade again even what has not changed, and ask the model again"}}),
       grade_and_report, present);
 }
 

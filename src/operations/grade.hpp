@@ -18,14 +18,23 @@ struct GradeInput {
   bool no_cache = false;
   bool review = false;
   std::optional<std::string> brief;
+  std::vector<std::string> earlier;
+  std::optional<std::string> groups;
 };
 BOOST_DESCRIBE_STRUCT(GradeInput, (),
-                      (spec, submissions, out, jobs, assignment_id, no_cache, review, brief))
+                      (spec, submissions, out, jobs, assignment_id, no_cache, review, brief,
+                       earlier, groups))
 
 struct Graded : grading::Run {
   std::optional<std::string> out;
 };
 BOOST_DESCRIBE_STRUCT(Graded, (grading::Run), (out))
+
+// For `similarity` too.
+FieldNotes with_background_notes(FieldNotes notes);
+grading::Teams teams_in(const std::optional<std::string>& file);
+// Before the work, so that a folder which cannot be written does not cost a whole run.
+void make_report_folder(const std::string& out, const std::string& submissions);
 
 Graded grade_and_report(Context& context, const GradeInput& input);
 

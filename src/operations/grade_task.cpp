@@ -4,25 +4,27 @@
 #include "base/files.hpp"
 #include "base/process.hpp"
 #include "grading/spec/spec.hpp"
+#include "operations/grade.hpp"
 #include "operations/runs.hpp"
 #include "workflow/remote_view.hpp"
 #include "workflow/uploads.hpp"
 
 namespace homeroom::operations {
-namespace {
 
-fs::path written(Context& context, const std::string& upload_id, const fs::path& folder) {
-  const workflow::Upload upload = workflow::find_upload(context, upload_id);
-  create_file(folder / upload.file_name, workflow::read_upload(context, upload));
-  return folder / upload.file_name;
+BackgroundFiles write_background(Context& context, const BackgroundUploads& uploads,
+                                 const fs::path& folder) {
+  BackgroundFiles files;
+  if (uploads.earlier_upload_id)
+    files.earlier = {workflow::write_upload(context, *uploads.earlier_upload_id, folder / "term")};
+  if (uploads.groups_upload_id)
+    files.groups = workflow::write_upload(context, *uploads.groups_upload_id, folder / "groups");
+  return files;
 }
-
-}  // namespace
 
 json::value run_grade_task(Context& context, tasks::Task& task) try {
   const auto input = from_json<RunInput>(task.request());
   const Scratch scratch{fs::absolute(context.settings().data_folder()) / "uploaded" / task.id()};
-  fs::path spec = written(context, input.spec_upload_id, scratch.path / "spec");
+  fs::path spec = workflow::write_upload(context, input.spec_upload_id, scratch.path / "spec");
   if (is_archive_name(spec.string())) spec = grading::unpack_spec(spec, scratch.path / "unpacked");
   std::optional<llm::Client> reviewer;
   if (input.review)
@@ -36,12 +38,16 @@ json::value run_grade_task(Context& context, tasks::Task& task) try {
       task.save({{"is_paid", true}});
     });
   };
+  const BackgroundFiles background = write_background(context, input, scratch.path);
   grading::Run run = grading::grade_class(
       {.spec = spec,
-       .submissions = written(context, input.submissions_upload_id, scratch.path / "class"),
+       .submissions =
+           workflow::write_upload(context, input.submissions_upload_id, scratch.path / "class"),
        .jobs = static_cast<std::size_t>(available_cores()),
        .reuses_results = !input.no_cache,
        .reviewer = reviewer ? &*reviewer : nullptr,
+       .earlier = background.earlier,
+       .teams = teams_in(background.groups),
        .task = &task,
        .before_grading = pay_once,
        .guest_time = context.identity().account

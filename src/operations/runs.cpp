@@ -53,6 +53,7 @@ RunStatus get(Context& context, const RunChoice& input) {
       listed(tasks::find_task(context.database(), context.owner(), Kind::grade, input.run_id))};
   if (output.status == tasks::Status::completed)
     output.result = grading::read_run(context.database(), context.owner(), output.run_id);
+  if (output.result && output.result->similarity) output.result->similarity->sources.reset();
   return output;
 }
 
@@ -65,6 +66,16 @@ Runs list(Context& context, const ListInput& input) {
 
 }  // namespace
 
+FieldNotes with_class_upload_notes(FieldNotes notes) {
+  notes.insert(notes.end(),
+               {required("submissions_upload_id",
+                         "Canvas's zip, or an archive with an entry for each student"),
+                {"earlier_upload_id", "An earlier term's submissions, to compare these with"},
+                {"groups_upload_id",
+                 "A CSV of ids and groups, whose members are not compared with each other"}});
+  return notes;
+}
+
 FieldNote run_note() { return required("run_id", "The id that starting the run gave"); }
 
 grading::Run completed_run(Context& context, const RunChoice& choice) {
@@ -76,20 +87,20 @@ grading::Run completed_run(Context& context, const RunChoice& choice) {
 }
 
 Operation start_run() {
-  return declare({.name = "start_grading",
-                  .route = Route{"POST", "/runs", 202},
-                  .caller = Caller::key_holder,
-                  .effect = Effect::writes,
-                  .summary = "Grade an uploaded class in the background"},
-                 {required("spec_upload_id",
-                           "A spec's folder as an archive, a Gradescope autograder, "
-                           "homeroom.toml, autograding.json or a problem statement"),
-                  required("submissions_upload_id",
-                           "Canvas's zip, or an archive with an entry for each student"),
-                  {"review", "Send the code to the server's model, whose agents propose scores"},
-                  {"no_cache", "Grade again even what has not changed"},
-                  {"assignment_id", "The Canvas assignment that grades.csv is for"}},
-                 start);
+  return declare(
+      {.name = "start_grading",
+       .route = Route{"POST", "/runs", 202},
+       .caller = Caller::key_holder,
+       .effect = Effect::writes,
+       .summary = "Grade an uploaded class in the background"},
+      with_class_upload_notes(
+          {required("spec_upload_id",
+                    "A spec's folder as an archive, a Gradescope autograder, "
+                    "homeroom.toml, autograding.json or a problem statement"),
+           {"review", "Send the code to the server's model, whose agents propose scores"},
+           {"no_cache", "Grade again even what has not changed"},
+           {"assignment_id", "The Canvas assignment that grades.csv is for"}}),
+      start);
 }
 
 Operation get_run() {

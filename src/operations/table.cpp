@@ -37,6 +37,7 @@ Operation submit_task();
 Operation upload();
 std::vector<Operation> account_operations();
 std::vector<Operation> description_operations();
+std::vector<Operation> similarity_operations();
 
 const std::vector<Operation>& all_operations() {
   static const std::vector<Operation> table = [] {
@@ -72,7 +73,7 @@ const std::vector<Operation>& all_operations() {
                                list_scorecards,
                                call_agent})
       all.emplace_back() = declare();
-    for (const auto declare : {description_operations, account_operations})
+    for (const auto declare : {similarity_operations, description_operations, account_operations})
       std::ranges::move(declare(), std::back_inserter(all));
     return all;
   }();

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/clock.hpp"
+#include "base/json.hpp"
 
 namespace homeroom::operations {
 
@@ -36,6 +37,8 @@ struct View {
   std::vector<std::string> warnings;
   bool failed = false;
   bool is_json = false;  // the result is a document, and is shown as it is
+  // For a result with more than its value holds.
+  std::function<void(const json::value&, const TextSink&)> write_json = write_pretty_json;
 
   void add_each(const char* label, const std::vector<std::string>& values) {
     for (const auto& value : values) rows.push_back({label, value});

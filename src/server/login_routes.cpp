@@ -70,6 +70,8 @@ std::optional<workflow::Account> session_of(const Call& call) {
 
 Response paste_tokens(const Call& call) {
   if (!call.options.has_login) return login_is_off();
+  if (!call.options.takes_pasted_tokens)
+    return refusal(403, "This server takes no pasted Canvas token. Sign in at /auth/canvas.");
   const auto input = from_json<PastedTokens>(call.input);
   for (const std::string& field :
        {input.canvas_token, *input.github_token, input.github_username}) {

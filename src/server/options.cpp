@@ -56,6 +56,7 @@ Options Options::from(const Settings& settings) {
   check_login_settings(settings);
   Options options{
       .has_login = accounts::has_login(settings),
+      .takes_pasted_tokens = settings.is_on("HOMEROOM_PASTED_TOKENS", true),
       .token = read_token(settings),
       .key = random_token(),
       .origins = read_origins(settings),

@@ -17,6 +17,7 @@ struct Options {
   std::optional<agents::Transcript> transcript;  // in place of the model
 
   bool has_login = false;
+  bool takes_pasted_tokens = true;
   std::optional<std::string> token;  // the operator's
   std::string key;                   // for grading, when there is neither
   std::vector<std::string> origins;

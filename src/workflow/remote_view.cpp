@@ -23,7 +23,7 @@ std::string without_paths(const std::string& text) {
 // Messages are written for the command line.
 std::string for_programs(const std::string& message) {
   static const Pattern local_advice{R"([^.]*--(brief|to|course-export) [^.]*\.)"};
-  static const Pattern flag{R"((^|\s)--([a-z][-a-z]*))"};
+  static const Pattern flag{R"(`[^`]*`|(^|\s)--([a-z][-a-z]*))"};
   static const Pattern again{"([Rr]un|try) the same command again"};
   std::string text = local_advice.replace(without_paths(message), [](const auto&) { return ""; });
   text = again.replace(
@@ -34,7 +34,8 @@ std::string for_programs(const std::string& message) {
                                        {"ingest-pdf", "POST /courses/{id}/documents/ingest"}})
     text = replace_all(text, fmt::format("`homeroom {}`", command), route);
   return flag.replace(text, [](const auto& match) {
-    return std::string{match[1]} + replace_all(match[2], "-", "_");
+    return match[2].empty() ? std::string{match[0]}
+                            : std::string{match[1]} + replace_all(match[2], "-", "_");
   });
 }
 

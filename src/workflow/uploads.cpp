@@ -2,6 +2,7 @@
 
 #include "base/crypto.hpp"
 #include "base/file_set.hpp"
+#include "base/files.hpp"
 #include "store/queries.hpp"
 
 namespace homeroom::workflow {
@@ -42,7 +43,8 @@ Upload find_upload(Context& context, const std::string& upload_id) {
   return {upload_id, rows[0].text("name"), rows[0].integer("size")};
 }
 
-std::string read_upload(Context& context, const Upload& upload) {
+fs::path write_upload(Context& context, const std::string& upload_id, const fs::path& folder) {
+  const Upload upload = find_upload(context, upload_id);
   std::string bytes;
   bytes.reserve(upload.size);
   while (std::ssize(bytes) < upload.size) {
@@ -52,7 +54,8 @@ std::string read_upload(Context& context, const Upload& upload) {
     if (rows.empty()) throw no_such_upload();
     bytes += from_base64(rows[0].text("bytes")).value();
   }
-  return bytes;
+  create_file(folder / upload.file_name, bytes);
+  return folder / upload.file_name;
 }
 
 void remove_old_uploads(store::Database& database) {

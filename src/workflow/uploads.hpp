@@ -15,7 +15,9 @@ BOOST_DESCRIBE_STRUCT(Upload, (), (upload_id, file_name, size))
 Upload store_upload(Context& context, std::string_view file_name, std::string_view bytes);
 // These throw unless it is the caller's own.
 Upload find_upload(Context& context, const std::string& upload_id);
-std::string read_upload(Context& context, const Upload& upload);
+// Under its own name, and says where.
+std::filesystem::path write_upload(Context& context, const std::string& upload_id,
+                                   const std::filesystem::path& folder);
 
 void remove_old_uploads(store::Database& database);
 

@@ -95,6 +95,6 @@ def test_the_staff_page_and_the_summary_describe_the_class(course):
 def test_misplaced_arguments_are_explained(course):
     course.spec(toml({"stdout": "1"})).grade_one("")
     assert "--out" in course.homeroom.fails("grade", "spec", "class", "--out", "class/out", code=2)
-    assert "SPEC SUBMISSIONS" in course.homeroom.fails("grade", "spec", code=2)
+    assert "SUBMISSIONS" in course.homeroom.fails("grade", "spec", code=2)
     assert "no tests" in course.homeroom.fails("grade", "class", "spec")
     assert "not a folder" in course.homeroom.fails("grade", "spec", "absent")

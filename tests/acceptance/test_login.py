@@ -108,6 +108,7 @@ def test_under_another_key_users_sign_in_again_and_find_their_data(homeroom, sch
     assert ann.get("/auth/status")["authenticated"] is False
     ann.post("/auth/session", school.tokens("ann"))
     assert ann.get("/tasks/" + task["task_id"]) == task
+    script.get("/courses", status=401)
 
 
 def test_one_users_stored_tokens_do_not_open_as_anothers(school):
@@ -656,3 +657,80 @@ def test_a_user_has_a_few_runs_at_once(model, school):
     held.release()
     first.ending()
     assert contents(second.run(execute("b"))) == ["from-b"]
+
+
+def test_pasted_tokens_can_be_turned_off(school):
+    school.start(PASTED_TOKENS="false")
+    assert "/auth/canvas" in school.http().post("/auth/session", school.tokens("ann"), 403)["detail"]
+
+
+def test_a_task_outlives_the_canvas_token_that_it_began_with(canvas, github, school, key):
+    ann = sign_in_with_canvas(school)
+    ann.put("/account", {"github_token": school.tokens("ann")["github_token"]})
+    held = canvas.hold("GET", ".*assignments.*")
+    task = submit(ann, assignment_id=5)
+    reached(held)
+    sign_in_with_canvas(school)
+    held.release()
+    assert ann.finished(task)["status"] == "completed" and len(github.repos) == 1
+
+
+class TestOneUserCannotTakeTheServer:
+    def test_by_announcing_large_bodies(self, school):
+        ann, bob = school.sign_in("ann"), school.sign_in("bob", role="teacher")
+        head = (
+            "POST /courses/1/documents/ingest HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\n"
+            f"Cookie: cga_session={ann.cookies['cga_session']}\r\nTransfer-Encoding: chunked\r\n"
+            "Content-Type: multipart/form-data; boundary=x\r\n\r\n"
+        )
+        for _ in range(5):
+            connection = school.server.tcp(port=school.server.http_port)
+            connection.sendall(head.encode())
+            assert b"100 Continue" in connection.recv(100)
+        assert upload(bob, "a.zip", b"x" * 100_000)
+
+    def test_by_holding_sockets(self, school):
+        ann, bob = ({"Cookie": "cga_session=" + school.sign_in(name).cookies["cga_session"]} for name in ("ann", "bob"))
+        assert [school.server.raw(ann).status for _ in range(17)] == [101] * 16 + [429]
+        assert school.server.raw(bob).status == 101
+
+    def test_by_sending_many_values(self, school):
+        ping = {"jsonrpc": "2.0", "id": 1, "method": "ping", "junk": [[0]] * 100_000}
+        assert "values" in school.sign_in().post("/mcp", ping, 400)["error"]["message"]
+
+    @pytest.mark.parametrize(
+        ("files", "cause"),
+        [
+            ({"run_autograder": "#!/bin/bash", "setup.sh": "touch /opt/big"}, "prepare"),
+            ({"homeroom.toml": spec() + "\n[limits]\nmemory_mb = 60000\n"}, "limits"),
+        ],
+    )
+    def test_by_its_spec(self, school, files, cause):
+        run = grade(school.sign_in(role="teacher"), files)
+        assert cause in run["error"]["message"] and not (school.data / "prepared").exists()
+
+    def test_by_a_long_run(self, school):
+        school.start(QUOTA_RUN_MINUTES=0)
+        graded = grade(school.sign_in(role="teacher"))["result"]["submissions"]
+        assert {(each["status"], each["score"]) for each in graded} == {("not_graded", None)}
+
+    def test_by_resuming(self, school):
+        school.start(TASK_WORKERS=0)
+        ann = school.sign_in()
+        old = submit(ann)
+        school.sql("UPDATE tasks SET status = 'failed', ended_at = 1")
+        for _ in range(100):
+            submit(ann)
+        ann.post(old + "/resume", {}, 429)
+
+
+def test_a_built_in_agent_vouches_only_for_what_was_delivered(canvas, school):
+    ann = school.sign_in()
+    lab = canvas.add_assignment(1, 77, "Zoo", description=CODING)
+    request = {"course_id": 1, "assignment_id": 77, "enable_delegated_evaluation": True}
+    request["evaluation_agent_id"] = "homeroom-evaluation"
+    statuses = []
+    for addition in ("", "<p>Implement the function <code>zebra_count(x)</code>.</p>"):
+        lab["description"] += addition
+        statuses.append(ann.post("/create", request)["details"]["delegated_evaluation"]["status"])
+    assert statuses == ["completed", "failed"]

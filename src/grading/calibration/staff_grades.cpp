@@ -215,14 +215,10 @@ class Reader {
 
 StaffGrades read_staff_grades(const std::string& file, std::string_view bytes,
                               const std::vector<Measure>& measures, const Run& run) {
-  if (one_of(extension_of(file), {"xlsx", "xls", "ods", "numbers"}))
-    throw Error{Code::invalid_input, {file + " is not a CSV file", "Save the sheet as CSV UTF-8."}};
-  const std::string text = text_of_file(file, bytes);
-  for (const char separator : {',', ';', '\t', '|'}) {
-    if (auto grades =
-            Reader{file, measures, run.submissions, run.title}.read(parse_csv(text, separator)))
-      return std::move(*grades);
-  }
+  auto grades = read_sheet(file, bytes, [&](const std::vector<CsvRow>& rows) {
+    return Reader{file, measures, run.submissions, run.title}.read(rows);
+  });
+  if (grades) return std::move(*grades);
   std::vector<std::string> names;
   std::ranges::transform(measures, std::back_inserter(names), &Measure::name);
   throw Error{

@@ -11,6 +11,7 @@
 #include "base/text.hpp"
 #include "base/url.hpp"
 #include "grading/report/html_text.hpp"
+#include "grading/report/similarity_pages.hpp"
 #include "grading/report/statistics.hpp"
 
 namespace homeroom::grading {
@@ -164,6 +165,7 @@ std::string staff_page(const Run& run, const std::vector<std::string>& pages) {
       "reports/index.html", {{"title", html_text(run.title)},
                              {"style", asset("reports/style.css")},
                              {"run_id", run.run_id},
+                             {"similarity", run.similarity ? standing_out(*run.similarity) : ""},
                              {"model", run.review ? html_text(run.review->model) : ""},
                              {"warnings", html_list(run.warnings)},
                              {"graded", all.graded},
@@ -201,6 +203,15 @@ void remove_earlier_pages(const fs::path& folder) {
   }
 }
 
+ReportSink into(const fs::path& folder) {
+  return [folder](const std::string& path, const std::string& bytes) {
+    // Waiting for the disk once for each student would be slow.
+    if (!path.contains('/')) return replace_file(folder / path, bytes);
+    fs::remove(folder / path);
+    create_file(folder / path, bytes);
+  };
+}
+
 }  // namespace
 
 void make_reports(const Run& run, const ReportSink& sink) {
@@ -214,16 +225,25 @@ void make_reports(const Run& run, const ReportSink& sink) {
   });
   sink("index.html", staff_page(run, pages));
   sink("grades.csv", grades_csv(run));
+  if (run.similarity) make_similarity_pages(run.title, *run.similarity, sink);
 }
 
 void write_reports(const Run& run, const fs::path& folder) {
   remove_earlier_pages(folder / "feedback");
-  make_reports(run, [&](const std::string& path, const std::string& bytes) {
-    // Waiting for the disk once for each student would be slow.
-    if (!path.starts_with("feedback/")) return replace_file(folder / path, bytes);
-    fs::remove(folder / path);
-    create_file(folder / path, bytes);
-  });
+  remove_earlier_pages(folder / "similarity");
+  make_reports(run, into(folder));
+}
+
+void write_similarity_report(const std::string& title, const Similarity& found,
+                             const fs::path& folder) {
+  remove_earlier_pages(folder / "similarity");
+  make_similarity_pages(title, found, into(folder));
+}
+
+std::string standing_out(const Similarity& found) {
+  const auto count = std::ranges::count_if(found.pairs, &SimilarPair::flagged);
+  return count == 0 ? "no pair stands out"
+                    : counted(count, "pair") + (count == 1 ? " stands out" : " stand out");
 }
 
 }  // namespace homeroom::grading

@@ -12,6 +12,11 @@ using ReportSink = std::function<void(const std::string& path, const std::string
 void make_reports(const Run& run, const ReportSink& sink);
 void write_reports(const Run& run, const std::filesystem::path& folder);
 
+void write_similarity_report(const std::string& title, const Similarity& found,
+                             const std::filesystem::path& folder);
+// "2 pairs stand out".
+std::string standing_out(const Similarity& found);
+
 // With Canvas's ids, in its gradebook's import format.
 std::string grades_csv(const Run& run);
 

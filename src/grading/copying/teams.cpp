@@ -1,0 +1,60 @@
+#include "grading/copying/teams.hpp"
+
+#include <fmt/core.h>
+
+#include <functional>
+
+#include "base/csv.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace homeroom::grading {
+namespace {
+
+// That of the first heading that the row has.
+std::optional<std::size_t> column_of(const CsvRow& row,
+                                     std::initializer_list<std::string_view> headings) {
+  for (const auto heading : headings) {
+    const auto found = std::ranges::find(
+        row.cells, heading, [](const auto& cell) { return replace_all(slug(cell), "-", ""); });
+    if (found != row.cells.end()) return found - row.cells.begin();
+  }
+  return std::nullopt;
+}
+
+std::optional<Teams> teams_in(const std::string& file, const std::vector<CsvRow>& rows) {
+  std::optional<std::size_t> ids;
+  std::optional<std::size_t> names;
+  Teams teams;
+  for (const CsvRow& row : rows) {
+    if (!ids || !names) {
+      ids = column_of(row, {"canvasuserid", "id", "submissionid", "submission", "studentid",
+                            "userid", "student"});
+      names =
+          column_of(row, {"groupname", "group", "teamname", "team", "canvasgroupid", "groupid"});
+      continue;
+    }
+    if (std::max(*ids, *names) >= row.cells.size() || row.cells[*ids].empty() ||
+        row.cells[*names].empty())
+      continue;
+    const std::string team = fold(row.cells[*names]);
+    if (teams.emplace(fold(row.cells[*ids]), team).first->second == team) continue;
+    throw Error{
+        Code::invalid_input,
+        {fmt::format("{}, line {}: {} is in two groups", file, row.line, one_line(row.cells[*ids])),
+         "Give each student one row."}};
+  }
+  return ids && names ? std::optional{std::move(teams)} : std::nullopt;
+}
+
+}  // namespace
+
+Teams read_teams(const std::string& file, std::string_view bytes) {
+  if (auto teams = read_sheet(file, bytes, std::bind_front(teams_in, file)))
+    return std::move(*teams);
+  throw Error{Code::invalid_input,
+              {file + " has no row of headings with an id and a group",
+               "Head its columns id and group, or use Canvas's export of the groups."}};
+}
+
+}  // namespace homeroom::grading
