@@ -5,6 +5,7 @@
 
 #include <sstream>
 
+#include "base/pattern.hpp"
 #include "base/text.hpp"
 
 namespace homeroom {
@@ -26,6 +27,23 @@ std::optional<Instant> parse_instant(std::string_view text) {
     }
   }
   return std::nullopt;
+}
+
+std::optional<Instant> parse_typed_time(std::string_view text) {
+  static const Pattern form{
+      R"((?i)^ *(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:\d\d)?(?:\.\d+)? *(Z|[+-]\d\d:?\d\d)? *$)"};
+  const auto match = form.find(text);
+  if (!match) return std::nullopt;
+  const std::string_view zone = (*match)[4];
+  const auto time = parse_instant(fmt::format("{}T{}{}{}", (*match)[1], (*match)[2],
+                                              (*match)[3].empty() ? ":00" : (*match)[3],
+                                              zone == "z" ? "Z" : zone));
+  if (!time || !zone.empty()) return time;
+  const std::time_t as_if_utc = time->time_since_epoch().count();
+  std::tm fields{};
+  gmtime_r(&as_if_utc, &fields);
+  fields.tm_isdst = -1;
+  return Instant{std::chrono::seconds{std::mktime(&fields)}};
 }
 
 std::string rfc3339(Instant instant) { return date::format("%FT%TZ", instant); }

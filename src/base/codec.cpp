@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "base/error.hpp"
 #include "base/text.hpp"
 
@@ -26,8 +28,10 @@ void read(const json::value& value, std::string_view field, std::int64_t& out) {
 }
 
 void read(const json::value& value, std::string_view field, double& out) {
-  if (!value.is_number()) mismatch(field, "a number");
-  out = value.to_number<double>();
+  const auto number = value.is_number() ? value.to_number<double>()
+                                        : parse_number<double>(trim(string_at(value, ""), "+ "));
+  if (!number || !std::isfinite(*number)) mismatch(field, "a number");
+  out = *number;
 }
 
 void read(const json::value& value, std::string_view field, std::string& out) {

@@ -55,7 +55,7 @@ struct Request {
   std::string url;  // absolute
   std::vector<std::string> headers;
   std::string json_body;
-  std::map<std::string, std::string> form;
+  Form form;  // with an upload, the parts that come before it
   std::optional<Upload> upload;
   std::size_t most_bytes = limits::reply_bytes;
   // Whether to send it again after a failure that may have come after its effect.

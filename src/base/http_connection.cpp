@@ -130,6 +130,11 @@ Response Connection::exchange(const Url& url, const std::string& token_header,
   const std::unique_ptr<curl_mime, decltype(&curl_mime_free)> form{curl_mime_init(handle),
                                                                    curl_mime_free};
   if (request.upload) {
+    for (const auto& [name, value] : request.form) {
+      curl_mimepart* field = curl_mime_addpart(form.get());
+      curl_mime_name(field, name.c_str());
+      curl_mime_data(field, value.data(), value.size());
+    }
     curl_mimepart* part = curl_mime_addpart(form.get());
     curl_mime_name(part, request.upload->field.c_str());
     curl_mime_filename(part, request.upload->file_name.c_str());

@@ -64,7 +64,7 @@ Url service_url(std::string_view typed, std::string_view setting) {
   return *url;
 }
 
-std::string query_of(const std::map<std::string, std::string>& fields) {
+std::string query_of(const Form& fields) {
   std::string query;
   for (const auto& [name, value] : fields)
     query += (query.empty() ? "" : "&") + percent_encode(name) + '=' + percent_encode(value);

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace homeroom {
 
@@ -25,7 +26,8 @@ struct Url {
 // Plain HTTP is accepted on loopback only. `setting` names the value in messages.
 Url service_url(std::string_view typed, std::string_view setting);
 
-std::string query_of(const std::map<std::string, std::string>& fields);
+using Form = std::vector<std::pair<std::string, std::string>>;
+std::string query_of(const Form& fields);
 // Of a name that is given twice, the last counts.
 std::map<std::string, std::string> fields_of(std::string_view query);
 

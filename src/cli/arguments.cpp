@@ -45,8 +45,9 @@ void add_field(CLI::App& app, const Field& field, json::object& input) {
     const auto store_all = [&](const std::vector<std::string>& texts) {
       input[field.name] = json::array(texts.begin(), texts.end());
     };
-    app.add_option_function<std::vector<std::string>>(flag_of(field), store_all, help)
-        ->allow_extra_args(false)
+    app.add_option_function<std::vector<std::string>>(
+           field.positional ? std::string{field.placeholder} : flag_of(field), store_all, help)
+        ->allow_extra_args(field.positional)
         ->type_name(std::string{field.placeholder})
         ->check(check);
     return;

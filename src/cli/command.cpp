@@ -10,6 +10,26 @@ namespace {
 using operations::Field;
 using operations::Operation;
 
+int confirm(Console& console, const Call& call, const operations::Result& preview,
+            const std::function<operations::Result()>& carry_out) {
+  // With --json, standard output has room for one result.
+  if (call.wants_json()) {
+    if (console.has_input_ended()) return show(console, call, preview);
+    console.say(lay_out(preview.view, console.message_style()) + preview.view.closing + '\n');
+    for (const auto& warning : preview.view.warnings) console.warn(warning);
+  } else {
+    show(console, call, preview);
+  }
+  if (console.has_input_ended())
+    throw Error{Code::usage,
+                {"Nothing was sent, since there was nobody to ask", "Add --yes to go ahead."}};
+  if (one_of(ascii_lower(console.ask(preview.view.question + " [y/N]")), {"y", "yes"}))
+    return show(console, call, carry_out());
+  if (call.wants_json()) show(console, call, preview);
+  console.say("Nothing was sent.\n");
+  return 0;
+}
+
 Command command_for(const Operation& operation) {
   Command command{operation.command, operation.summary, operation.examples, {}, {}};
   std::ranges::copy_if(operation.fields, std::back_inserter(command.fields),
@@ -21,7 +41,13 @@ Command command_for(const Operation& operation) {
         open_context(console, submissions.empty() ? std::nullopt : std::optional{submissions});
     json::object input = call.input;
     if (input.contains("confirm_type")) confirm_type(console, context, input);
-    return show(console, call, operation.run(context, input));
+    const operations::Result result = operation.run(context, input);
+    if (result.view.question.empty()) return show(console, call, result);
+    return confirm(console, call, result, [&] {
+      input["yes"] = true;
+      input["digest"] = result.value.at("digest");
+      return operation.run(context, input);
+    });
   };
   return command;
 }
@@ -35,6 +61,7 @@ std::vector<Command> make_commands() {
   Command wizard = wizard_command(create->fields);
   create->fields.push_back(
       switch_field("confirm_type", "Show the type that was inferred, and ask first"));
+  commands.insert(std::ranges::find(commands, "adjust", &Command::name), review_command());
   commands.push_back(run_agents_command());
   commands.push_back(serve_command());
   commands.push_back(mcp_command());
@@ -76,7 +103,7 @@ int show(Console& console, const Call& call, const operations::Result& result) {
   if (call.wants_json() || view.is_json) {
     view.write_json(result.value, [&](std::string_view piece) { console.print(piece); });
   } else {
-    console.print(lay_out(view, console.output_style()));
+    console.print(view.document.empty() ? lay_out(view, console.output_style()) : view.document);
   }
   for (const auto& warning : view.warnings) console.warn(warning);
   if (!call.wants_json() && !view.closing.empty()) {

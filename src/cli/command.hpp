@@ -44,6 +44,7 @@ Command completion_command();
 Command keygen_command();
 Command login_command();
 Command mcp_command();
+Command review_command();
 Command run_agents_command();
 Command serve_command();
 Command worker_command();

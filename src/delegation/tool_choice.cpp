@@ -80,7 +80,7 @@ std::vector<std::string> phrases_for(Family family) {
   return {"evaluate assignment", "validate project", "score assignment"};
 }
 
-const json::value& schema_of_tool(const json::value& tool) {
+json::value schema_of_tool(const json::value& tool) {
   for (const char* pointer : {"/inputSchema", "/input_schema"}) {
     if (value_at(tool, pointer).is_object()) return value_at(tool, pointer);
   }
@@ -104,7 +104,7 @@ json::value choose_tool(const json::array& tools, const Request& request) {
 }
 
 json::object arguments_for(const json::value& tool, const json::object& arguments) {
-  const json::value& schema = schema_of_tool(tool);
+  const json::value schema = schema_of_tool(tool);
   json::object kept;
   for (const auto& each : arguments) {
     if (value_at(schema, "/additionalProperties") != false ||

@@ -7,7 +7,7 @@ namespace homeroom::delegation {
 // What is searched for, in order, when no other tool is named.
 std::vector<std::string> phrases_for(Family family);
 
-const json::value& schema_of_tool(const json::value& tool);
+json::value schema_of_tool(const json::value& tool);
 // Throws if none can take our arguments.
 json::value choose_tool(const json::array& tools, const Request& request);
 // Without those that its schema forbids.

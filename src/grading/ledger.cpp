@@ -2,10 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "base/codec.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "grading/intake/roster.hpp"
+#include "grading/changes.hpp"
 #include "store/queries.hpp"
 
 namespace homeroom::grading {
@@ -15,6 +17,12 @@ std::string_view sql(std::string_view name) { return store::query("grading/ledge
 
 SubmissionResult result_in(const store::Row& row) {
   return from_json<SubmissionResult>(parse_json(row.text("result")).value());
+}
+
+template <class T>
+std::vector<T> read_exhibit(store::Database& database, const Run& run, const std::string& key) {
+  const auto rows = database.run(sql("exhibit"), {{"owner_id", run.owner.id}, {"key", key}});
+  return rows.empty() ? std::vector<T>{} : from_json_text<std::vector<T>>(rows[0].text("content"));
 }
 
 }  // namespace
@@ -61,33 +69,88 @@ void Ledger::save() {
   });
 }
 
-Run read_run(store::Database& database, store::Owner owner, const std::string& run_id) {
+void Ledger::keep_only(const std::vector<SubmissionResult>& results) {
+  save();
+  std::set<std::string_view> ids;
+  for (const SubmissionResult& each : results) ids.insert(each.id);
+  for (const store::Row& stored : database_.run(sql("ids"), key_)) {
+    if (ids.contains(stored.text("submission_id"))) continue;
+    store::Parameters row = key_;
+    row["submission_id"] = stored.text("submission_id");
+    task_.lease().while_held([&] { database_.run(sql("drop"), row); });
+  }
+}
+
+void Ledger::queue_exhibit(const std::string& key, const json::value& content) {
+  store::Parameters row = key_;
+  row.insert({{"key", key}, {"content", compact_json(content)}});
+  const std::lock_guard lock{mutex_};
+  unsaved_.push_back({sql("save_exhibit"), std::move(row)});
+}
+
+void Ledger::add_files(const std::string& work, const Files& files) {
+  std::vector<TextFile> kept;
+  std::size_t room = limits::reviewed_bytes;
+  for (const auto& [path, file] : files) {
+    const bool fits = file.bytes.size() <= room && is_text(file.bytes);
+    kept.push_back({path, fits ? std::optional{file.bytes} : std::nullopt});
+    room -= fits ? file.bytes.size() : 0;
+  }
+  queue_exhibit(work, to_json(kept));
+}
+
+void Ledger::add_similar_sources(const std::vector<ComparedFile>& sources) {
+  queue_exhibit(task_.id(), to_json(sources));
+}
+
+Run read_run(store::Database& database, store::Owner viewer, const std::string& run_id,
+             const std::optional<std::string>& only_submission) {
   const std::string start = ascii_lower(trim(run_id));
-  const auto runs = database.run(sql("runs"), {{"owner_id", owner.id}});
-  std::vector<const store::Row*> found;
-  for (const store::Row& run : runs) {
-    if (run.text("id").starts_with(start)) found.push_back(&run);
-  }
+  const auto found =
+      start.empty() || start.find_first_not_of("0123456789abcdef-") != std::string::npos
+          ? store::Rows{}
+          : database.run(sql("run"), {{"owner_id", viewer.id}, {"pattern", start + '%'}});
   if (found.size() != 1) {
-    throw Error{
-        Code::no_such_item,
-        {fmt::format("{} run has the id {}", found.empty() ? "No" : "More than one", run_id),
-         runs.empty() ? "Run `homeroom grade` first, with the same HOMEROOM_DATA_DIR."
-                      : fmt::format("Use the one that `grade` printed. The latest is {}.",
-                                    runs.front().text("id"))}};
+    const auto latest = database.run(sql("latest_run"), {{"owner_id", viewer.id}});
+    throw Error{Code::no_such_item,
+                {fmt::format("{} run has the id {}", found.empty() ? "No" : "More than one",
+                             one_line(run_id)),
+                 latest.empty() ? "Run `homeroom grade` first, with the same HOMEROOM_DATA_DIR."
+                                : fmt::format("Use the one that `grade` printed. The latest is {}.",
+                                              latest[0].text("id"))}};
   }
-  if (found[0]->text("status") != "completed")
+  if (found[0].text("status") != "completed")
     throw Error{Code::wrong_state,
                 {"That run has not ended, or has failed", "Wait for it, or start it again."}};
-  json::value summary = from_json_text<json::value>(found[0]->text("result"));
+  auto summary = from_json_text<json::value>(found[0].text("result"));
   summary.as_object().erase("submissions");
   auto run = from_json<Run>(summary);
-  run.run_id = found[0]->text("id");
-  std::ranges::transform(
-      database.run(sql("results"), {{"owner_id", owner.id}, {"run_id", run.run_id}}),
-      std::back_inserter(run.submissions), result_in);
+  run.run_id = found[0].text("id");
+  run.owner = {found[0].integer("owner_id")};
+  if (run.scope.empty()) run.scope = run.run_id;
+  std::ranges::transform(database.run(sql("results"), {{"owner_id", run.owner.id},
+                                                       {"run_id", run.run_id},
+                                                       {"only", only_submission.value_or("")}}),
+                         std::back_inserter(run.submissions), result_in);
+  if (only_submission && (run.submissions.empty() || only_submission->empty())) {
+    throw Error{
+        Code::no_such_item,
+        {fmt::format("The run has no submission with the id {}", one_line(*only_submission)),
+         "Use an id that the run shows; a group has that of its first member."}};
+  }
   std::ranges::sort(run.submissions, {}, [](const auto& each) { return rank_of_id(each.id); });
+  apply_staff_changes(database, run);
   return run;
+}
+
+void read_similar_sources(store::Database& database, Run& run) {
+  if (run.similarity)
+    run.similarity->sources = read_exhibit<ComparedFile>(database, run, run.run_id);
+}
+
+std::vector<TextFile> files_of(store::Database& database, const Run& run,
+                               const SubmissionResult& result) {
+  return read_exhibit<TextFile>(database, run, result.work.value_or(""));
 }
 
 }  // namespace homeroom::grading

@@ -16,13 +16,19 @@ class Ledger {
   std::optional<SubmissionResult> find(const std::string& digest);
   void add(const SubmissionResult& result, const std::string& digest);
   void add_reviewed(const SubmissionResult& result);
+  // For staff to read later.
+  void add_files(const std::string& work, const Files& files);
+  void add_similar_sources(const std::vector<ComparedFile>& sources);
   void save();
+  // Saves, and drops what an attempt that was cut off recorded of others.
+  void keep_only(const std::vector<SubmissionResult>& results);
 
  private:
   struct Write {
     std::string_view query;
     store::Parameters row;
   };
+  void queue_exhibit(const std::string& key, const json::value& content);
   void queue(std::string_view query, const SubmissionResult& result, store::Value digest);
 
   store::Database& database_;
@@ -32,7 +38,18 @@ class Ledger {
   std::vector<Write> unsaved_;
 };
 
-// By its id, or the start of it. Throws unless there is one such run, and it has ended.
-Run read_run(store::Database& database, store::Owner owner, const std::string& run_id);
+// With what staff have changed. It takes an id or the start of one, and throws unless there is one
+// such run that is the viewer's or is shared with them, and it has completed.
+Run read_run(store::Database& database, store::Owner viewer, const std::string& run_id,
+             const std::optional<std::string>& only_submission = {});
+void read_similar_sources(store::Database& database, Run& run);
+
+struct TextFile {
+  std::string path;
+  std::optional<std::string> text;  // unless it is large, or is not text
+};
+BOOST_DESCRIBE_STRUCT(TextFile, (), (path, text))
+std::vector<TextFile> files_of(store::Database& database, const Run& run,
+                               const SubmissionResult& result);
 
 }  // namespace homeroom::grading

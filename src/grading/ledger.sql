@@ -14,10 +14,30 @@ DO UPDATE SET digest = excluded.digest, result = excluded.result, reviewed = NUL
 UPDATE graded_submissions SET reviewed = :result
 WHERE owner_id = :owner_id AND run_id = :run_id AND submission_id = :submission_id;
 
--- name: runs
-SELECT id, status, result FROM tasks WHERE owner_id = :owner_id AND kind = 'grade'
-ORDER BY submitted_at DESC;
+-- name: ids
+SELECT submission_id FROM graded_submissions WHERE owner_id = :owner_id AND run_id = :run_id;
+
+-- name: drop
+DELETE FROM graded_submissions
+WHERE owner_id = :owner_id AND run_id = :run_id AND submission_id = :submission_id;
+
+-- name: save_exhibit
+INSERT INTO exhibits (owner_id, key, content) VALUES (:owner_id, :key, :content)
+ON CONFLICT (owner_id, key) DO UPDATE SET content = excluded.content
+WHERE exhibits.content <> excluded.content;
+
+-- name: exhibit
+SELECT content FROM exhibits WHERE owner_id = :owner_id AND key = :key;
+
+-- name: run
+SELECT id, owner_id, status, result FROM tasks
+WHERE kind = 'grade' AND id LIKE :pattern
+  AND (owner_id = :owner_id OR id IN (SELECT run_id FROM run_shares WHERE owner_id = :owner_id))
+LIMIT 2;
+
+-- name: latest_run
+SELECT id FROM tasks WHERE owner_id = :owner_id AND kind = 'grade' ORDER BY submitted_at DESC LIMIT 1;
 
 -- name: results
 SELECT COALESCE(reviewed, result) AS result FROM graded_submissions
-WHERE owner_id = :owner_id AND run_id = :run_id;
+WHERE owner_id = :owner_id AND run_id = :run_id AND (submission_id = :only OR :only = '');

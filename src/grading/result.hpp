@@ -69,6 +69,22 @@ enum class Status {
 };
 BOOST_DESCRIBE_ENUM(Status, graded, needs_review, not_graded)
 
+// How a submission stood in Canvas when it was pulled.
+struct CanvasStanding {
+  std::int64_t attempt = 0;  // the one that was graded
+  std::int64_t latest_attempt = 0;
+  std::vector<std::int64_t> members;  // who get this grade
+  std::optional<double> score;
+  Omittable<std::string> commit;
+};
+BOOST_DESCRIBE_STRUCT(CanvasStanding, (), (attempt, latest_attempt, members, score, commit))
+
+struct Adjustment {
+  double points = 0;
+  std::string reason;
+};
+BOOST_DESCRIBE_STRUCT(Adjustment, (), (points, reason))
+
 struct SubmissionResult {
   std::string id;
   Omittable<std::string> name;  // as Canvas spells it in a file's name
@@ -87,10 +103,18 @@ struct SubmissionResult {
   Omittable<std::string> output;   // of a failed build or an autograder
   Omittable<bool> withheld;        // students see neither hidden tests' points nor the total
   Omittable<ReviewNotes> review;
+  Omittable<std::string> work;  // a digest of the files
+  Omittable<CanvasStanding> canvas;
+  Omittable<std::vector<std::string>> attachment_ids;  // in Canvas's zip
+  // From staff.
+  std::int64_t version = 0;
+  Omittable<std::string> comment;
+  std::vector<Adjustment> adjustments;
 };
 BOOST_DESCRIBE_STRUCT(SubmissionResult, (),
                       (id, name, status, score, max_score, reason, submitted_at, seconds_late, late,
-                       tests, rules, criteria, flags, notes, output, withheld, review))
+                       tests, rules, criteria, flags, notes, output, withheld, review, work, canvas,
+                       attachment_ids, version, comment, adjustments))
 
 // Points that were split over cases should add up to what they were.
 inline double rounded(double points) { return std::round(points * 1e4) / 1e4; }

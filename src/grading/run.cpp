@@ -10,6 +10,7 @@
 #include "base/process.hpp"
 #include "base/text.hpp"
 #include "base/url.hpp"
+#include "grading/changes.hpp"
 #include "grading/copying/compare.hpp"
 #include "grading/feedback.hpp"
 #include "grading/ledger.hpp"
@@ -19,13 +20,47 @@
 namespace homeroom::grading {
 namespace {
 
-std::string digest_of(const std::string& conditions, const Handin& handin,
-                      const Submission& submission) {
-  std::string all = fmt::format("{}\n{}\n{}\n{}\n{}", conditions, handin.id, handin.name,
-                                handin.is_late, join(submission.flags, "\n"));
-  for (const auto& [path, file] : submission.files)
-    all += fmt::format("\n{}\n{}{}", path, sha256_hex(file.bytes), file.executable);
+std::string digest_of(const Files& files) {
+  std::string all;
+  for (const auto& [path, file] : files)
+    all += fmt::format("{}\n{}{}\n", path, sha256_hex(file.bytes), file.executable);
   return sha256_hex(all);
+}
+
+// What the result says of the student and of Canvas, which no reuse may make stale.
+void label(SubmissionResult& result, const Handin& handin) {
+  result.id = handin.id;
+  const std::string& name = handin.pulled ? handin.pulled->full_name : handin.name;
+  result.name = name.empty() ? Omittable<std::string>{} : name;
+  if (handin.is_from_canvas) result.late = handin.is_late;
+  if (!handin.attachment_ids.empty()) result.attachment_ids = handin.attachment_ids;
+  if (!handin.pulled) return;
+  result.submitted_at = handin.pulled->submitted_at;
+  result.seconds_late = handin.pulled->seconds_late;
+  result.canvas = handin.pulled->standing;
+}
+
+void keep_only(const std::string& id, Roster& roster) {
+  std::erase_if(roster.handins, [&](const Handin& each) {
+    const bool is_member = each.pulled && std::ranges::count(each.pulled->standing.members,
+                                                             parse_number<std::int64_t>(id)) > 0;
+    if (each.id != id && !is_member) roster.other_names.push_back(each.name);
+    return each.id != id && !is_member;
+  });
+  roster.absent.clear();
+  if (!roster.handins.empty()) return;
+  throw Error{Code::not_found,
+              {fmt::format("No submission has the id {}", id),
+               "Give --only an id that a whole run shows."}};
+}
+
+std::vector<Criterion> rubric_of(const Spec& spec) {
+  std::vector<Criterion> rubric;
+  for (const Part& part : spec.parts) {
+    for (const Criterion& each : part.criteria)
+      rubric.emplace_back(each).name.insert(0, part.prefix());
+  }
+  return rubric;
 }
 
 double possible_points(const Spec& spec) {
@@ -120,6 +155,7 @@ class ClassGrader {
   void work(Grader& grader) {
     for (auto index = next_++; index < roster_.handins.size(); index = next_++) {
       const std::string digest = grade(grader, roster_.handins[index], run_.submissions[index]);
+      label(run_.submissions[index], roster_.handins[index]);
       ledger_.add(run_.submissions[index], digest);
       progress_({"Grading", ++done_, roster_.handins.size()});
     }
@@ -128,12 +164,14 @@ class ClassGrader {
   // Returns the digest of what was graded.
   std::string grade(Grader& grader, const Handin& handin, SubmissionResult& result) {
     SubmissionResult blank{.id = handin.id};
-    if (!handin.name.empty()) blank.name = handin.name;
-    if (handin.is_from_canvas) blank.late = handin.is_late;
     try {
-      if (toolchain_.missing) throw Error{Code::unavailable, {*toolchain_.missing, ""}};
       const Submission submission = unpack(handin);
-      std::string digest = digest_of(conditions_, handin, submission);
+      blank.work = digest_of(submission.files);
+      ledger_.add_files(*blank.work, submission.files);
+      if (toolchain_.missing) throw Error{Code::unavailable, {*toolchain_.missing, ""}};
+      std::string digest = sha256_hex(fmt::format("{}\n{}\n{}\n{}\n{}\n{}", conditions_, handin.id,
+                                                  handin.name, handin.pulled.has_value(),
+                                                  join(submission.flags, "\n"), *blank.work));
       if (auto known = ledger_.find(digest)) {
         result = std::move(*known);
         ++reused_;
@@ -144,6 +182,7 @@ class ClassGrader {
                        "Start it again, to go on from here."}};
         }
         result = blank;
+        label(result, handin);
         grader.grade(submission, result);
       }
       return digest;
@@ -175,7 +214,10 @@ Run grade_class(const RunRequest& request, const Settings& settings, store::Data
                 const Progress& progress) {
   Spec spec = load_spec(request.spec,
                         request.task != nullptr ? SpecReach::own_folder : SpecReach::anywhere);
-  const fs::path submissions = fs::weakly_canonical(fs::absolute(request.submissions));
+  const auto canvas =
+      request.submissions.empty() ? std::optional{request.find_in_canvas(spec)} : std::nullopt;
+  const fs::path submissions =
+      canvas ? spec.path : fs::weakly_canonical(fs::absolute(request.submissions));
   if (request.guest_time) refuse_greedy(spec);
   Host host = Host::from(
       settings, {spec.path.has_extension() ? spec.path.parent_path() : spec.path, submissions});
@@ -200,25 +242,45 @@ Run grade_class(const RunRequest& request, const Settings& settings, store::Data
                      " has no tests, rules or criteria, so only the agents could grade by it",
                  "Add --review."}};
   }
-  const std::string subject = "grade " + percent_encode(spec.path.string(), "/") + ' ' +
-                              percent_encode(submissions.string(), "/");
+  const std::string subject =
+      "grade " + percent_encode(spec.path.string(), "/") + ' ' +
+      (canvas ? canvas->place.key() : percent_encode(submissions.string(), "/"));
   std::optional<tasks::Task> own_task;
   tasks::Task& task =
       request.task != nullptr
           ? *request.task
           : own_task.emplace(database, owner, subject,
-                             json::object{{"reuses_results", request.reuses_results}}, progress);
+                             json::object{{"reuses_results", request.reuses_results},
+                                          {"only", request.only.value_or("")}},
+                             progress);
   Run run{.run_id = task.id(),
           .title = spec.title,
           .canvas_assignment_id = spec.canvas_assignment_id,
-          .warnings = warnings_about(spec)};
+          .warnings = warnings_about(spec),
+          .rubric = rubric_of(spec),
+          // An upload has no lasting path.
+          .scope = sha256_hex(canvas                    ? canvas->place.key()
+                              : request.task != nullptr ? spec.title
+                                                        : spec.path.string()),
+          .owner = owner};
+  if (canvas) {
+    run.canvas = canvas->place;
+    run.canvas_assignment_id = canvas->place.assignment_id;
+  }
   const auto work = [&] {
     progress("Reading the submissions");
     const Scratch scratch{host.data_folder / "unpacked" / task.id()};
-    const Roster roster = read_roster(request.submissions, scratch.path / "class",
-                                      {spec.path, spec.criteria_file(), spec.prompts_folder()});
+    Roster roster = canvas ? canvas->pull()
+                           : read_roster(request.submissions, scratch.path / "class",
+                                         {spec.path, spec.criteria_file(), spec.prompts_folder()});
+    if (request.only) keep_only(*request.only, roster);
     run.has_canvas_ids = roster.has_canvas_ids;
+    run.absent = roster.absent;
     Background background{.teams = request.teams};
+    for (const Handin& each : roster.handins) {
+      if (each.pulled && !each.pulled->group.empty())
+        background.teams.emplace(each.id, each.pulled->group);
+    }
     for (const std::string& term : request.earlier)
       background.add_earlier(term, scratch.path / "earlier");
     if (request.before_grading) request.before_grading(roster.handins.size());
@@ -228,21 +290,26 @@ Run grade_class(const RunRequest& request, const Settings& settings, store::Data
     Ledger ledger{database, owner, task, request.reuses_results};
     ClassGrader{spec, toolchain, roster, ledger, run, progress}.grade_all(first, host, request.jobs,
                                                                           request.guest_time);
-    add_similarity(spec, roster, std::move(background), run, progress);
+    if (!request.only) add_similarity(spec, roster, std::move(background), run, progress);
+    if (run.similarity) ledger.add_similar_sources(*run.similarity->sources);
     if (review) {
       review->judge(roster, run);
       for (const SubmissionResult& result : run.submissions) ledger.add_reviewed(result);
-      ledger.save();
     }
+    ledger.keep_only(run.submissions);
     return summary_of(run);
   };
   own_task ? own_task->run(work) : work();
+  apply_staff_changes(database, run);
   return run;
 }
 
 json::value summary_of(const Run& run) {
-  return to_json(Run{run.run_id, run.title, run.canvas_assignment_id, run.has_canvas_ids,
-                     run.reused, run.warnings, run.review, run.similarity});
+  Run summary{run.run_id,   run.title,  run.canvas_assignment_id, run.has_canvas_ids, run.reused,
+              run.warnings, run.review, run.similarity,           run.canvas,         run.absent,
+              run.rubric,   run.scope};
+  if (summary.similarity) summary.similarity->sources.reset();
+  return to_json(summary);
 }
 
 }  // namespace homeroom::grading

@@ -9,11 +9,28 @@
 #include "base/settings.hpp"
 #include "grading/copying/findings.hpp"
 #include "grading/copying/teams.hpp"
-#include "grading/result.hpp"
+#include "grading/intake/roster.hpp"
+#include "grading/spec/spec.hpp"
 #include "services/llm/client.hpp"
 #include "tasks/task.hpp"
 
 namespace homeroom::grading {
+
+struct CanvasPlace {
+  std::string origin;
+  std::int64_t course_id = 0;
+  std::int64_t assignment_id = 0;
+
+  std::string key() const {
+    return origin + ' ' + std::to_string(course_id) + ' ' + std::to_string(assignment_id);
+  }
+};
+BOOST_DESCRIBE_STRUCT(CanvasPlace, (), (origin, course_id, assignment_id))
+
+struct ClassInCanvas {
+  CanvasPlace place;
+  std::function<Roster()> pull;
+};
 
 struct RunRequest {
   std::filesystem::path spec;
@@ -24,6 +41,8 @@ struct RunRequest {
   std::optional<std::filesystem::path> brief;  // in place of the spec's
   std::vector<std::string> earlier;            // terms' submissions, to compare these with
   Teams teams;
+  std::optional<std::string> only;                           // a submission's id
+  std::function<ClassInCanvas(const Spec&)> find_in_canvas;  // if there are no `submissions`
   // For a run from the queue, whose caller records how it ends. Its spec may name no outside path.
   tasks::Task* task = nullptr;
   std::function<void(std::size_t submissions)> before_grading;  // may throw
@@ -49,11 +68,16 @@ struct Run {
   std::vector<std::string> warnings;
   Omittable<RunReview> review;
   Omittable<Similarity> similarity;
+  Omittable<CanvasPlace> canvas;
+  std::vector<Absent> absent;
+  std::vector<Criterion> rubric;
+  std::string scope;  // runs with the same one share what staff have changed
   std::vector<SubmissionResult> submissions;
+  store::Owner owner{};
 };
 BOOST_DESCRIBE_STRUCT(Run, (),
                       (run_id, title, canvas_assignment_id, has_canvas_ids, reused, warnings,
-                       review, similarity, submissions))
+                       review, similarity, canvas, absent, rubric, scope, submissions))
 
 Run grade_class(const RunRequest& request, const Settings& settings, store::Database& database,
                 const Progress& progress);

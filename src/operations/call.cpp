@@ -55,6 +55,8 @@ struct Checker {
                     : fail(value.is_string() ? "int_parsing" : "int_type",
                            "It must be a whole number");
     }
+    if (type == "number")
+      return value.is_number() ? value : fail("float_type", "It must be a number");
     if (type == "boolean") {
       const auto truth = as_boolean(value);
       return truth ? *truth : fail("bool_parsing", "It must be true or false");
@@ -68,7 +70,8 @@ struct Checker {
       return items;
     }
     if (!value.is_string()) return fail("string_type", "It must be text");
-    if (value.get_string().size() > limits::field_bytes && field.name != "content_base64")
+    if (value.get_string().size() > limits::field_bytes &&
+        !one_of(field.name, {"content_base64", "text"}))
       return fail("string_too_long",
                   fmt::format("It must be at most {} bytes", limits::field_bytes));
     return is_text(value.get_string()) ? value

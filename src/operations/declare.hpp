@@ -56,6 +56,21 @@ Operation declare_as_text(Declaration declaration, const FieldNotes& notes,
   return operation;
 }
 
+inline FieldNotes operator+(FieldNotes notes, const FieldNotes& more) {
+  notes.insert(notes.end(), more.begin(), more.end());
+  return notes;
+}
+
+// Without a flag on the command line, and required of a remote caller.
+inline FieldNote argument(std::string_view name, std::string_view help,
+                          std::string_view placeholder) {
+  return {.name = name,
+          .help = help,
+          .placeholder = placeholder,
+          .positional = true,
+          .required_remotely = true};
+}
+
 inline FieldNote required(std::string_view name, std::string_view help) {
   return {.name = name, .help = help, .required_remotely = true};
 }

@@ -9,7 +9,7 @@
 #include "grading/report/reports.hpp"
 #include "grading/report/statistics.hpp"
 #include "operations/declare.hpp"
-#include "workflow/context.hpp"
+#include "staff/pull.hpp"
 
 namespace homeroom::operations {
 namespace {
@@ -21,7 +21,12 @@ constexpr std::int64_t most_jobs = 256;
 
 std::string remark_on(const grading::SubmissionResult& result) {
   if (result.reason) return shorten(one_line(*result.reason), 300);
-  if (!result.flags.empty()) return join(result.flags, " ");
+  const std::string lateness = result.late != true ? ""
+                               : result.seconds_late
+                                   ? counted((*result.seconds_late + 3599) / 3600, "hour") + " late"
+                                   : "late";
+  if (!result.flags.empty())
+    return one_line(lateness + (lateness.empty() ? "" : ". ") + join(result.flags, " "));
   std::map<std::string, int> failures;
   for (const auto* list : {&result.tests, &result.rules}) {
     for (const auto& test : *list) {
@@ -34,7 +39,9 @@ std::string remark_on(const grading::SubmissionResult& result) {
   const auto proposed = std::ranges::count_if(
       result.criteria, [](const auto& each) { return each.proposed.has_value(); });
   if (proposed > 0) parts.emplace_back("the model's scores to check");
-  if (proposed < std::ssize(result.criteria)) parts.emplace_back("criteria to judge");
+  if (std::ranges::any_of(result.criteria, [](const auto& each) { return !each.points; }))
+    parts.emplace_back("criteria to judge");
+  if (!lateness.empty()) parts.push_back(lateness);
   return join(parts, ", ");
 }
 
@@ -43,6 +50,11 @@ std::string class_summary(const Graded& output) {
   std::string text = fmt::format("{}: {} graded, {} to review, {} not graded", output.title,
                                  all.graded, all.needs_review, all.not_graded);
   if (output.reused > 0) text += fmt::format(" ({} unchanged since an earlier run)", output.reused);
+  if (!output.absent.empty()) {
+    const auto excused = std::ranges::count(output.absent, grading::Absent::Reason::excused,
+                                            &grading::Absent::reason);
+    text += fmt::format("; {} missing, {} excused", std::ssize(output.absent) - excused, excused);
+  }
   if (all.graded + all.needs_review > 0) {
     text += fmt::format("\nMean {}, median {}, out of {}", points_text(all.mean),
                         points_text(all.median), points_text(all.max_score));
@@ -65,6 +77,10 @@ std::string class_summary(const Graded& output) {
         counted(usage.calls, "call"), one_line(output.review->model), usage.prompt_tokens,
         usage.completion_tokens, output.run_id);
   }
+  text += "\nRun " + output.run_id;
+  if (all.needs_review > 0 || output.canvas)
+    text += fmt::format(". Next: homeroom {} {}", all.needs_review > 0 ? "review" : "post-grades",
+                        output.run_id.substr(0, 8));
   return text + (output.out ? "\nOpen " + (fs::path{*output.out} / "index.html").string()
                             : "\nAdd --out DIR for grades.csv and a page for each student.");
 }
@@ -89,6 +105,22 @@ View present(const Graded& output) {
 
 }  // namespace
 
+std::optional<Instant> time_in(const std::optional<std::string>& typed) {
+  if (!typed) return std::nullopt;
+  if (const auto time = parse_typed_time(*typed)) return time;
+  throw Error{
+      Code::usage,
+      {fmt::format("\"{}\" is not a time", one_line(*typed)),
+       "Write it like 2027-01-15T23:59, in this machine's zone, or end it with Z or -05:00."}};
+}
+
+FieldNotes pull_notes() {
+  return {{"course_id", "The course to pull the submissions from", "ID"},
+          {"assignment_id", "The Canvas assignment to pull, or that grades.csv is for", "ID"},
+          {"as_of", "Pull each student's last attempt up to this time", "TIME"},
+          {"only", "Grade this submission alone", "ID"}};
+}
+
 FieldNotes with_background_notes(FieldNotes notes) {
   notes.insert(
       notes.end(),
@@ -105,7 +137,7 @@ grading::Teams teams_in(const std::optional<std::string>& file) {
 }
 
 void make_report_folder(const std::string& out, const std::string& submissions) {
-  if (is_inside(out, submissions)) {
+  if (!submissions.empty() && is_inside(out, submissions)) {
     throw Error{Code::usage,
                 {"--out is among the submissions, where the next run would take it for one",
                  "Name a folder outside them."}};
@@ -115,21 +147,29 @@ void make_report_folder(const std::string& out, const std::string& submissions) 
 
 Graded grade_and_report(Context& context, const GradeInput& input) {
   const std::int64_t jobs = input.jobs.value_or(available_cores());
-  if (input.spec.empty() || input.submissions.empty() || jobs < 1 || jobs > most_jobs) {
-    throw Error{
-        Code::usage,
-        {fmt::format("grade needs a spec, the submissions, and --jobs from 1 to {}", most_jobs),
-         "Run it as `homeroom grade SPEC SUBMISSIONS`."}};
+  if (input.spec.empty() || jobs < 1 || jobs > most_jobs) {
+    throw Error{Code::usage,
+                {fmt::format("grade needs a spec, and --jobs from 1 to {}", most_jobs),
+                 "Run it as `homeroom grade SPEC SUBMISSIONS`."}};
   }
   if (input.brief && !input.review)
     throw Error{Code::usage,
                 {"--brief is read by the agents alone", "Add --review, or leave it out."}};
+  staff::PullRequest pull{
+      {{{}, input.course_id, input.course}, input.assignment_id}, time_in(input.as_of), input.only};
+  if (Url::parse(input.submissions)) pull.choice.url = input.submissions;
+  const std::string submissions = pull.choice.url ? "" : input.submissions;
+  if (pull.as_of && !submissions.empty())
+    throw Error{Code::usage,
+                {"--as-of needs each attempt, which only Canvas has",
+                 "Leave out SUBMISSIONS, and name the assignment."}};
   std::optional<llm::Client> reviewer;
   if (input.review) reviewer.emplace(context.http(), context.model());
-  if (input.out) make_report_folder(*input.out, input.submissions);
-  Graded output{grading::grade_class({input.spec, input.submissions, static_cast<std::size_t>(jobs),
+  if (input.out) make_report_folder(*input.out, submissions);
+  Graded output{grading::grade_class({input.spec, submissions, static_cast<std::size_t>(jobs),
                                       !input.no_cache, reviewer ? &*reviewer : nullptr, input.brief,
-                                      input.earlier, teams_in(input.groups)},
+                                      input.earlier, teams_in(input.groups), input.only,
+                                      std::bind_front(staff::find_class, std::ref(context), pull)},
                                      context.settings(), context.database(), context.progress()),
                 input.out};
   if (input.assignment_id) output.canvas_assignment_id = input.assignment_id;
@@ -154,28 +194,33 @@ Operation grade() {
        .effect = Effect::writes,
        .summary = "Grade a class's submissions in a sandbox",
        .examples = {"homeroom grade lab3 submissions.zip --out results",
-                    "homeroom grade autograder.zip submissions --json",
+                    "homeroom grade lab3 --course-id 12 --assignment-id 345",
                     "homeroom grade problem.md submissions --review --out results"}},
       with_background_notes(
-          {{.name = "spec",
-            .help = "A folder with homeroom.toml, a Gradescope autograder, autograding.json, or a "
-                    "problem statement",
-            .placeholder = "SPEC",
-            .reach = Reach::local,
-            .positional = true},
-           {.name = "submissions",
-            .help = "Canvas's zip, or a folder with an entry for each student",
-            .placeholder = "SUBMISSIONS",
-            .reach = Reach::local,
-            .positional = true},
-           {"out", "Write grades.csv, a page for staff and one for each student here", "DIR",
-            Reach::local},
-           {"jobs", "How many to grade at once; one for each core by default", "N"},
-           {"assignment_id", "The Canvas assignment that grades.csv is for", "ID"},
-           {"review", "Send the code to a model, whose agents propose a score for each criterion"},
-           {"brief", "The assignment's text for --review, in place of the spec's", "FILE",
-            Reach::local},
-           {"no_cache", "Grade again even what has not changed, and ask the model again"}}),
+          FieldNotes{
+              {.name = "spec",
+               .help =
+                   "A folder with homeroom.toml, a Gradescope autograder, autograding.json, or a "
+                   "problem statement",
+               .placeholder = "SPEC",
+               .reach = Reach::local,
+               .positional = true},
+              {.name = "submissions",
+               .help = "Canvas's zip, or a folder with an entry for each student; without it, they "
+                       "are pulled",
+               .placeholder = "SUBMISSIONS",
+               .reach = Reach::local,
+               .positional = true},
+              {"out", "Write grades.csv, a page for staff and one for each student here", "DIR",
+               Reach::local},
+              {"jobs", "How many to grade at once; one for each core by default", "N"},
+              {"course", "The course's code, in place of its id", "CODE"},
+              {"review",
+               "Send the code to a model, whose agents propose a score for each criterion"},
+              {"brief", "The assignment's text for --review, in place of the spec's", "FILE",
+               Reach::local},
+              {"no_cache", "Grade again even what has not changed, and ask the model again"}} +
+          pull_notes()),
       grade_and_report, present);
 }
 

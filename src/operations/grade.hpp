@@ -20,15 +20,23 @@ struct GradeInput {
   std::optional<std::string> brief;
   std::vector<std::string> earlier;
   std::optional<std::string> groups;
+  std::optional<std::int64_t> course_id;
+  std::optional<std::string> course;
+  std::optional<std::string> as_of;
+  std::optional<std::string> only;
 };
 BOOST_DESCRIBE_STRUCT(GradeInput, (),
                       (spec, submissions, out, jobs, assignment_id, no_cache, review, brief,
-                       earlier, groups))
+                       earlier, groups, course_id, course, as_of, only))
 
 struct Graded : grading::Run {
   std::optional<std::string> out;
 };
 BOOST_DESCRIBE_STRUCT(Graded, (grading::Run), (out))
+
+// A time with no zone is this machine's.
+std::optional<Instant> time_in(const std::optional<std::string>& typed);
+FieldNotes pull_notes();
 
 // For `similarity` too.
 FieldNotes with_background_notes(FieldNotes notes);

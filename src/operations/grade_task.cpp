@@ -6,6 +6,7 @@
 #include "grading/spec/spec.hpp"
 #include "operations/grade.hpp"
 #include "operations/runs.hpp"
+#include "staff/pull.hpp"
 #include "workflow/remote_view.hpp"
 #include "workflow/uploads.hpp"
 
@@ -41,13 +42,20 @@ json::value run_grade_task(Context& context, tasks::Task& task) try {
   const BackgroundFiles background = write_background(context, input, scratch.path);
   grading::Run run = grading::grade_class(
       {.spec = spec,
-       .submissions =
-           workflow::write_upload(context, input.submissions_upload_id, scratch.path / "class"),
+       .submissions = input.submissions_upload_id
+                          ? workflow::write_upload(context, *input.submissions_upload_id,
+                                                   scratch.path / "class")
+                          : "",
        .jobs = static_cast<std::size_t>(available_cores()),
        .reuses_results = !input.no_cache,
        .reviewer = reviewer ? &*reviewer : nullptr,
        .earlier = background.earlier,
        .teams = teams_in(background.groups),
+       .only = input.only,
+       .find_in_canvas = std::bind_front(
+           staff::find_class, std::ref(context),
+           staff::PullRequest{
+               {{{}, input.course_id}, input.assignment_id}, time_in(input.as_of), input.only}),
        .task = &task,
        .before_grading = pay_once,
        .guest_time = context.identity().account

@@ -82,7 +82,7 @@ IngestResult run(Context& context, const IngestInput& input) {
   result.collection = materials.holder().collection;
   result.storage_path = context.searcher().folder().string();
   make_private_folder(*result.storage_path);
-  const auto loading =
+  [[maybe_unused]] const auto loading =
       in_background([&] { context.searcher().warm_up(search::Effort::whatever_it_takes); });
   if (input.from_modules)
     std::ranges::move(

@@ -2,8 +2,11 @@
 
 #include "accounts/allowance.hpp"
 #include "grading/ledger.hpp"
+#include "operations/call.hpp"
 #include "operations/declare.hpp"
+#include "operations/grade.hpp"
 #include "operations/queued.hpp"
+#include "staff/sharing.hpp"
 #include "workflow/credentials.hpp"
 #include "workflow/remote_view.hpp"
 #include "workflow/uploads.hpp"
@@ -39,7 +42,14 @@ ListedRun listed(const tasks::Record& task) {
 RunStatus start(Context& context, const RunInput& input) {
   accounts::require_trust(context);
   workflow::find_upload(context, input.spec_upload_id);
-  workflow::find_upload(context, input.submissions_upload_id);
+  if (input.submissions_upload_id) workflow::find_upload(context, *input.submissions_upload_id);
+  if (!input.submissions_upload_id && !(input.course_id && input.assignment_id))
+    throw BadInput{{{"missing", "submissions_upload_id",
+                     "It is required, or else course_id and assignment_id"}}};
+  if (time_in(input.as_of) && input.submissions_upload_id)
+    throw Error{Code::usage,
+                {"as_of needs each attempt, which only Canvas has",
+                 "Name the assignment instead of an upload."}};
   accounts::spend(context, Resource::programs, 0);
   if (input.review) {
     workflow::model_server(context.settings());
@@ -49,11 +59,9 @@ RunStatus start(Context& context, const RunInput& input) {
 }
 
 RunStatus get(Context& context, const RunChoice& input) {
-  RunStatus output{
-      listed(tasks::find_task(context.database(), context.owner(), Kind::grade, input.run_id))};
+  RunStatus output{listed(run_record(context, input.run_id))};
   if (output.status == tasks::Status::completed)
     output.result = grading::read_run(context.database(), context.owner(), output.run_id);
-  if (output.result && output.result->similarity) output.result->similarity->sources.reset();
   return output;
 }
 
@@ -61,6 +69,8 @@ Runs list(Context& context, const ListInput& input) {
   Runs output;
   std::ranges::transform(latest(context, Kind::grade, input), std::back_inserter(output.runs),
                          listed);
+  for (const auto& [owner, id] : staff::runs_shared_with(context))
+    output.runs.push_back(listed(tasks::find_task(context.database(), owner, Kind::grade, id)));
   return output;
 }
 
@@ -68,22 +78,28 @@ Runs list(Context& context, const ListInput& input) {
 
 FieldNotes with_class_upload_notes(FieldNotes notes) {
   notes.insert(notes.end(),
-               {required("submissions_upload_id",
-                         "Canvas's zip, or an archive with an entry for each student"),
-                {"earlier_upload_id", "An earlier term's submissions, to compare these with"},
+               {{"earlier_upload_id", "An earlier term's submissions, to compare these with"},
                 {"groups_upload_id",
                  "A CSV of ids and groups, whose members are not compared with each other"}});
   return notes;
 }
 
-FieldNote run_note() { return required("run_id", "The id that starting the run gave"); }
+FieldNote run_note() { return argument("run_id", "The id that starting the run gave", "RUN_ID"); }
+
+tasks::Record run_record(Context& context, const std::string& run_id) {
+  store::Owner owner = context.owner();
+  for (const auto& [its_owner, id] : staff::runs_shared_with(context)) {
+    if (id == run_id) owner = its_owner;
+  }
+  return tasks::find_task(context.database(), owner, Kind::grade, run_id);
+}
 
 grading::Run completed_run(Context& context, const RunChoice& choice) {
-  json::value run = to_json(grading::read_run(
-      context.database(), context.owner(),
-      tasks::find_task(context.database(), context.owner(), Kind::grade, choice.run_id).id));
-  workflow::hide_paths(run);
-  return from_json<grading::Run>(run);
+  grading::Run run = grading::read_run(context.database(), context.owner(), choice.run_id);
+  grading::read_similar_sources(context.database(), run);
+  json::value shown = to_json(run);
+  workflow::hide_paths(shown);
+  return from_json<grading::Run>(shown);
 }
 
 Operation start_run() {
@@ -99,7 +115,10 @@ Operation start_run() {
                     "homeroom.toml, autograding.json or a problem statement"),
            {"review", "Send the code to the server's model, whose agents propose scores"},
            {"no_cache", "Grade again even what has not changed"},
-           {"assignment_id", "The Canvas assignment that grades.csv is for"}}),
+           {"submissions_upload_id",
+            "Canvas's zip, or an archive with an entry for each student; without it, they are "
+            "pulled"}}) +
+          pull_notes(),
       start);
 }
 

@@ -16,7 +16,6 @@ struct BackgroundUploads {
   std::optional<std::string> groups_upload_id;
 };
 BOOST_DESCRIBE_STRUCT(BackgroundUploads, (), (earlier_upload_id, groups_upload_id))
-// With that of submissions_upload_id too.
 FieldNotes with_class_upload_notes(FieldNotes notes);
 
 struct BackgroundFiles {
@@ -28,16 +27,22 @@ BackgroundFiles write_background(Context& context, const BackgroundUploads& uplo
 
 struct RunInput : BackgroundUploads {
   std::string spec_upload_id;
-  std::string submissions_upload_id;
+  std::optional<std::string> submissions_upload_id;
+  std::optional<std::int64_t> course_id;
+  std::optional<std::string> as_of;
+  std::optional<std::string> only;
   bool review = false;
   bool no_cache = false;
   std::optional<std::int64_t> assignment_id;
 };
 BOOST_DESCRIBE_STRUCT(RunInput, (BackgroundUploads),
-                      (spec_upload_id, submissions_upload_id, review, no_cache, assignment_id))
+                      (spec_upload_id, submissions_upload_id, course_id, as_of, only, review,
+                       no_cache, assignment_id))
 
 json::value run_grade_task(Context& context, tasks::Task& task);
-// Throws unless the run is the caller's and has completed.
+// The caller's own, or one that is shared with them.
+tasks::Record run_record(Context& context, const std::string& run_id);
+// Throws unless it has completed.
 grading::Run completed_run(Context& context, const RunChoice& choice);
 
 }  // namespace homeroom::operations

@@ -73,7 +73,7 @@ Hits in_documents(Context& context, const SearchInput& input) {
 Hits in_modules(Context& context, const ModuleSearchInput& input) {
   using enum workflow::Freshness;
   const search::Query query = query_of(context, input, search::Shelf::modules);
-  const auto loading =
+  [[maybe_unused]] const auto loading =
       in_background([&] { context.searcher().warm_up(search::Effort::whatever_it_takes); });
   auto [materials, warnings] = workflow::read_modules(
       context, workflow::open_course(context, input), input.refresh ? now : within_ttl);

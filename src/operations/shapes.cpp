@@ -20,6 +20,27 @@ FieldNotes course_notes() {
           source_notes().front()};
 }
 
+FieldNotes work_notes() {
+  FieldNotes notes = course_notes();
+  notes.insert(notes.end(), {{"folder",
+                              "The workspace, this folder by default; or the assignment's address",
+                              "DIR",
+                              Reach::local,
+                              {},
+                              true},
+                             {.name = "assignment_id",
+                              .help = "The assignment's id",
+                              .placeholder = "ID",
+                              .required_remotely = true}});
+  return notes;
+}
+
+FieldNotes consent_notes() {
+  return {{"yes", "Do it; without this, it is only shown"},
+          {"digest", "The preview's. If what would be sent has changed since, nothing is", "",
+           Reach::remote}};
+}
+
 FieldNotes workspace_notes() {
   FieldNotes notes = course_notes();
   notes.insert(
@@ -73,8 +94,7 @@ AssignmentSummary summarize(const canvas::Assignment& assignment) {
           .name = assignment.name,
           .due_at = assignment.due_at,
           .workflow_state = own_state.empty() ? assignment.workflow_state : own_state,
-          .is_completed = !string_at(assignment.submission, "/submitted_at").empty() ||
-                          one_of(own_state, {"submitted", "graded", "pending_review"})};
+          .is_completed = assignment.is_handed_in()};
 }
 
 RequestEcho echo(const workflow::WorkspaceRequest& request, const Delegation& delegation,

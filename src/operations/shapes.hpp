@@ -12,6 +12,9 @@ namespace homeroom::operations {
 
 FieldNotes source_notes();
 FieldNotes course_notes();
+// For student::WorkChoice.
+FieldNotes work_notes();
+FieldNotes consent_notes();
 // For WorkspaceRequest and Delegation.
 FieldNotes workspace_notes();
 

@@ -177,7 +177,9 @@ std::vector<Operation> similarity_operations() {
                .effect = Effect::reads,
                .summary = "Find the uploaded submissions whose code is unusually alike"},
               with_class_upload_notes(
-                  {{"starter_upload_id", "The code that everyone was given, which is ignored"}}),
+                  {required("submissions_upload_id",
+                            "Canvas's zip, or an archive with an entry for each student"),
+                   {"starter_upload_id", "The code that everyone was given, which is ignored"}}),
               compare_uploads)};
 }
 

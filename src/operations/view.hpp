@@ -35,6 +35,8 @@ struct View {
   std::vector<Entry> entries;  // in place of rows
   std::string closing;         // a total, or what to do next
   std::vector<std::string> warnings;
+  std::string question;  // for a preview: what to ask before it is carried out
+  std::string document;  // printed as it is, in place of rows
   bool failed = false;
   bool is_json = false;  // the result is a document, and is shown as it is
   // For a result with more than its value holds.

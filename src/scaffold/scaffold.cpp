@@ -65,7 +65,7 @@ Scaffold add_scaffold(const Order& order, FileSet& files) {
       commands += render_template(fmt::format("scaffolds/{}/commands.md", *folder), sources.facts);
     values["commands"] = commands;
     values["has_working_code"] =
-        folder && !(sources.domain == Domain::maze_search && order.stubs_only);
+        folder && (sources.domain != Domain::maze_search || !order.stubs_only);
     scaffold.domain = sources.domain;
     const std::string workflow = render_template(language->asset("workflow.yml"), sources.facts);
     if (!trim(workflow).empty()) scaffold.test_workflow = workflow;

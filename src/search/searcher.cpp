@@ -120,7 +120,7 @@ Results Searcher::search(Materials& materials, const Query& query, Effort effort
     course->index.reset();
     for (const char* ending : {"", "-wal", "-shm"}) fs::remove(course->file.string() + ending);
   } catch (const std::out_of_range&) {
-    // Another process removed a passage while we read it.
+    return attempt();  // Another process removed a passage while we read it.
   }
   return attempt();
 }

@@ -144,7 +144,7 @@ class Socket final : public AgentSocket,
     object_timer_.cancel();
     pulse_.cancel();
     error_code ignored;
-    stream_.next_layer().next_layer().close(ignored);
+    std::ignore = stream_.next_layer().next_layer().close(ignored);
     stream_.next_layer().release();
   }
 

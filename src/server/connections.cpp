@@ -6,7 +6,7 @@ namespace homeroom::server {
 
 void Connection::close() {
   boost::system::error_code ignored;
-  socket.close(ignored);
+  std::ignore = socket.close(ignored);
   is_waiting = false;
 }
 

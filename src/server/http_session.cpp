@@ -51,7 +51,8 @@ class BodyRoom {
       : taken_{taken}, user_{user} {}
   BodyRoom(const BodyRoom&) = delete;
   ~BodyRoom() {
-    if ((taken_[user_] -= size_) == 0) taken_.erase(user_);
+    taken_[user_] -= size_;
+    if (taken_[user_] == 0) taken_.erase(user_);
   }
 
   bool grow_to(std::size_t size) {

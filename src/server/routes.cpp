@@ -98,7 +98,7 @@ const std::vector<Route>& all_routes() {
     for (const auto& operation : operations::all_operations()) {
       if (operation.route) all.push_back(route_of(operation));
     }
-    for (const auto more : {run_routes, login_routes})
+    for (const auto more : {file_routes, login_routes})
       std::ranges::move(more(), std::back_inserter(all));
     all.insert(all.end(),
                {{plain<json::value>("mcp", {"POST", "/mcp"}, Caller::user,

@@ -37,6 +37,6 @@ const std::vector<Route>& all_routes();
 
 Response login_is_off();
 std::vector<Route> login_routes();
-std::vector<Route> run_routes();
+std::vector<Route> file_routes();
 
 }  // namespace homeroom::server

@@ -93,15 +93,17 @@ std::string Content::code_digest() const {
   return sha256_hex(hashes);
 }
 
-Reading read_assignment(Context& context, const WorkspaceRequest& request) {
+Reading read_assignment(Context& context, const WorkspaceRequest& request,
+                        CourseContext course_context) {
   const auto language = chosen_language(request.language);
   [[maybe_unused]] const auto preparing = in_background(prepare_routing);
   std::unique_ptr<ContextReader> context_reader;
   const auto read_modules = [&](const OpenCourse& course) {
-    context_reader = std::make_unique<ContextReader>(context, course);
+    if (course_context == CourseContext::sought)
+      context_reader = std::make_unique<ContextReader>(context, course);
   };
   Reading reading{.selection = select_assignment(context, request, read_modules),
-                  .stubs_only = request.stubs};
+                  .starter = request.stubs ? Starter::stubs : Starter::whole};
   canvas::Assignment& assignment = reading.selection.assignment;
   assignment.name =
       brief::without_secrets(one_line(assignment.name), own_tokens(context.settings()));
@@ -139,6 +141,7 @@ Content prepare_content(Context& context, const Reading& reading, Quoting quotin
   const bool is_coding = reading.route.assignment_type == AssignmentType::coding;
   Content content{.route = reading.route,
                   .title = selection.assignment.name,
+                  .edition = edition_of(selection.assignment),
                   .due = due_text(selection.assignment, selection.user.time_zone)};
   for (const char* ours : {"ASSIGNMENT.md", "COURSE_CONTEXT.md",
                            is_coding ? "README.md" : "draft.md", manifest_name}) {
@@ -164,6 +167,7 @@ Content prepare_content(Context& context, const Reading& reading, Quoting quotin
       content.warnings.push_back(brief::without_secrets(warning, tokens));
   }
   remove_secrets_from_files(content, tokens);
+  content.linked_files = content.files.paths();
   content.page = page_for(reading, brief);
   brief::remove_secrets(content.page, tokens);
   if (reading.context.valid()) add_context(reading.context.get(), quoting, tokens, content);
@@ -177,19 +181,23 @@ Content prepare_content(Context& context, const Reading& reading, Quoting quotin
                                                      : detect_language(evidence);
     content.route.language = verdict.language;
     content.language_reasons = std::move(verdict.reasons);
-    auto made = scaffold::add_scaffold(
-        {content.title, content.due, verdict.language, brief, linked.has_starter_archive,
-         reading.stubs_only, mazes.paths, !content.context.empty()},
-        content.files);
+    auto made = reading.starter == Starter::none
+                    ? scaffold::Scaffold{}
+                    : scaffold::add_scaffold(
+                          {content.title, content.due, verdict.language, brief,
+                           linked.has_starter_archive, reading.starter == Starter::stubs,
+                           mazes.paths, !content.context.empty() || reading.has_context_already},
+                          content.files);
     content.domain = made.domain;
     content.test_workflow = std::move(made.test_workflow);
-  } else {
+  } else if (reading.starter != Starter::none) {
     content.files.put("draft.md", {brief::to_markdown({brief::heading(1, content.title)})});
   }
   if (!content.context.empty())
     content.files.put("COURSE_CONTEXT.md", {brief::to_markdown(content.context_blocks)});
   content.files.put("ASSIGNMENT.md", {brief::to_markdown(content.page)});
-  content.files.put(manifest_name, {write_manifest(selection, content.route, content.files)});
+  content.files.put(manifest_name,
+                    {write_manifest(selection, content.route, reading.starter, content.files)});
   return content;
 }
 

@@ -8,6 +8,7 @@
 #include "brief/document.hpp"
 #include "scaffold/project.hpp"
 #include "workflow/course_context.hpp"
+#include "workflow/edition.hpp"
 #include "workflow/workspace.hpp"
 
 namespace homeroom::workflow {
@@ -19,19 +20,24 @@ struct Reading {
   Evidence evidence;
   TypeVerdict verdict;
   Route route;  // with a language only if the user chose one
-  bool stubs_only = false;
+  Starter starter = Starter::whole;
+  bool has_context_already = false;  // in the workspace that is being brought up to date
   std::shared_future<ContextReader::Found> context;  // not valid for a brief from a file
 };
-Reading read_assignment(Context& context, const WorkspaceRequest& request);
+enum class CourseContext { sought, left_out };
+Reading read_assignment(Context& context, const WorkspaceRequest& request,
+                        CourseContext course_context = CourseContext::sought);
 
 struct Content {
   Route route;
   std::string title;
+  Edition edition;
   std::string due;  // empty if it has no date
   std::vector<std::string> language_reasons;
   scaffold::Domain domain = scaffold::Domain::writing;
   // For Notion these are the linked files alone.
   FileSet files;
+  std::vector<std::string> linked_files;  // the paths of those that came from the course
   std::optional<std::string> test_workflow;
   brief::Blocks page;  // for Notion
   std::vector<CourseHit> context;

@@ -128,6 +128,11 @@ void warn_of_unused_choices(const CreateRequest& request, const Route& wanted,
 
 }  // namespace
 
+std::string lease_subject(canvas::Id course_id, canvas::Id assignment_id,
+                          const std::string& destination) {
+  return fmt::format("workspace {} {} {}", course_id, assignment_id, destination);
+}
+
 Workspace create_workspace(Context& context, const CreateRequest& request, const Reading& reading,
                            const std::optional<std::string>& task_id) {
   const Selection& selection = reading.selection;
@@ -136,8 +141,8 @@ Workspace create_workspace(Context& context, const CreateRequest& request, const
   const store::Owner owner =
       store::find_or_add_owner(database, selection.source->origin(), selection.user.id);
 
-  const auto subject = fmt::format("workspace {} {} {}", selection.course_id,
-                                   selection.assignment.id, destination->key());
+  const auto subject =
+      lease_subject(selection.course_id, selection.assignment.id, destination->key());
   tasks::Lease lease{database, owner, subject, context.progress()};
   Workspace workspace =
       Maker{context, request, reading, *destination, owner, lease, task_id}.make();

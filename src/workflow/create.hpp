@@ -10,4 +10,8 @@ namespace homeroom::workflow {
 Workspace create_workspace(Context& context, const CreateRequest& request, const Reading& reading,
                            const std::optional<std::string>& task_id);
 
+// Held by whatever writes to a workspace.
+std::string lease_subject(canvas::Id course_id, canvas::Id assignment_id,
+                          const std::string& destination);
+
 }  // namespace homeroom::workflow

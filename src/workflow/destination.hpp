@@ -7,8 +7,19 @@
 #include <vector>
 
 #include "workflow/content.hpp"
+#include "workflow/manifest.hpp"
 
 namespace homeroom::workflow {
+
+// What was written to a Notion page, which has no manifest of its own.
+struct PageRecord {
+  Edition edition;
+  std::vector<std::string> blocks;  // digests of the brief's
+  std::vector<ManifestFile> files;
+};
+BOOST_DESCRIBE_STRUCT(PageRecord, (), (edition, blocks, files))
+std::string digest_of_block(const json::value& block);
+PageRecord page_record_of(const Content& content, const json::array& brief);
 
 struct Workspace {
   Artifact artifact;
@@ -18,9 +29,10 @@ struct Workspace {
   std::vector<std::string> warnings;
   std::vector<CourseHit> context;
   std::string code_digest;  // of what was delivered; empty if another machine did that
+  Omittable<PageRecord> page;
 };
 BOOST_DESCRIBE_STRUCT(Workspace, (),
-                      (artifact, route, files, reused, warnings, context, code_digest))
+                      (artifact, route, files, reused, warnings, context, code_digest, page))
 
 // What a destination knows of earlier attempts at one workspace.
 struct Attempt {
@@ -55,6 +67,11 @@ std::unique_ptr<Destination> notion_destination(Context& context);
 std::unique_ptr<Destination> folder_destination(Context& context, const CreateRequest& request,
                                                 const Selection& selection);
 
+std::string folder_key(const std::filesystem::path& folder);
+Artifact folder_artifact(const std::filesystem::path& folder);
+
+constexpr char footer_words[] = "Set up by Homeroom, reference ";
+constexpr char draft_heading[] = "Draft";
 constexpr char test_workflow_path[] = ".github/workflows/tests.yml";
 
 }  // namespace homeroom::workflow

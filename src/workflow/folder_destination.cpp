@@ -52,10 +52,10 @@ class FolderDestination final : public Destination {
         folder_{absolute_folder(*request.to)},
         wants_new_{request.new_} {}
 
-  std::string key() const override { return "folder " + percent_encode(folder_.string(), "/"); }
+  std::string key() const override { return folder_key(folder_); }
 
   std::optional<Artifact> locate(const std::string& /*place*/) override {
-    return own_manifest(folder_) ? std::optional{artifact()} : std::nullopt;
+    return own_manifest(folder_) ? std::optional{folder_artifact(folder_)} : std::nullopt;
   }
 
   Workspace deliver(const Content& content, const Attempt& attempt) override {
@@ -69,7 +69,7 @@ class FolderDestination final : public Destination {
     attempt.remember(key());
 
     const Manifest manifest = read_manifest(folder_).value();
-    Workspace workspace{.artifact = artifact(),
+    Workspace workspace{.artifact = folder_artifact(folder_),
                         .route = manifest.route,
                         .files = {manifest_name},
                         .reused = reused};
@@ -79,12 +79,6 @@ class FolderDestination final : public Destination {
   }
 
  private:
-  Artifact artifact() const {
-    return {.kind = "folder",
-            .url = "file://" + percent_encode(folder_.string(), "/"),
-            .path = folder_.string()};
-  }
-
   [[noreturn]] void refuse(const std::string& state) const {
     throw Error{Code::conflict,
                 {fmt::format("{} {}", folder_.string(), state),
@@ -151,6 +145,16 @@ class FolderDestination final : public Destination {
 };
 
 }  // namespace
+
+std::string folder_key(const fs::path& folder) {
+  return "folder " + percent_encode(folder.string(), "/");
+}
+
+Artifact folder_artifact(const fs::path& folder) {
+  return {.kind = "folder",
+          .url = "file://" + percent_encode(folder.string(), "/"),
+          .path = folder.string()};
+}
 
 std::unique_ptr<Destination> folder_destination(Context& context, const CreateRequest& request,
                                                 const Selection& selection) {

@@ -4,6 +4,7 @@
 #include "base/crypto.hpp"
 #include "base/error.hpp"
 #include "base/files.hpp"
+#include "base/text.hpp"
 
 namespace homeroom::workflow {
 
@@ -12,28 +13,44 @@ bool Manifest::is_for(const Selection& selection) const {
          assignment_id == selection.assignment.id;
 }
 
-std::string write_manifest(const Selection& selection, const Route& route, const FileSet& files) {
+std::string write_manifest(const Selection& selection, const Route& route, Starter starter,
+                           const FileSet& files) {
   Manifest manifest{.canvas_origin = selection.source->origin(),
                     .course_id = selection.course_id,
                     .assignment_id = selection.assignment.id,
                     .title = selection.assignment.name,
-                    .route = route};
+                    .route = route,
+                    .edition = edition_of(selection.assignment),
+                    .starter = starter};
   for (const auto& [path, file] : files.files())
     manifest.files.push_back({path, sha256_hex(file.bytes)});
   return pretty_json(to_json(manifest));
 }
 
+std::string Manifest::digest_of(const std::string& path) const {
+  const auto found = std::ranges::find(files, path, &ManifestFile::path);
+  return found != files.end() ? found->sha256 : "";
+}
+
+bool Manifest::is_untouched(const std::string& path, std::string_view bytes) const {
+  // git on Windows changes line ends by itself.
+  const std::string written = digest_of(path);
+  return !written.empty() &&
+         (written == sha256_hex(bytes) || written == sha256_hex(replace_all(bytes, "\r\n", "\n")));
+}
+
+Manifest parse_manifest(const std::string& name, std::string_view bytes) try {
+  return from_json<Manifest>(parse_json(text_of_file(name, bytes)).value_or(nullptr));
+} catch (const Error& error) {
+  throw Error{Code::invalid_input,
+              {name + " is damaged: " + error.what(),
+               "Restore it from git or a backup, or choose another folder."}};
+}
+
 std::optional<Manifest> read_manifest(const fs::path& folder) {
   const fs::path file = folder / manifest_name;
   if (!fs::exists(file)) return std::nullopt;
-  try {
-    return from_json<Manifest>(
-        parse_json(read_text_file(file, limits::reply_bytes)).value_or(nullptr));
-  } catch (const Error& error) {
-    throw Error{Code::invalid_input,
-                {file.string() + " is damaged: " + error.what(),
-                 "Restore it from git or a backup, or choose another folder."}};
-  }
+  return parse_manifest(file.string(), read_file(file, limits::reply_bytes));
 }
 
 }  // namespace homeroom::workflow

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/file_set.hpp"
+#include "workflow/edition.hpp"
 #include "workflow/workspace.hpp"
 
 namespace homeroom::workflow {
@@ -25,13 +26,21 @@ struct Manifest {
   std::string title;
   Route route;
   std::vector<ManifestFile> files;
+  Omittable<Edition> edition;
+  Starter starter = Starter::whole;
 
   bool is_for(const Selection& selection) const;
+  // Empty if we did not write that file.
+  std::string digest_of(const std::string& path) const;
+  bool is_untouched(const std::string& path, std::string_view bytes) const;
 };
 BOOST_DESCRIBE_STRUCT(Manifest, (),
-                      (format, canvas_origin, course_id, assignment_id, title, route, files))
+                      (format, canvas_origin, course_id, assignment_id, title, route, starter,
+                       edition, files))
 
-std::string write_manifest(const Selection& selection, const Route& route, const FileSet& files);
+std::string write_manifest(const Selection& selection, const Route& route, Starter starter,
+                           const FileSet& files);
+Manifest parse_manifest(const std::string& name, std::string_view bytes);
 // Empty if the folder has none.
 std::optional<Manifest> read_manifest(const std::filesystem::path& folder);
 

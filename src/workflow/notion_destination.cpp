@@ -1,6 +1,7 @@
 #include <span>
 #include <thread>
 
+#include "base/crypto.hpp"
 #include "base/text.hpp"
 #include "services/notion/page_writer.hpp"
 #include "workflow/credentials.hpp"
@@ -10,7 +11,6 @@
 namespace homeroom::workflow {
 namespace {
 
-constexpr char footer_words[] = "Set up by Homeroom, reference ";
 constexpr char creating[] = "creating";  // the place while a page may or may not exist
 constexpr std::size_t longest_title = 2000;
 constexpr int most_attempts = 4;
@@ -59,7 +59,11 @@ class PageJob {
       if (!has_text(present_, footer_))
         notion::finish_blocks(client_, page->id, blocks(), present_);
     }
-    return {artifact_of(*page), content_.route, files_.names, reused, files_.warnings};
+    Workspace workspace{artifact_of(*page), content_.route, files_.names, reused, files_.warnings};
+    if (!reused)
+      workspace.page =
+          page_record_of(content_, json::array(blocks_.begin(), blocks_.begin() + brief_blocks_));
+    return workspace;
   }
 
  private:
@@ -96,7 +100,7 @@ class PageJob {
     files_ = upload_files(client_, content_);
     brief::Blocks ending = content_.context_blocks;
     if (content_.route.notion_content_mode == NotionMode::structured) {
-      brief::append(ending, {brief::heading(2, "Draft"), brief::paragraph({})});
+      brief::append(ending, {brief::heading(2, draft_heading), brief::paragraph({})});
     }
     ending.push_back(brief::paragraph({brief::plain(footer_, brief::italic)}));
     json::array closing = brief::to_notion(ending, {});
@@ -155,6 +159,20 @@ class NotionDestination final : public Destination {
 };
 
 }  // namespace
+
+std::string digest_of_block(const json::value& block) {
+  std::string words = notion::fingerprint(block);
+  for (const json::value& child : notion::children_of(block)) words += digest_of_block(child);
+  return sha256_hex(words).substr(0, 16);
+}
+
+PageRecord page_record_of(const Content& content, const json::array& brief) {
+  PageRecord record{content.edition};
+  std::ranges::transform(brief, std::back_inserter(record.blocks), digest_of_block);
+  for (const auto& [path, file] : content.files.files())
+    record.files.push_back({path, sha256_hex(file.bytes)});
+  return record;
+}
 
 std::unique_ptr<Destination> notion_destination(Context& context) {
   return std::make_unique<NotionDestination>(context);

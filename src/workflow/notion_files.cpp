@@ -61,6 +61,7 @@ NotionFiles upload_files(notion::Client& client, const Content& content) {
   brief::for_each_span(page, [&](const brief::Span& span) { shown.insert(span.picture.file); });
   for (const Upload& upload : uploads) {
     result.names.push_back(upload.name);
+    result.ids[upload.path] = upload.id;
     if (shown.contains(upload.path) && upload.content_type.starts_with("image/")) {
       result.pictures[upload.path] = upload.id;
       continue;

@@ -10,6 +10,7 @@
 namespace homeroom::workflow {
 
 struct NotionFiles {
+  brief::Uploads ids;  // of all, by path
   brief::Uploads pictures;
   json::array blocks;  // a heading, then each file that is not shown as a picture
   std::vector<std::string> names;

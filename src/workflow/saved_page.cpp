@@ -37,9 +37,8 @@ std::vector<canvas::Criterion> read_rubric(const Node& page) {
     for (const Node& row : rubric.find_all(with_class("criterion"))) {
       if (row.has_class("blank")) continue;
       canvas::Criterion criterion{
-          read_rating(row, "description_title", "long_description", "display_criterion_points"),
-          text_of(row.find_class("criterion_id")),
-          {}};
+          read_rating(row, "description_title", "long_description", "display_criterion_points")};
+      criterion.id = text_of(row.find_class("criterion_id"));
       for (const Node& cell : row.find_all(with_class("rating"))) {
         criterion.ratings.push_back(
             read_rating(cell, "rating_description_value", "rating_long_description", "points"));

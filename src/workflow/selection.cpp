@@ -8,6 +8,7 @@
 #include "services/canvas/address.hpp"
 #include "services/canvas/export_source.hpp"
 #include "services/canvas/rest_source.hpp"
+#include "services/canvas/submissions.hpp"
 #include "workflow/brief_file.hpp"
 #include "workflow/credentials.hpp"
 
@@ -143,6 +144,22 @@ Selection select_assignment(Context& context, AssignmentChoice choice,
   selection.user = user.get();
   refuse_if_locked(selection.assignment, selection.user.time_zone);
   return selection;
+}
+
+CanvasAssignment open_assignment(Context& context, AssignmentChoice choice) {
+  if (choice.url) apply_url(context, choice);
+  if (!choice.assignment_id || choice.course_export || choice.brief) {
+    throw Error{Code::usage,
+                {"No assignment in Canvas was named",
+                 "Pass --course-id and --assignment-id; see `homeroom list-assignments`."}};
+  }
+  CanvasAssignment opened{open_course(context, choice)};
+  opened.assignment = opened.source->assignment(opened.course_id, *choice.assignment_id);
+  opened.assignment.name = one_line(opened.assignment.name);
+  opened.submissions = std::make_shared<canvas::Submissions>(
+      context.http(), endpoint_of(canvas_service(), context.settings()), opened.course_id,
+      *choice.assignment_id);
+  return opened;
 }
 
 const canvas::Assignment* next_assignment(const std::vector<canvas::Assignment>& assignments,

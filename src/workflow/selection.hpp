@@ -7,6 +7,10 @@
 #include "services/canvas/course_source.hpp"
 #include "workflow/context.hpp"
 
+namespace homeroom::canvas {
+class Submissions;
+}
+
 namespace homeroom::workflow {
 
 struct SourceChoice {
@@ -43,6 +47,13 @@ struct Selection : OpenCourse {
 // known, unless the brief is a file.
 Selection select_assignment(Context& context, AssignmentChoice choice,
                             const std::function<void(const OpenCourse&)>& on_course);
+
+// One assignment in Canvas itself, locked or not. It must be named: none is taken to be the next.
+struct CanvasAssignment : OpenCourse {
+  canvas::Assignment assignment;
+  std::shared_ptr<canvas::Submissions> submissions;
+};
+CanvasAssignment open_assignment(Context& context, AssignmentChoice choice);
 
 // The soonest that is due after `time`; if none is, the most recently created. Null if empty.
 const canvas::Assignment* next_assignment(const std::vector<canvas::Assignment>& assignments,

@@ -24,6 +24,10 @@ BOOST_DESCRIBE_ENUM(DestinationKind, github, notion, folder)
 enum class NotionMode { structured, text };
 BOOST_DESCRIBE_ENUM(NotionMode, structured, text)
 
+// How much starter code there is.
+enum class Starter { whole, stubs, none };
+BOOST_DESCRIBE_ENUM(Starter, whole, stubs, none)
+
 struct Route {
   AssignmentType assignment_type{};
   DestinationKind destination{};

@@ -37,7 +37,7 @@ TEST(Operations, RequireEachPartOfTheirRoute) {
 TEST(Operations, LetNoRemoteCallerNameAPath) {
   for (const Operation& operation : all_operations()) {
     const json::object properties = operation.input_schema().at("properties").as_object();
-    for (const char* local : {"to", "brief", "course_export", "url"}) {
+    for (const char* local : {"to", "brief", "course_export", "folder", "file", "create", "out"}) {
       EXPECT_FALSE(properties.contains(local)) << operation.name << ' ' << local;
     }
   }

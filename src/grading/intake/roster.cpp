@@ -105,6 +105,7 @@ std::optional<Roster> as_canvas_download(const std::vector<fs::path>& entries) {
         by_id.try_emplace(name->id, Handin{name->id, name->student, name->is_late, true, {}})
             .first->second;
     handin.uploads.push_back({name->file, entry});
+    if (!name->attachment.empty()) handin.attachment_ids.push_back(name->attachment);
     is_anonymous |= name->student.empty();
   }
   if (others.size() * 2 >= entries.size()) return std::nullopt;

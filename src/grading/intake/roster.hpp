@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "grading/result.hpp"
+
 namespace homeroom::grading {
 
 struct Handin {
@@ -17,11 +19,36 @@ struct Handin {
   bool is_late = false;
   bool is_from_canvas = false;
   std::vector<Upload> uploads;
+  std::vector<std::string> attachment_ids;
+
+  // Known only of what is pulled from Canvas.
+  struct Pulled {
+    std::string full_name;
+    std::optional<Instant> submitted_at;
+    std::int64_t seconds_late = 0;
+    CanvasStanding standing;
+    std::string group;
+    std::vector<std::string> flags;
+    std::optional<std::string> failure;  // to fetch the work
+  };
+  std::optional<Pulled> pulled;
 };
+
+struct Absent {
+  enum class Reason { missing, excused };
+  BOOST_DESCRIBE_NESTED_ENUM(Reason, missing, excused)
+
+  std::string id;
+  Omittable<std::string> name;
+  Reason reason{};
+};
+BOOST_DESCRIBE_STRUCT(Absent, (), (id, name, reason))
 
 struct Roster {
   std::vector<Handin> handins;  // in order of id
   bool has_canvas_ids = false;
+  std::vector<Absent> absent;
+  std::vector<std::string> other_names;  // of students with no hand-in of their own
 };
 
 // Numbers are in order of value.

@@ -118,7 +118,10 @@ class Unpacker {
 }  // namespace
 
 Submission unpack(const Handin& handin) {
+  if (handin.pulled && handin.pulled->failure)
+    throw Error{Code::unavailable, {*handin.pulled->failure, ""}};
   Unpacker unpacker;
+  if (handin.pulled) unpacker.submission.flags = handin.pulled->flags;
   unpacker.submission.is_from_canvas = handin.is_from_canvas;
   for (const auto& upload : handin.uploads) unpacker.add_upload(upload);
   return std::move(unpacker.submission);

@@ -10,6 +10,7 @@
 #include "base/template.hpp"
 #include "base/text.hpp"
 #include "base/url.hpp"
+#include "grading/report/feedback_text.hpp"
 #include "grading/report/html_text.hpp"
 #include "grading/report/similarity_pages.hpp"
 #include "grading/report/statistics.hpp"
@@ -114,6 +115,9 @@ json::array review_notes(const ReviewNotes& review) {
 }
 
 json::object values_for(const SubmissionResult& result, Reader reader) {
+  std::vector<std::string> notes = result.notes;
+  if (result.comment) notes.push_back(*result.comment);
+  for (const Adjustment& each : result.adjustments) notes.push_back(adjustment_text(each));
   const bool shows_score = result.score && (reader == Reader::staff || !result.withheld);
   return {{"student",
            html_text(result.name ? fmt::format("{} ({})", *result.name, result.id) : result.id)},
@@ -122,7 +126,7 @@ json::object values_for(const SubmissionResult& result, Reader reader) {
                                            : points_text(*result.score)},
           {name_of(result.status), true},
           {"withheld", result.withheld.has_value()},
-          {"notes", html_list(result.notes)},
+          {"notes", html_list(notes)},
           {"output", html_text(result.output.value_or(""))},
           {"criteria", criteria_html(result)},
           {"tests", tests_html(result, reader)}};

@@ -35,11 +35,13 @@ ClassNames::ClassNames(const Roster& roster, std::string_view staff_text) {
     for (std::size_t index = first; index < std::min(first + 3, words.size()); ++index)
       staff_words_.insert(run += folded(words[index]));
   }
-  for (const Handin& handin : roster.handins) {
-    for (const std::string& name : {run_together(handin.name), run_together(handin.id)}) {
-      // A short number is more likely a number, and a short word a word.
-      if (name.size() >= 5 && !is_staff_word(name)) names_.insert(name);
-    }
+  std::vector<std::string> spellings = roster.other_names;
+  for (const Handin& handin : roster.handins)
+    spellings.insert(spellings.end(), {handin.name, handin.id});
+  for (const std::string& each : spellings) {
+    const std::string name = run_together(each);
+    // A short number is more likely a number, and a short word a word.
+    if (name.size() >= 5 && !is_staff_word(name)) names_.insert(name);
   }
 }
 

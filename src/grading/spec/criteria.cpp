@@ -4,6 +4,7 @@
 
 #include "base/template.hpp"
 #include "base/text.hpp"
+#include "documents/document.hpp"
 #include "grading/spec/formats.hpp"
 #include "grading/spec/toml_table.hpp"
 
@@ -40,7 +41,8 @@ Criterion read_criterion(const TomlTable& table) {
   Criterion criterion{.name = one_line(*table.text("name")),
                       .description = table.text("description").value_or(""),
                       .levels = read_levels(table, points.value_or(most_points)),
-                      .is_manual = table.flag("manual").value_or(false)};
+                      .is_manual = table.flag("manual").value_or(false),
+                      .id = table.text("id").value_or("")};
   criterion.points = points.value_or(
       criterion.levels.empty() ? 1 : std::ranges::max(criterion.levels, {}, &Level::points).points);
   criterion.is_about_documentation =
@@ -66,21 +68,61 @@ DrawnCriteria read_criteria_file(const fs::path& file) {
   return {top.text("brief_digest").value_or(""), read_criteria(top)};
 }
 
-std::string criteria_file_text(const DrawnCriteria& drawn, const std::string& model) {
-  // One line of text is quoted in TOML as it is in JSON.
-  const auto quoted = [](std::string_view text) {
-    return compact_json(json::value(one_line(text)));
-  };
-  json::array criteria;
-  for (const Criterion& each : drawn.criteria) {
-    criteria.push_back({{"name", quoted(each.name)},
-                        {"description", quoted(each.description)},
-                        {"points", fmt::to_string(each.points)},
-                        {"documentation", fmt::to_string(each.is_about_documentation)}});
+// One line of text is quoted in TOML as it is in JSON.
+std::string toml_string(std::string_view line) { return compact_json(json::value(one_line(line))); }
+
+std::string criteria_text(const std::vector<Criterion>& criteria) {
+  std::string text;
+  for (const Criterion& each : criteria) {
+    text += fmt::format(
+        "\n[[criteria]]\nname = {}\ndescription = {}\npoints = {}\ndocumentation = {}\n",
+        toml_string(each.name), toml_string(each.description), each.points,
+        each.is_about_documentation);
+    if (!each.id.empty())
+      text += fmt::format("id = {}  # of its row in Canvas\n", toml_string(each.id));
+    if (each.levels.empty()) continue;
+    text += "levels = [\n";
+    for (const Level& level : each.levels)
+      text += fmt::format("  {{ points = {}, description = {} }},\n", level.points,
+                          toml_string(level.description));
+    text += "]\n";
   }
-  return render_template("review/criteria.toml.mustache", {{"model", one_line(model)},
-                                                           {"digest", drawn.brief_digest},
-                                                           {"criteria", std::move(criteria)}});
+  return text;
+}
+
+std::string criteria_file_text(const DrawnCriteria& drawn, const std::string& model) {
+  return render_template("review/criteria.toml.mustache",
+                         {{"model", one_line(model)}, {"digest", drawn.brief_digest}}) +
+         criteria_text(drawn.criteria);
+}
+
+std::vector<Criterion> criteria_of(const canvas::Assignment& assignment) {
+  // A long description is HTML.
+  const auto words = [](const std::string& html) {
+    std::string text;
+    for (const auto& section : documents::from_html(html).sections)
+      text += section.title + ' ' + join(section.paragraphs, " ") + ' ';
+    return one_line(text);
+  };
+  std::vector<Criterion> criteria;
+  for (const canvas::Criterion& row : assignment.rubric) {
+    if (row.ignore_for_scoring) continue;
+    Criterion criterion{one_line(row.description), std::max(0.0, row.points.value_or(0)),
+                        words(row.long_description)};
+    if (criterion.name.empty() ||
+        std::ranges::count(criteria, criterion.name, &Criterion::name) > 0)
+      criterion.name = one_line(fmt::format("{} (row {})", criterion.name, criteria.size() + 1));
+    criterion.id = row.id;
+    for (const canvas::Rating& rating :
+         row.criterion_use_range ? std::vector<canvas::Rating>{} : row.ratings) {
+      criterion.levels.push_back(
+          {std::clamp(rating.points.value_or(0), 0.0, criterion.points),
+           one_line(trim(rating.description + ": " + words(rating.long_description), ": "))});
+    }
+    criterion.is_about_documentation = sounds_like_documentation(criterion);
+    criteria.push_back(std::move(criterion));
+  }
+  return criteria;
 }
 
 }  // namespace homeroom::grading

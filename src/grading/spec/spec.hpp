@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "base/described.hpp"
 #include "base/file_set.hpp"
 #include "grading/compare.hpp"
 #include "grading/language.hpp"
@@ -66,9 +67,10 @@ struct Rule {
 };
 
 struct Level {
-  double points;
+  double points = 0;
   std::string description;
 };
+BOOST_DESCRIBE_STRUCT(Level, (), (points, description))
 
 struct Criterion {
   std::string name;
@@ -77,7 +79,9 @@ struct Criterion {
   std::vector<Level> levels;  // if any, the only scores that it can get
   bool is_manual = false;
   bool is_about_documentation = false;
+  std::string id;  // in Canvas's rubric
 };
+BOOST_DESCRIBE_STRUCT(Criterion, (), (name, points, description, levels, id))
 
 struct Part {
   std::string name;                    // empty when the spec has no other
@@ -116,6 +120,7 @@ struct Spec {
   std::filesystem::path path;
   std::string title;
   std::optional<std::int64_t> canvas_assignment_id;
+  std::optional<std::int64_t> canvas_course_id;
   std::vector<Part> parts;
   std::string digest;                          // of every byte that it was read from
   std::optional<std::filesystem::path> brief;  // for the parts that have none
@@ -125,12 +130,12 @@ struct Spec {
   std::filesystem::path prompts_folder() const;
 };
 
-// A folder or file in any of the formats in docs/spec.md.
 // Writes out the folder that an archive holds, somewhere in `scratch`, and says where.
 std::filesystem::path unpack_spec(const std::filesystem::path& archive,
                                   const std::filesystem::path& scratch);
 
 enum class SpecReach { anywhere, own_folder };
+// A folder or file in any of the formats in docs/spec.md.
 Spec load_spec(const std::filesystem::path& path, SpecReach reach = SpecReach::anywhere);
 
 }  // namespace homeroom::grading

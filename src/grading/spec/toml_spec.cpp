@@ -27,7 +27,8 @@ class PartReader {
 
   Part read() {
     top_.allow_only(
-        "title canvas_assignment_id language entry brief starter solution prelude files setup "
+        "title canvas_course_id canvas_assignment_id language entry brief starter solution prelude "
+        "files setup "
         "build run limits tests rules criteria",
         "the spec");
     part_.language = find_language(top_.text("language").value_or(""));
@@ -268,16 +269,17 @@ void read_toml_spec(const fs::path& file, SpecFiles& reader, Spec& spec) {
   const toml::table document = parse(file, reader);
   const TomlTable top{document, file.string()};
   spec.title = one_line(top.text("title").value_or(spec.title));
-  if (top.has("canvas_assignment_id")) {
-    spec.canvas_assignment_id = document["canvas_assignment_id"].value_exact<std::int64_t>();
-    if (!spec.canvas_assignment_id)
-      top.fail("canvas_assignment_id", "the id must be a whole number",
-               "Copy it from the assignment's address.");
+  for (const auto& [key, id] : {std::pair{"canvas_course_id", &spec.canvas_course_id},
+                                {"canvas_assignment_id", &spec.canvas_assignment_id}}) {
+    *id = document[key].value_exact<std::int64_t>();
+    if (top.has(key) && !*id)
+      top.fail(key, "the id must be a whole number", "Copy it from the assignment's address.");
   }
   if (!top.has("parts"))
     return spec.parts.push_back(PartReader{top, file.parent_path(), reader}.read());
 
-  top.allow_only("title canvas_assignment_id language brief parts", "a spec of several parts");
+  top.allow_only("title canvas_course_id canvas_assignment_id language brief parts",
+                 "a spec of several parts");
   if (top.has("brief"))
     spec.brief = within_bounds(top, "brief", file.parent_path() / *top.text("brief"), reader);
   for (const auto& name : top.texts("parts")) {

@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/pattern.hpp"
+#include "base/text.hpp"
 
 namespace homeroom::canvas {
 namespace {
@@ -52,6 +53,16 @@ Error refusal(const http::Response& response, const Url& site, const Subject& su
   return {Code::unavailable,
           {fmt::format("{} answered {} when asked for {}", host, response.status, subject.name),
            "Canvas may be down. Run the same command again later."}};
+}
+
+// Canvas has many shapes of error, so this takes all the text in one.
+std::string words_in(const json::value& value) {
+  std::string words = string_at(value, "");
+  for (const json::value& item : array_at(value, "")) words += ' ' + words_in(item);
+  if (const auto* fields = value.if_object()) {
+    for (const auto& field : *fields) words += ' ' + words_in(field.value());
+  }
+  return words;
 }
 
 std::optional<std::string> next_page(const http::Response& response) {
@@ -103,9 +114,50 @@ json::array Api::get_all_pages(const std::string& path, const Subject& subject) 
   return all;
 }
 
-http::Response Api::download(const std::string& url, std::size_t most_bytes,
-                             const Subject& subject) {
-  return send({.url = url, .most_bytes = most_bytes}, subject);
+std::string Api::download(const std::string& url, const std::string& name, std::size_t size,
+                          const Subject& subject) {
+  // The slack lets a sign-in page arrive, so that it can be named for what it is.
+  http::Response response = send({.url = url, .most_bytes = size + limits::megabyte}, subject);
+  if (response.body.size() == size) return std::move(response.body);
+  if (response.header("content-type").value_or("").contains("html")) {
+    throw Error{Code::forbidden,
+                {"Canvas sent a sign-in page in its place", "Download it in your browser."}};
+  }
+  throw Error{
+      Code::unavailable,
+      {fmt::format("Canvas sent {} bytes of {}, which has {}", response.body.size(), name, size),
+       "Run the same command again."}};
+}
+
+json::value Api::follow(const std::string& url, const Subject& subject) {
+  return parse(send({.url = url}, subject), json::kind::object);
+}
+
+http::Response Api::write(http::Request request, const Subject& subject) {
+  request.url.insert(0, site().text);
+  request.safe_to_repeat = false;
+  request.deferral = wait_when_throttled;
+  http::Response response = http_.send(endpoint_, request);
+  if (response.status < 400) return response;
+  if (response.status >= 500 || is_throttled(response) || response.header("www-authenticate"))
+    throw refusal(response, site(), {"leave to " + subject.name, subject.remedy});
+  throw Error{
+      Code::forbidden,
+      {fmt::format("Canvas refused to {} ({} {})", subject.name, response.status,
+                   shorten(one_line(words_in(parse_json(response.body).value_or(nullptr))), 300)),
+       subject.remedy}};
+}
+
+http::Response Api::upload(const std::string& url, Form fields, http::Upload file) {
+  const auto place = Url::parse(url);
+  if (!place || (place->is_loopback() && !site().is_loopback()))
+    throw Error{Code::unavailable,
+                {"Canvas gave no safe address to upload to", "Hand it in from your browser."}};
+  return http_.send({*place}, {.method = "POST",
+                               .url = url,
+                               .form = std::move(fields),
+                               .upload = std::move(file),
+                               .safe_to_repeat = false});
 }
 
 }  // namespace homeroom::canvas

@@ -163,7 +163,8 @@ class Reader {
     const Node rubric = root("course_settings/rubrics.xml")
                             .find_child_by_attribute("rubric", "identifier", identifier.c_str());
     for (const Node node : rubric.child("criteria").children("criterion")) {
-      Criterion criterion{read_rating(node), text_of(node, "criterion_id"), {}};
+      Criterion criterion{read_rating(node)};
+      criterion.id = text_of(node, "criterion_id");
       for (const Node rating : node.child("ratings").children("rating")) {
         criterion.ratings.push_back(read_rating(rating));
       }

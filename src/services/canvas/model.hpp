@@ -1,5 +1,6 @@
 // What Canvas holds, under the names that its API uses.
 #pragma once
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -32,16 +33,38 @@ struct Rating {
   std::string description;
   std::string long_description;
   std::optional<double> points;
+  std::string id;
 };
-BOOST_DESCRIBE_STRUCT(Rating, (), (description, long_description, points))
+BOOST_DESCRIBE_STRUCT(Rating, (), (description, long_description, points, id))
 
 struct Criterion : Rating {
-  std::string id;
   std::vector<Rating> ratings;
+  bool ignore_for_scoring = false;
+  bool criterion_use_range = false;
 };
-BOOST_DESCRIBE_STRUCT(Criterion, (Rating), (id, ratings))
+BOOST_DESCRIBE_STRUCT(Criterion, (Rating), (ratings, ignore_for_scoring, criterion_use_range))
 
-struct Assignment {
+struct GradingRules {
+  std::string grading_type = "points";
+  std::int64_t allowed_attempts = -1;  // which means any number
+  bool use_rubric_for_grading = false;
+  std::optional<Id> group_category_id;
+  bool grade_group_students_individually = false;
+  bool anonymous_grading = false;
+  bool moderated_grading = false;
+  bool grades_published = false;
+  bool in_closed_grading_period = false;
+  bool post_manually = false;
+  bool published = true;
+
+  bool grades_groups() const { return group_category_id && !grade_group_students_individually; }
+};
+BOOST_DESCRIBE_STRUCT(GradingRules, (),
+                      (grading_type, allowed_attempts, use_rubric_for_grading, group_category_id,
+                       grade_group_students_individually, anonymous_grading, moderated_grading,
+                       grades_published, in_closed_grading_period, post_manually, published))
+
+struct Assignment : GradingRules {
   Id id = 0;
   std::string name;
   std::optional<std::string> description;  // HTML
@@ -61,8 +84,15 @@ struct Assignment {
   json::value lock_info;
   bool has_submitted_submissions = false;  // by anyone in the class
   json::value submission;                  // the caller's own
+
+  bool takes(std::string_view type) const { return std::ranges::count(submission_types, type) > 0; }
+  bool is_handed_in() const {
+    const std::string state = string_at(submission, "/workflow_state");
+    return !string_at(submission, "/submitted_at").empty() || state == "submitted" ||
+           state == "graded" || state == "pending_review";
+  }
 };
-BOOST_DESCRIBE_STRUCT(Assignment, (),
+BOOST_DESCRIBE_STRUCT(Assignment, (GradingRules),
                       (id, name, description, due_at, unlock_at, lock_at, created_at, updated_at,
                        workflow_state, points_possible, position, submission_types,
                        allowed_extensions, rubric, html_url, locked_for_user, lock_info,

@@ -11,11 +11,10 @@ using namespace std::chrono_literals;
 
 constexpr char token_path[] = "/login/oauth2/token";
 
-Grant ask_for_grant(http::Client& http, const DeveloperKey& key,
-                    std::map<std::string, std::string> form) {
-  form.insert({{"client_id", key.client_id},
-               {"client_secret", key.client_secret},
-               {"redirect_uri", key.redirect_url}});
+Grant ask_for_grant(http::Client& http, const DeveloperKey& key, Form form) {
+  form.insert(form.end(), {{"client_id", key.client_id},
+                           {"client_secret", key.client_secret},
+                           {"redirect_uri", key.redirect_url}});
   const http::Response response = http.send({key.site}, {.method = "POST",
                                                          .url = key.site.origin + token_path,
                                                          .form = std::move(form),

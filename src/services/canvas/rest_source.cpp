@@ -13,18 +13,6 @@
 namespace homeroom::canvas {
 namespace {
 
-template <class T>
-T decode(const json::value& value) {
-  try {
-    return from_json<T>(value);
-  } catch (const Error& mismatch) {
-    throw Error{
-        Code::unavailable,
-        {fmt::format("Canvas sent something that Homeroom cannot read: {}", mismatch.what()),
-         "Try again. If it happens again, report it with this message."}};
-  }
-}
-
 Subject part_of_course(std::string_view part, Id course_id) {
   return {fmt::format("{} of course {}", part, course_id),
           "Check the ids with `homeroom list-courses` and `homeroom list-assignments`. The course "
@@ -147,18 +135,7 @@ class RestSource final : public CourseSource {
   }
 
   std::string download(const FileInfo& file) override {
-    // The slack lets a sign-in page arrive, so that it can be named for what it is.
-    http::Response response =
-        api_.download(file.address, file.size + limits::megabyte, linked_file());
-    if (response.body.size() == file.size) return std::move(response.body);
-    if (response.header("content-type").value_or("").contains("html")) {
-      throw Error{Code::forbidden,
-                  {"Canvas sent a sign-in page in its place", "Download it in your browser."}};
-    }
-    throw Error{Code::unavailable,
-                {fmt::format("Canvas sent {} bytes of {}, which has {}", response.body.size(),
-                             file.name, file.size),
-                 "Run the same command again."}};
+    return api_.download(file.address, file.name, file.size, linked_file());
   }
 
  private:

@@ -1,5 +1,6 @@
 #include "services/github/client.hpp"
 
+#include "base/pattern.hpp"
 #include "base/text.hpp"
 
 namespace homeroom::github {
@@ -20,6 +21,20 @@ Repository read_repository(const json::value& value) {
 
 bool Account::lacks_scope(std::string_view scope) const {
   return scopes && std::ranges::find(*scopes, scope) == scopes->end();
+}
+
+std::optional<Address> parse_address(const Api& api, std::string_view typed) {
+  static const Pattern address{
+      R"((?i)^(?:\w+://)?(?:[^@/]+@)?(?:www\.)?([^/:]+)(?::\d+)?[/:](\w[\w-]*/[\w.-]+?)(?:\.git)?(?:/(?:tree|commit|blob)/([^?#]+?)|/[^?#]*)?/?(?:[?#].*)?$)"};
+  const auto match = address.find(trim(typed));
+  const Url own = Url::parse(api.origin()).value();
+  if (!match || (*match)[2].ends_with("/..") || (*match)[2].ends_with("/.")) return std::nullopt;
+  const std::string host = ascii_lower((*match)[1]);
+  // A proxy on this computer stands for whichever GitHub it leads to.
+  if (host != own.host && "api." + host != own.host &&
+      !(own.is_loopback() && host.contains("github")))
+    return std::nullopt;
+  return Address{std::string{(*match)[2]}, percent_decode((*match)[3])};
 }
 
 Account account(Api& api) {

@@ -35,6 +35,14 @@ struct NewRepository {
   Visibility visibility;
 };
 
+// What people copy from a browser or from `git remote`.
+struct Address {
+  std::string full_name;
+  std::string ref;  // a branch or a commit, and perhaps a path after it; or empty
+};
+// Empty unless it is on the GitHub that `api` serves.
+std::optional<Address> parse_address(const Api& api, std::string_view typed);
+
 Account account(Api& api);
 // Empty if it is absent, or hidden from this token.
 std::optional<Repository> find_repository(Api& api, const std::string& full_name);

@@ -14,12 +14,6 @@ std::string git_path(const Repository& repository, const std::string& rest) {
   return "/repos/" + percent_encode(repository.full_name() + "/git/" + rest, "/");
 }
 
-std::string head_commit(Api& api, const Repository& repository) {
-  const Reply reply =
-      api.call("GET", git_path(repository, "ref/heads/" + repository.default_branch));
-  return string_at(expect_success(reply, "read the branch"), "/object/sha");
-}
-
 json::array tree_entries(Api& api, const Repository& repository,
                          const std::map<std::string, File>& files) {
   json::array entries;
@@ -48,8 +42,44 @@ json::array tree_entries(Api& api, const Repository& repository,
 
 bool is_workflow_path(std::string_view path) { return path.starts_with(".github/workflows/"); }
 
+std::string tip_of(Api& api, const Repository& repository, const std::string& branch) {
+  const Reply reply = api.call("GET", git_path(repository, "ref/heads/" + branch));
+  return string_at(expect_success(reply, "read the branch"), "/object/sha");
+}
+
+std::string read_blob(Api& api, const Repository& repository, const std::string& id) {
+  const json::value blob =
+      expect_success(api.call("GET", git_path(repository, "blobs/" + id)), "read a file");
+  return from_base64(string_at(blob, "/content")).value();
+}
+
+std::optional<Instant> find_commit(Api& api, const Repository& repository, const std::string& id) {
+  const Reply reply = api.call("GET", git_path(repository, "commits/" + id));
+  if (reply.status == 404 || reply.status == 422) return std::nullopt;
+  return parse_instant(string_at(expect_success(reply, "read the commit"), "/committer/date"))
+      .value_or(Instant{});
+}
+
+std::optional<std::string> last_commit_by(Api& api, const Repository& repository,
+                                          const std::string& tip, Instant time) {
+  if (find_commit(api, repository, tip) <= time) return tip;
+  const Reply reply =
+      api.call("GET", "/repos/" + percent_encode(repository.full_name(), "/") + "/commits?" +
+                          query_of({{"sha", tip}, {"until", rfc3339(time)}, {"per_page", "1"}}));
+  if (!reply.value.is_array()) expect_success(reply, "list the commits");
+  const std::string id = string_at(reply.value, "/0/sha");
+  return id.empty() ? std::nullopt : std::optional{id};
+}
+
+std::string download_archive(Api& api, const Repository& repository, const std::string& commit) {
+  Reply reply = api.call(
+      "GET", "/repos/" + percent_encode(repository.full_name() + "/tarball/" + commit, "/"));
+  if (!reply.ok()) expect_success(reply, "send the repository's files");
+  return std::move(reply.body);
+}
+
 Head read_head(Api& api, const Repository& repository) {
-  Head head{.commit = head_commit(api, repository)};
+  Head head{.commit = tip_of(api, repository, repository.default_branch)};
   const json::value commit = expect_success(
       api.call("GET", git_path(repository, "commits/" + head.commit)), "read the last commit");
   head.tree = string_at(commit, "/tree/sha");
@@ -62,14 +92,16 @@ Head read_head(Api& api, const Repository& repository) {
                 {repository.full_name() + " holds more files than GitHub will list",
                  "Add --new to make a second workspace."}};
   }
-  for (const auto& entry : array_at(tree, "/tree")) head.paths.insert(string_at(entry, "/path"));
+  for (const auto& entry : array_at(tree, "/tree"))
+    head.paths[string_at(entry, "/path")] = string_at(entry, "/sha");
   return head;
 }
 
 Workflows commit_files(Api& api, const Repository& repository, const std::optional<Head>& head,
                        const std::map<std::string, File>& files, Workflows workflows,
                        const std::string& message) {
-  auto parent = in_background([&] { return head ? head->commit : head_commit(api, repository); });
+  auto parent = in_background(
+      [&] { return head ? head->commit : tip_of(api, repository, repository.default_branch); });
 
   const json::array entries = tree_entries(api, repository, files);
   const auto post_tree = [&] {

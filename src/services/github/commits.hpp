@@ -1,9 +1,9 @@
 // Many files in one commit, through GitHub's Git Data API.
 #pragma once
 #include <map>
-#include <set>
 #include <string>
 
+#include "base/clock.hpp"
 #include "base/file_set.hpp"
 #include "services/github/client.hpp"
 
@@ -14,9 +14,19 @@ struct Head {
   std::string commit;
   std::string tree;
   bool is_first_commit = false;
-  std::set<std::string> paths;
+  std::map<std::string, std::string> paths;  // to the id of each
 };
 Head read_head(Api& api, const Repository& repository);
+
+std::string read_blob(Api& api, const Repository& repository, const std::string& id);
+std::string tip_of(Api& api, const Repository& repository, const std::string& branch);
+// When it was committed. Empty if the repository lacks it.
+std::optional<Instant> find_commit(Api& api, const Repository& repository, const std::string& id);
+// Empty if there is none so old. A commit's date is whatever its author's computer said.
+std::optional<std::string> last_commit_by(Api& api, const Repository& repository,
+                                          const std::string& tip, Instant time);
+// As .tar.gz.
+std::string download_archive(Api& api, const Repository& repository, const std::string& commit);
 
 enum class Workflows { include, leave_out };
 bool is_workflow_path(std::string_view path);

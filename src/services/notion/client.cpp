@@ -136,19 +136,25 @@ json::array Client::children(const std::string& block_id) {
                "Set NOTION_PARENT_PAGE_ID to a shorter page."}};
 }
 
-std::string Client::append(const std::string& block_id, json::array blocks) {
+std::string Client::append(const std::string& block_id, json::array blocks,
+                           const std::string& after) {
   const std::size_t count = blocks.size();
-  const json::value reply =
-      send({.method = "PATCH",
-            .url = "/blocks/" + block_id + "/children",
-            .json_body = compact_json(json::object{{"children", std::move(blocks)}}),
-            .safe_to_repeat = false});
+  json::object body{{"children", std::move(blocks)}};
+  if (!after.empty()) body["after"] = after;
+  const json::value reply = send({.method = "PATCH",
+                                  .url = "/blocks/" + block_id + "/children",
+                                  .json_body = compact_json(body),
+                                  .safe_to_repeat = false});
   const json::array& added = array_at(reply, "/results");
   if (added.size() < count) {
     throw InDoubt{Code::unavailable,
                   {"Notion did not confirm every block", "Run the same command again."}};
   }
-  return string_at(added.back(), "/id");
+  return string_at(added[count - 1], "/id");
+}
+
+void Client::remove(const std::string& block_id) {
+  send({.method = "DELETE", .url = "/blocks/" + block_id, .safe_to_repeat = false});
 }
 
 std::string Client::upload(const std::string& name, const std::string& content_type,

@@ -38,8 +38,11 @@ class Client {
   std::optional<Page> find_page(const std::string& id);
   Page create_page(const std::string& parent_id, const std::string& title, json::array blocks);
   json::array children(const std::string& block_id);
-  // Returns the id of the last block added.
-  std::string append(const std::string& block_id, json::array blocks);
+  // At the end, unless `after` names a child. Returns the id of the last block added.
+  std::string append(const std::string& block_id, json::array blocks,
+                     const std::string& after = "");
+  // To the trash.
+  void remove(const std::string& block_id);
   // Returns an id for blocks to refer to within the hour.
   std::string upload(const std::string& name, const std::string& content_type,
                      std::string_view bytes);

@@ -10,10 +10,6 @@ constexpr std::size_t most_in_request = 1000;
 constexpr std::size_t most_request_bytes = 450'000;  // of 500 KB, leaving room for the title
 constexpr int deepest_level = 3;
 
-const json::array& children_of(const json::value& block) {
-  return array_at(block, '/' + string_at(block, "/type") + "/children");
-}
-
 bool is_table(const json::value& block) { return string_at(block, "/type") == "table"; }
 
 // A table cannot be made without a row.
@@ -80,6 +76,19 @@ void append_words(std::string& words, const json::value& rich_text) {
 
 }  // namespace
 
+const json::array& children_of(const json::value& block) {
+  return array_at(block, '/' + string_at(block, "/type") + "/children");
+}
+
+json::value with_descendants(Client& client, json::value block) {
+  const std::string type = string_at(block, "/type");
+  if (value_at(block, "/has_children") != true || type.starts_with("child_")) return block;
+  json::array children = client.children(string_at(block, "/id"));
+  for (json::value& child : children) child = with_descendants(client, std::move(child));
+  block.at(type).as_object()["children"] = std::move(children);
+  return block;
+}
+
 std::string fingerprint(const json::value& block) {
   const std::string type = string_at(block, "/type");
   const json::value& body = value_at(block, '/' + type);
@@ -97,16 +106,18 @@ json::array opening_blocks(const json::array& wanted) {
   return std::move(batch.blocks);
 }
 
-void append_blocks(Client& client, const std::string& parent_id, const json::array& wanted,
-                   std::size_t from) {
+std::string append_blocks(Client& client, const std::string& parent_id, const json::array& wanted,
+                          std::size_t from, std::string after) {
   while (from < wanted.size()) {
     Batch batch = next_batch(wanted, from);
     from += batch.blocks.size();
-    const std::string last_id = client.append(parent_id, std::move(batch.blocks));
+    const std::string last_id = client.append(parent_id, std::move(batch.blocks), after);
+    if (!after.empty()) after = last_id;
     if (const json::value& last = wanted[from - 1]; batch.last_lacks_children) {
       append_blocks(client, last_id, children_of(last), fewest_children(last));
     }
   }
+  return after;
 }
 
 void finish_blocks(Client& client, const std::string& parent_id, const json::array& wanted,

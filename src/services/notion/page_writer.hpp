@@ -12,14 +12,19 @@ namespace homeroom::notion {
 
 // The leading blocks that can go in the request that creates the page.
 json::array opening_blocks(const json::array& wanted);
-// Adds wanted[from] and all after it.
-void append_blocks(Client& client, const std::string& parent_id, const json::array& wanted,
-                   std::size_t from);
+// Adds wanted[from] and all after it: at the end, unless `after` names a block. Returns the last's
+// id.
+std::string append_blocks(Client& client, const std::string& parent_id, const json::array& wanted,
+                          std::size_t from, std::string after = "");
 // Adds what is missing from a page whose writing was cut off. Removes nothing.
 void finish_blocks(Client& client, const std::string& parent_id, const json::array& wanted,
                    const json::array& present);
 
 // The type and the words of a block, alike for one that we send and one that Notion returns.
 std::string fingerprint(const json::value& block);
+// Of one that we send, or one that with_descendants() gave.
+const json::array& children_of(const json::value& block);
+// A block that Notion returned, with all that is inside it.
+json::value with_descendants(Client& client, json::value block);
 
 }  // namespace homeroom::notion

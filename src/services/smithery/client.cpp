@@ -100,9 +100,8 @@ class Connection final : public mcp::ToolSource {
 }  // namespace
 
 std::vector<Server> search(http::Client& http, const Service& service, const Search& wanted) {
-  std::map<std::string, std::string> query{
-      {"q", wanted.term}, {"page", "1"}, {"pageSize", std::to_string(wanted.most)}};
-  if (wanted.verified_only) query["verified"] = "true";
+  Form query{{"q", wanted.term}, {"page", "1"}, {"pageSize", std::to_string(wanted.most)}};
+  if (wanted.verified_only) query.emplace_back("verified", "true");
   const json::value page =
       send(http, service.registry, {.url = "/servers?" + query_of(query), .safe_to_repeat = false},
            service.patience, "search");

@@ -1,4 +1,4 @@
-// What a run or a task gives that is not JSON: events and files.
+// What operations give that is not JSON: events and files.
 #include <fmt/core.h>
 
 #include <mutex>
@@ -9,26 +9,26 @@
 #include "operations/runs.hpp"
 #include "operations/tasks.hpp"
 #include "server/routes.hpp"
+#include "student/due.hpp"
 
 namespace homeroom::server {
 namespace {
 
 using operations::Caller;
 using operations::RunChoice;
-using tasks::Kind;
 
 constexpr char events_type[] = "text/event-stream";
+constexpr char calendar_type[] = "text/calendar; charset=utf-8";
 constexpr char csv_type[] = "text/csv; charset=utf-8";
 constexpr char zip_type[] = "application/zip";
 
 // From the store, since another machine may be doing the work.
-Response follow(workflow::Context context, Kind kind, const std::string& id) {
-  tasks::find_task(context.database(), context.owner(), kind, id);
+Response follow(const std::function<tasks::Standing()>& read) {
+  read();
   return {.content_type = events_type,
           .headers = {{"X-Accel-Buffering", "no"}},
-          .next_events = [context = std::move(context), kind, id, last = std::string{}]() mutable {
-            const tasks::Standing task =
-                tasks::find_task(context.database(), context.owner(), kind, id);
+          .next_events = [read, last = std::string{}]() mutable {
+            const tasks::Standing task = read();
             const std::string data = compact_json(to_json(task));
             return Events{
                 std::exchange(last, data) == data
@@ -39,11 +39,22 @@ Response follow(workflow::Context context, Kind kind, const std::string& id) {
 }
 
 Response follow_task(const Call& call) {
-  return follow(call.context, Kind::create, string_at(call.input, "/task_id"));
+  return follow([context = call.context, id = string_at(call.input, "/task_id")]() mutable {
+    return operations::task_of(context, {id});
+  });
 }
 
 Response follow_run(const Call& call) {
-  return follow(call.context, Kind::grade, string_at(call.input, "/run_id"));
+  return follow([context = call.context, id = string_at(call.input, "/run_id")]() mutable {
+    return operations::run_record(context, id);
+  });
+}
+
+Response calendar(const Call& call) {
+  const student::Due due = student::due_work(call.context, {}, {});
+  // A calendar that subscribes would delete the events that are left out.
+  if (!due.warnings.empty()) throw Error{Code::unavailable, {due.warnings.front(), ""}};
+  return {200, calendar_type, student::calendar_of(due)};
 }
 
 Response download(const char* name, const char* type, std::string bytes) {
@@ -81,13 +92,18 @@ operations::Operation of_run(std::string_view name, std::string_view path,
 
 }  // namespace
 
-std::vector<Route> run_routes() {
+std::vector<Route> file_routes() {
   return {
       {operations::describe<operations::TaskChoice, std::string>(
            {"follow_task", "", operations::Route{"GET", "/tasks/{task_id}/events"}, Caller::user,
             operations::Effect::reads, "Send a task's status each time it changes, until it ends"},
            {operations::task_note()}),
        follow_task, events_type},
+      {operations::describe<operations::NoInput, std::string>(
+           {"get_calendar", "", operations::Route{"GET", "/due.ics"}, Caller::user,
+            operations::Effect::reads, "Download the work that is due, for a calendar"},
+           {}),
+       calendar, calendar_type},
       {of_run("follow_run", "/runs/{run_id}/events",
               "Send a run's status each time it changes, until it ends"),
        follow_run, events_type},

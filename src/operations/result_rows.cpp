@@ -1,0 +1,52 @@
+#include "operations/result_rows.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "grading/report/statistics.hpp"
+
+namespace homeroom::operations {
+
+void add_lines(const char* label, std::string_view text, View& view) {
+  constexpr std::size_t most = 15;
+  const auto all = lines(trim(text, "\n"));
+  for (std::size_t index = all.size() - std::min(all.size(), most); index < all.size(); ++index)
+    view.rows.push_back({std::exchange(label, ""), std::string{all[index]}});
+}
+
+void add_test_rows(const grading::SubmissionResult& result, View& view) {
+  std::size_t passed = 0;
+  for (const auto* list : {&result.tests, &result.rules}) {
+    for (const grading::TestResult& test : *list) {
+      passed += test.status == grading::TestStatus::passed ? 1 : 0;
+      if (test.status == grading::TestStatus::passed) continue;
+      view.rows.push_back(
+          {name_of(test.status),
+           {fmt::format("{}. {}", test.name, test.message.value_or("")), Tone::bad}});
+      add_lines("input", test.input.value_or(""), view);
+      add_lines("expected", test.expected.value_or(""), view);
+      add_lines("got", test.expected ? test.actual.value_or("") : test.log.value_or(""), view);
+    }
+  }
+  add_lines("build", result.output.value_or(""), view);
+  view.add_each("note", result.notes);
+  if (const std::size_t count = result.tests.size() + result.rules.size(); count > 0)
+    view.rows.push_back({"tests", fmt::format("{} of {} passed", passed, count)});
+}
+
+void add_criterion_rows(const std::vector<grading::CriterionResult>& criteria, View& view) {
+  for (std::size_t index = 0; index < criteria.size(); ++index) {
+    const grading::CriterionResult& each = criteria[index];
+    view.rows.push_back(
+        {fmt::format("criterion {}", index + 1),
+         fmt::format("{}: {} of {}{}. {}", each.name,
+                     each.points ? grading::points_text(*each.points) : "?",
+                     grading::points_text(each.max_points), each.proposed ? ", by the model" : "",
+                     each.reason.value_or(""))});
+    for (const grading::Evidence& finding : each.evidence)
+      view.rows.push_back({"", fmt::format("{}:{} `{}` {}", finding.file, finding.line,
+                                           finding.quote, finding.comment)});
+  }
+}
+
+}  // namespace homeroom::operations

@@ -1,0 +1,13 @@
+// One submission's tests and criteria, as rows of a view.
+#pragma once
+#include "grading/result.hpp"
+#include "operations/view.hpp"
+
+namespace homeroom::operations {
+
+// The last few of a long text.
+void add_lines(const char* label, std::string_view text, View& view);
+void add_test_rows(const grading::SubmissionResult& result, View& view);
+void add_criterion_rows(const std::vector<grading::CriterionResult>& criteria, View& view);
+
+}  // namespace homeroom::operations

@@ -1,0 +1,126 @@
+#include "services/canvas/submissions.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+
+namespace homeroom::canvas {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr char staff_remedy[] = "Use the token of a teacher or teaching assistant of the course.";
+constexpr char student_remedy[] = "See the assignment in Canvas for why.";
+
+}  // namespace
+
+Submissions::Submissions(http::Client& http, http::Endpoint endpoint, Id course_id,
+                         Id assignment_id)
+    : api_{http, std::move(endpoint)},
+      assignment_id_{assignment_id},
+      path_{fmt::format("/courses/{}/assignments/{}/submissions", course_id, assignment_id)} {}
+
+Submission Submissions::own() {
+  return decode<Submission>(
+      api_.get(path_ + "/self?include[]=submission_comments&include[]=rubric_assessment",
+               {"your submission", "Check that you are a student of the course."}));
+}
+
+Attachment Submissions::upload(const std::string& name, std::string_view bytes) {
+  const Subject subject{"take " + name, student_remedy};
+  const http::Response offer =
+      api_.write({.method = "POST",
+                  .url = "/api/v1" + path_ + "/self/files",
+                  .form = {{"name", name}, {"size", std::to_string(bytes.size())}}},
+                 subject);
+  const json::value slot = parse_json(offer.body).value_or(nullptr);
+  Form fields;
+  if (const auto* given = value_at(slot, "/upload_params").if_object()) {
+    for (const auto& [key, value] : *given)
+      fields.emplace_back(
+          key, value.is_string() || value.is_null() ? string_at(value, "") : compact_json(value));
+  }
+  const http::Response stored = api_.upload(string_at(slot, "/upload_url"), std::move(fields),
+                                            {"file", name, "application/octet-stream", bytes});
+  const auto place = Url::parse(stored.header("location").value_or(""), stored.url.text);
+  Attachment file;
+  if (stored.status < 400) {
+    file = decode<Attachment>(stored.header("location") && place
+                                  ? api_.follow(place->text, {name, student_remedy})
+                                  : parse_json(stored.body).value_or(json::object{}));
+  }
+  if (file.id != 0 && file.size == std::ssize(bytes)) return file;
+  throw Error{Code::unavailable,
+              {fmt::format("Canvas did not store all of {} (HTTP {}), so nothing was handed in",
+                           name, stored.status),
+               "Run the same command again."}};
+}
+
+void Submissions::hand_in(Form fields) {
+  api_.write({.method = "POST", .url = "/api/v1" + path_, .form = std::move(fields)},
+             {"take the submission", student_remedy});
+}
+
+std::vector<Submission> Submissions::all(std::initializer_list<std::string_view> includes) {
+  std::string path = path_;
+  for (const auto each : includes)
+    path += fmt::format("{}include[]={}", path.contains('?') ? '&' : '?', each);
+  return decode<std::vector<Submission>>(
+      api_.get_all_pages(path, {"the class's submissions", staff_remedy}));
+}
+
+std::string Submissions::download(const Attachment& file) {
+  if (file.url.empty())
+    throw Error{Code::forbidden,
+                {"Canvas withholds " + file.display_name, "Look at it in SpeedGrader."}};
+  return api_.download(file.url, file.display_name, file.size, {file.display_name, staff_remedy});
+}
+
+void Submissions::grade(Id user_id, Form fields) {
+  api_.write({.method = "PUT",
+              .url = fmt::format("/api/v1{}/{}", path_, user_id),
+              .form = std::move(fields)},
+             {"take the grade", "Enter it in the gradebook, to see why."});
+}
+
+void Submissions::release(const std::vector<Id>& user_ids, bool is_anonymous) {
+  json::array students;
+  for (const Id id : user_ids) students.emplace_back(std::to_string(id));
+  json::object input{{"assignmentId", std::to_string(assignment_id_)},
+                     {"onlyStudentIds", students}};
+  if (!is_anonymous) input["gradedOnly"] = true;
+  const Subject subject{"release the grades",
+                        "Post them from the gradebook's menu for the assignment."};
+  const json::object request{
+      {"query",
+       "mutation($input: PostAssignmentGradesInput!) { postAssignmentGrades(input: $input) "
+       "{ progress { _id } errors { message } } }"},
+      {"variables", {{"input", input}}}};
+  const json::value reply =
+      parse_json(
+          api_.write({.method = "POST", .url = "/api/graphql", .json_body = compact_json(request)},
+                     subject)
+              .body)
+          .value_or(nullptr);
+  const std::string refusal = string_at(reply, "/errors/0/message") +
+                              string_at(reply, "/data/postAssignmentGrades/errors/0/message");
+  if (!refusal.empty())
+    throw Error{Code::forbidden,
+                {"Canvas refused to release the grades: " + one_line(refusal), subject.remedy}};
+  const std::string job = string_at(reply, "/data/postAssignmentGrades/progress/_id");
+  const Patience patience{.deadline = Patience::after(5min)};
+  for (Seconds pause = 50ms; !job.empty(); pause = std::min<Seconds>(2 * pause, 2s)) {
+    const json::value progress =
+        api_.get("/progress/" + percent_encode(job), {"the release's progress", subject.remedy});
+    if (one_of(string_at(progress, "/workflow_state"), {"completed", "failed"})) return;
+    patience.sleep(pause);
+  }
+}
+
+std::vector<Person> staff_of(http::Client& http, http::Endpoint endpoint, Id course_id) {
+  return decode<std::vector<Person>>(Api{http, std::move(endpoint)}.get_all_pages(
+      fmt::format("/courses/{}/users?enrollment_type[]=teacher&enrollment_type[]=ta", course_id),
+      {"the course's staff", staff_remedy}));
+}
+
+}  // namespace homeroom::canvas

@@ -1,0 +1,95 @@
+// One assignment's submissions in Canvas: handing in, reading and grading.
+#pragma once
+#include "services/canvas/api.hpp"
+#include "services/canvas/model.hpp"
+
+namespace homeroom::canvas {
+
+struct Attachment {
+  Id id = 0;
+  std::string display_name;
+  std::int64_t size = 0;
+  std::string url;  // may hold a secret
+};
+BOOST_DESCRIBE_STRUCT(Attachment, (), (id, display_name, size, url))
+
+struct Comment {
+  std::string comment;
+  std::string author_name;
+  std::optional<Instant> created_at;
+  std::vector<Attachment> attachments;
+};
+BOOST_DESCRIBE_STRUCT(Comment, (), (comment, author_name, created_at, attachments))
+
+struct Attempt {
+  std::int64_t attempt = 0;
+  std::optional<Instant> submitted_at;
+  std::string submission_type;
+  std::string body;  // HTML
+  std::string url;
+  std::vector<Attachment> attachments;
+  bool late = false;
+  double seconds_late = 0;
+};
+BOOST_DESCRIBE_STRUCT(Attempt, (),
+                      (attempt, submitted_at, submission_type, body, url, attachments, late,
+                       seconds_late))
+
+struct Person {
+  Id id = 0;
+  std::string name;
+  std::string sortable_name;
+};
+BOOST_DESCRIBE_STRUCT(Person, (), (id, name, sortable_name))
+
+struct Submission : Attempt {
+  Id user_id = 0;
+  Person user;   // blank when grading is anonymous
+  Person group;  // with the id 0 if there is none
+  std::optional<Instant> cached_due_date;
+  std::optional<double> score;
+  std::optional<double> entered_score;
+  std::optional<double> points_deducted;
+  std::optional<std::string> grade;
+  bool excused = false;
+  bool grade_matches_current_submission = true;
+  std::int64_t extra_attempts = 0;
+  std::optional<Instant> posted_at;
+  json::object rubric_assessment;
+  std::vector<Comment> submission_comments;
+  std::vector<Attempt> submission_history;
+
+  // Before Canvas's late penalty.
+  std::optional<double> raw_score() const { return entered_score ? entered_score : score; }
+};
+BOOST_DESCRIBE_STRUCT(Submission, (Attempt),
+                      (user_id, user, group, cached_due_date, score, entered_score, points_deducted,
+                       grade, excused, grade_matches_current_submission, extra_attempts, posted_at,
+                       rubric_assessment, submission_comments, submission_history))
+
+// Thread-safe. No write is repeated by itself; see Api::write.
+class Submissions {
+ public:
+  Submissions(http::Client& http, http::Endpoint endpoint, Id course_id, Id assignment_id);
+
+  Submission own();
+  Attachment upload(const std::string& name, std::string_view bytes);
+  void hand_in(Form fields);
+
+  // Everyone's, with these of Canvas's includes.
+  std::vector<Submission> all(std::initializer_list<std::string_view> includes);
+  std::string download(const Attachment& file);
+  void grade(Id user_id, Form fields);
+  // Lets students see what was posted, and waits for Canvas to have done that.
+  void release(const std::vector<Id>& user_ids, bool is_anonymous);
+
+ private:
+  Api api_;
+  Id assignment_id_;
+  std::string path_;
+};
+
+// A course's teachers and teaching assistants.
+std::vector<Person> staff_of(http::Client& http, http::Endpoint endpoint, Id course_id);
+
+}  // namespace homeroom::canvas

@@ -1,0 +1,246 @@
+#include "staff/pull.hpp"
+
+#include <fmt/core.h>
+
+#include "base/crypto.hpp"
+#include "base/files.hpp"
+#include "base/parallel.hpp"
+#include "base/text.hpp"
+#include "documents/document.hpp"
+#include "services/canvas/submissions.hpp"
+#include "services/github/commits.hpp"
+#include "workflow/credentials.hpp"
+
+namespace homeroom::staff {
+namespace {
+
+using grading::Handin;
+
+// Enough to keep Canvas and its file store both busy. The HTTP client keeps to Canvas's own limit.
+constexpr std::size_t downloads_at_once = 12;
+
+// What an attempt's folder holds beside its files.
+struct Fetched {
+  std::vector<std::string> names;  // of the files 0, 1, 2…
+  Omittable<std::string> commit;
+  std::vector<std::string> flags;
+};
+BOOST_DESCRIBE_STRUCT(Fetched, (), (names, commit, flags))
+
+// As Canvas's zip spells it, which is the form that the anonymizer knows.
+std::string run_together(const canvas::Person& person) {
+  std::string name;
+  for_each_character(fold(person.sortable_name.empty() ? person.name : person.sortable_name),
+                     [&](Character each) {
+                       if (is_letter_or_digit(each.code)) name += each.bytes;
+                     });
+  return name;
+}
+
+std::string plain_text_of(const std::string& html) {
+  std::string text;
+  for (const documents::Section& section : documents::from_html(html).sections) {
+    if (!section.title.empty()) text += section.title + '\n';
+    for (const std::string& paragraph : section.paragraphs) text += paragraph + '\n';
+  }
+  return text;
+}
+
+class Puller {
+ public:
+  Puller(Context& context, const workflow::CanvasAssignment& canvas, const PullRequest& request,
+         const std::string& key)
+      : context_{context},
+        canvas_{canvas},
+        request_{request},
+        folder_{fs::absolute(context.settings().data_folder()) / "pulled" /
+                sha256_hex(fmt::format("{} {}", context.owner().id, key)).substr(0, 24)} {}
+
+  grading::Roster pull() {
+    context_.progress()("Listing the submissions");
+    listed_ = request_.as_of ? canvas_.submissions->all({"user", "group", "submission_history"})
+                             : canvas_.submissions->all({"user", "group"});
+    std::ranges::sort(listed_, {}, &canvas::Submission::user_id);
+    for (const canvas::Submission& each : listed_) add(each);
+    if (roster_.handins.empty()) {
+      throw Error{Code::not_found,
+                  {fmt::format("Nobody has handed in \"{}\"{}", canvas_.assignment.name,
+                               request_.as_of ? " by that time" : ""),
+                   "Check the assignment, or try again later."}};
+    }
+    make_private_folder(folder_);
+    std::atomic<std::size_t> done = 0;
+    parallel_for(
+        roster_.handins.size(),
+        [&](std::size_t index) {
+          Handin& handin = roster_.handins[index];
+          const auto wanted =
+              request_.only ? parse_number<canvas::Id>(*request_.only) : std::nullopt;
+          if (!request_.only || std::ranges::count(handin.pulled->standing.members, wanted) > 0)
+            fetch(*attempts_[index], handin);
+          context_.progress()({"Downloading", ++done, roster_.handins.size()});
+        },
+        downloads_at_once);
+    return std::move(roster_);
+  }
+
+ private:
+  const canvas::Attempt* attempt_of(const canvas::Submission& submission) const {
+    const canvas::Attempt* chosen = nullptr;
+    const auto consider = [&](const canvas::Attempt& each) {
+      if (each.submitted_at && (!request_.as_of || each.submitted_at <= request_.as_of) &&
+          (chosen == nullptr || each.attempt > chosen->attempt))
+        chosen = &each;
+    };
+    consider(submission);
+    std::ranges::for_each(submission.submission_history, consider);
+    return chosen;
+  }
+
+  void add(const canvas::Submission& each) {
+    const std::string id = std::to_string(each.user_id);
+    const bool is_anonymous = canvas_.assignment.anonymous_grading;
+    const std::string name =
+        is_anonymous
+            ? ""
+            : one_line(each.user.sortable_name.empty() ? each.user.name : each.user.sortable_name);
+    const bool shares_grade = canvas_.assignment.grades_groups() && each.group.id != 0;
+    const canvas::Attempt* attempt = attempt_of(each);
+    if (attempt == nullptr || each.excused) {
+      roster_.other_names.push_back(run_together(each.user));
+      roster_.absent.push_back(
+          {id, name.empty() ? Omittable<std::string>{} : name,
+           each.excused ? grading::Absent::Reason::excused : grading::Absent::Reason::missing});
+      return;
+    }
+    if (shares_grade && !place_of_group_.emplace(each.group.id, roster_.handins.size()).second) {
+      roster_.other_names.push_back(run_together(each.user));
+      return roster_.handins[place_of_group_[each.group.id]].pulled->standing.members.push_back(
+          each.user_id);
+    }
+    // Canvas works lateness out for the latest attempt, and may repeat that for earlier ones.
+    const bool is_earlier = attempt != &each && each.cached_due_date;
+    const std::int64_t seconds_late =
+        is_earlier
+            ? std::max<std::int64_t>(0, (*attempt->submitted_at - *each.cached_due_date).count())
+            : static_cast<std::int64_t>(attempt->seconds_late);
+    attempts_.push_back(attempt);
+    roster_.handins.push_back(
+        {.id = id,
+         .name = run_together(each.user),
+         .is_late = is_earlier ? seconds_late > 0 : attempt->late,
+         .is_from_canvas = true,
+         .pulled =
+             Handin::Pulled{name,
+                            attempt->submitted_at,
+                            seconds_late,
+                            {attempt->attempt, each.attempt, {each.user_id}, each.raw_score()},
+                            each.group.id != 0 ? std::to_string(each.group.id) : ""}});
+  }
+
+  void fetch(const canvas::Attempt& attempt, Handin& handin) try {
+    const fs::path place = folder_ / fmt::format("{}-{}-{}", handin.id, attempt.attempt,
+                                                 attempt.submitted_at->time_since_epoch().count());
+    if (!fs::exists(place)) download(attempt, place);
+    const auto fetched =
+        from_json_text<Fetched>(read_file(place / "fetched.json", limits::reply_bytes));
+    for (const std::string& name : fetched.names)
+      handin.uploads.push_back({name, place / std::to_string(handin.uploads.size())});
+    handin.pulled->standing.commit = fetched.commit;
+    handin.pulled->flags = fetched.flags;
+  } catch (const std::exception& failure) {
+    handin.pulled->failure = explain(failure);
+  }
+
+  // The folder appears only when it is whole.
+  void download(const canvas::Attempt& attempt, const fs::path& place) {
+    const Scratch draft{place.string() + ".draft"};
+    Fetched fetched;
+    const auto add_file = [&](const std::string& name, std::string_view bytes) {
+      replace_file(draft.path / std::to_string(fetched.names.size()), bytes);
+      fetched.names.push_back(name);
+    };
+    if (attempt.submission_type == "online_url") {
+      add_file("repository.tar.gz", archive_of(attempt, fetched));
+    } else if (attempt.submission_type == "online_text_entry") {
+      add_file("text.txt", plain_text_of(attempt.body));
+    } else {
+      std::size_t size = 0;
+      for (const canvas::Attachment& file : attempt.attachments) size += file.size;
+      if (size > limits::submission_bytes)
+        throw Error{Code::too_large,
+                    {"The submission holds more than " + megabytes(limits::submission_bytes),
+                     "Ask the student for their own files alone."}};
+      for (const canvas::Attachment& file : attempt.attachments)
+        add_file(file.display_name, canvas_.submissions->download(file));
+    }
+    if (fetched.names.empty()) {
+      throw Error{Code::invalid_input,
+                  {fmt::format("Canvas has no file, text or address for this {} submission",
+                               attempt.submission_type),
+                   "Look at it in SpeedGrader, and set its score with `homeroom adjust --score`."}};
+    }
+    replace_file(draft.path / "fetched.json", compact_json(to_json(fetched)));
+    fs::rename(draft.path, place);
+  }
+
+  std::string archive_of(const canvas::Attempt& attempt, Fetched& fetched) {
+    static const Pattern commit_id{"[0-9a-f]{7,40}"};
+    github::Api api{context_.http(),
+                    workflow::endpoint_of(workflow::github_service(), context_.settings())};
+    const auto address = github::parse_address(api, attempt.url);
+    const auto repository =
+        address ? github::find_repository(api, address->full_name) : std::nullopt;
+    if (!repository) {
+      throw Error{Code::not_found,
+                  {fmt::format("{} is {}", shorten(one_line(attempt.url), 200),
+                               address ? "gone, or your GitHub token cannot see it"
+                                       : "not a GitHub repository"),
+                   "Ask the student for access, or set the score with `homeroom adjust --score`."}};
+    }
+    const std::string start = address->ref.substr(0, address->ref.find('/'));
+    if (commit_id.matches(start)) {
+      fetched.commit = start;
+    } else {
+      const std::string tip =
+          github::tip_of(api, *repository, start.empty() ? repository->default_branch : start);
+      const auto in_time = github::last_commit_by(api, *repository, tip, *attempt.submitted_at);
+      if (!in_time)
+        fetched.flags.emplace_back(
+            "Every commit is later than the submission, so the latest was graded.");
+      fetched.commit = in_time.value_or(tip);
+    }
+    return github::download_archive(api, *repository, *fetched.commit);
+  }
+
+  Context& context_;
+  const workflow::CanvasAssignment& canvas_;
+  const PullRequest& request_;
+  fs::path folder_;
+  std::vector<canvas::Submission> listed_;
+  std::vector<const canvas::Attempt*> attempts_;  // of each hand-in
+  std::map<canvas::Id, std::size_t> place_of_group_;
+  grading::Roster roster_{.has_canvas_ids = true};
+};
+
+}  // namespace
+
+grading::ClassInCanvas find_class(Context& context, PullRequest request,
+                                  const grading::Spec& spec) {
+  workflow::AssignmentChoice& choice = request.choice;
+  if (!choice.url && !choice.course && !choice.course_id) choice.course_id = spec.canvas_course_id;
+  if (!choice.url && !choice.assignment_id) choice.assignment_id = spec.canvas_assignment_id;
+  if (!choice.url && !choice.assignment_id) {
+    throw Error{
+        Code::usage,
+        {"grade needs the submissions, or an assignment to pull them from",
+         "Run it as `homeroom grade SPEC SUBMISSIONS`, or add --course-id and --assignment-id."}};
+  }
+  const workflow::CanvasAssignment canvas = workflow::open_assignment(context, choice);
+  const grading::CanvasPlace place{canvas.source->origin(), canvas.course_id, canvas.assignment.id};
+  return {place, [&context, canvas, request, key = place.key()] {
+            return Puller{context, canvas, request, key}.pull();
+          }};
+}
+
+}  // namespace homeroom::staff

@@ -1,0 +1,58 @@
+// Staff look at a submission, and accept or change its result.
+#pragma once
+#include "grading/changes.hpp"
+#include "grading/ledger.hpp"
+#include "workflow/context.hpp"
+
+namespace homeroom::staff {
+
+using workflow::Context;
+
+struct SubmissionChoice {
+  std::string run_id;
+  std::string submission_id;
+};
+BOOST_DESCRIBE_STRUCT(SubmissionChoice, (), (run_id, submission_id))
+
+struct UsedComment {
+  std::optional<std::string> criterion;
+  std::string comment;
+  std::int64_t uses = 0;
+};
+BOOST_DESCRIBE_STRUCT(UsedComment, (), (criterion, comment, uses))
+
+struct Opened {
+  std::string run_id;
+  grading::SubmissionResult submission;
+  std::vector<grading::Criterion> rubric;
+  std::vector<grading::TextFile> files;
+  std::vector<grading::Change> history;
+  std::vector<UsedComment> used_comments;  // by staff on this assignment, most used first
+};
+BOOST_DESCRIBE_STRUCT(Opened, (), (run_id, submission, rubric, files, history, used_comments))
+Opened open_submission(Context& context, const SubmissionChoice& choice);
+
+struct Edit : SubmissionChoice {
+  std::int64_t version = 0;              // that the editor saw
+  std::optional<std::string> criterion;  // without one, the comment is on the whole
+  std::optional<double> points;
+  std::optional<std::int64_t> level;  // from 1
+  std::optional<std::string> comment;
+  bool accept = false;
+};
+BOOST_DESCRIBE_STRUCT(Edit, (SubmissionChoice),
+                      (version, criterion, points, level, comment, accept))
+Opened edit_submission(Context& context, const Edit& edit);
+
+struct Adjusting : SubmissionChoice {
+  std::optional<double> points;  // to add
+  std::optional<double> score;
+  std::string reason;
+};
+BOOST_DESCRIBE_STRUCT(Adjusting, (SubmissionChoice), (points, score, reason))
+Opened adjust_submission(Context& context, const Adjusting& adjusting);
+
+// Of the run's submissions, those with a score for each criterion and no flag. Returns their ids.
+std::vector<std::string> accept_unflagged(Context& context, const grading::Run& run);
+
+}  // namespace homeroom::staff

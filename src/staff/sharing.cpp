@@ -1,0 +1,109 @@
+#include "staff/sharing.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "services/canvas/submissions.hpp"
+#include "store/queries.hpp"
+#include "workflow/credentials.hpp"
+#include "workflow/selection.hpp"
+
+namespace homeroom::staff {
+namespace {
+
+std::string_view sql(std::string_view name) { return store::query("staff/sharing.sql", name); }
+
+const canvas::Person& person_meant(const std::vector<canvas::Person>& staff,
+                                   const std::string& typed) {
+  const auto is_meant = [&](const canvas::Person& each) {
+    return one_of(fold(typed), {std::to_string(each.id), fold(each.name)});
+  };
+  if (std::ranges::count_if(staff, is_meant) == 1) return *std::ranges::find_if(staff, is_meant);
+  std::vector<std::string> names;
+  names.reserve(staff.size());
+  for (const canvas::Person& each : staff)
+    names.push_back(fmt::format("{} ({})", one_line(each.name), each.id));
+  throw Error{Code::usage,
+              {fmt::format("\"{}\" is not one teacher or teaching assistant of the course",
+                           one_line(typed)),
+               fmt::format("Use the id of one of: {}.", shorten(join(names, ", "), 1000))}};
+}
+
+}  // namespace
+
+void require_own(Context& context, const grading::Run& run) {
+  if (run.owner.id == context.owner().id) return;
+  throw Error{Code::not_allowed,
+              {"This run is shared with you for reviewing alone", "Ask whoever started it."}};
+}
+
+std::vector<Share> share_run(Context& context, const grading::Run& run,
+                             const std::vector<std::string>& users,
+                             std::optional<std::int64_t> course_id) {
+  require_own(context, run);
+  if (run.canvas) course_id = run.canvas->course_id;
+  if (!course_id || users.empty()) {
+    throw Error{Code::usage,
+                {"share needs some users, and --course-id if the run was not pulled from Canvas",
+                 "Run it as `homeroom share RUN_ID USER…`."}};
+  }
+  const http::Endpoint canvas =
+      workflow::endpoint_of(workflow::canvas_service(), context.settings());
+  const auto staff = canvas::staff_of(context.http(), canvas, *course_id);
+  std::vector<Share> shares;
+  for (const std::string& typed : users) {
+    const canvas::Person& person = person_meant(staff, typed);
+    if (std::ranges::count(shares, person.id, &Share::canvas_user_id) == 0)
+      shares.push_back({person.id, one_line(person.name)});
+  }
+  // Each kind in turn, so that the work is as even as the count.
+  std::size_t turn = 0;
+  for (const auto status :
+       {grading::Status::needs_review, grading::Status::not_graded, grading::Status::graded}) {
+    for (const grading::SubmissionResult& each : run.submissions) {
+      if (each.status == status) shares[turn++ % shares.size()].submissions.push_back(each.id);
+    }
+  }
+  store::Database& database = context.database();
+  database.transaction([&] {
+    database.run(sql("clear"), {{"run_id", run.run_id}});
+    for (const Share& share : shares) {
+      const store::Owner reviewer =
+          store::find_or_add_owner(database, canvas.url.origin, share.canvas_user_id);
+      database.run(sql("add"), {{"run_id", run.run_id},
+                                {"owner_id", reviewer.id},
+                                {"share", compact_json(to_json(share))}});
+    }
+  });
+  return shares;
+}
+
+std::vector<Share> shares_of(Context& context, const grading::Run& run) {
+  std::vector<Share> shares;
+  for (const store::Row& row : context.database().run(sql("of_run"), {{"run_id", run.run_id}}))
+    shares.push_back(from_json_text<Share>(row.text("share")));
+  return shares;
+}
+
+Share own_share(Context& context, const grading::Run& run) {
+  const auto shares = shares_of(context, run);
+  const auto& account = context.identity().account;
+  const canvas::Id id = shares.empty() ? 0
+                        : account      ? account->canvas_user_id
+                                       : workflow::open_source(context, {})->user().id;
+  const auto own = std::ranges::find(shares, id, &Share::canvas_user_id);
+  if (own != shares.end()) return *own;
+  throw Error{
+      Code::usage,
+      {"No part of this run is yours to review", "Leave out --mine, or have it shared with you."}};
+}
+
+std::vector<std::pair<store::Owner, std::string>> runs_shared_with(Context& context) {
+  std::vector<std::pair<store::Owner, std::string>> runs;
+  for (const store::Row& row :
+       context.database().run(sql("shared_with"), {{"owner_id", context.owner().id}}))
+    runs.emplace_back(store::Owner{row.integer("owner_id")}, row.text("id"));
+  return runs;
+}
+
+}  // namespace homeroom::staff

@@ -1,0 +1,253 @@
+#include "student/check.hpp"
+
+#include <fmt/core.h>
+
+#include "base/assets.hpp"
+#include "base/crypto.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "brief/from_html.hpp"
+#include "brief/markdown_to_html.hpp"
+#include "grading/preflight.hpp"
+#include "grading/review/review.hpp"
+#include "grading/spec/criteria.hpp"
+#include "student/own_files.hpp"
+#include "student/workspaces.hpp"
+
+namespace homeroom::student {
+namespace {
+
+using grading::Files;
+using grading::Spec;
+using grading::SubmissionResult;
+
+std::vector<std::string> test_commands(std::string_view language, const Files& files) {
+  const auto any = [&](std::string_view pattern) {
+    return std::ranges::any_of(files, [matching = Pattern{pattern}](const auto& each) {
+      return matching.found_in(each.first);
+    });
+  };
+  const auto says = [&](const char* path, std::string_view pattern) {
+    return files.contains(path) && Pattern{pattern}.found_in(files.at(path).bytes);
+  };
+  if (language == "python" && any(R"((^|/)(test_[^/]*|[^/]*_test)\.py$)"))
+    return {"python -m pytest"};
+  if (language == "javascript" && says("package.json", R"("test"\s*:)")) return {"npm test"};
+  if (language == "java" && files.contains("tests/MainTest.java"))
+    return {"javac -encoding UTF-8 -d out -sourcepath . *.java tests/MainTest.java",
+            "java -cp out MainTest"};
+  if (says("Makefile", "(?m)^test *:")) return {"make test"};
+  std::vector<std::string> scripts;
+  static const Pattern r_test{R"(tests/test[\w.-]*\.[rR])"};
+  for (const auto& [path, file] : files) {
+    if (r_test.matches(path)) scripts.push_back("Rscript " + path);
+  }
+  return scripts;
+}
+
+class Checker {
+ public:
+  Checker(Context& context, const fs::path& folder)
+      : context_{context},
+        folder_{folder},
+        manifest_{workflow::read_manifest(folder)},
+        scratch_{fs::absolute(context.settings().data_folder()) / "unpacked" / random_uuid()} {
+    if (fs::exists(folder / "homeroom.toml"))
+      spec_ = grading::load_spec(folder, grading::SpecReach::own_folder);
+    if (!manifest_ && !spec_) {
+      throw Error{Code::usage,
+                  {fs::weakly_canonical(fs::absolute(folder)).string() +
+                       " is not a workspace, and has no homeroom.toml",
+                   "Name one, or make this one with `homeroom link`."}};
+    }
+    work_ = own_files(folder).files;
+    std::erase_if(work_, [&](const auto& each) {
+      return one_of(file_name_of(each.first),
+                    {"homeroom.toml", "ASSIGNMENT.md", "ASSIGNMENT.new.md"}) ||
+             each.first.starts_with("course-tests/") || each.first.contains("/course-tests/");
+    });
+  }
+
+  Checked check(Review review) {
+    if (spec_) run_course_tests();
+    if (manifest_ && manifest_->route.assignment_type == workflow::AssignmentType::writing) {
+      check_draft();
+    } else {
+      check_code();
+    }
+    if (review == Review::by_model) ask_model();
+    const bool is_tested = result_.course_tests && !result_.course_tests->tests.empty();
+    result_.verdict = !faults_.empty() ? Checked::Verdict::not_ready
+                      : is_tested      ? Checked::Verdict::ready
+                                       : Checked::Verdict::unverified;
+    result_.advice.insert(result_.advice.begin(), faults_.begin(), faults_.end());
+    if (!is_tested)
+      result_.advice.emplace_back(
+          "The workspace has no tests from the course (no homeroom.toml with any), so nothing here "
+          "shows that the work is right.");
+    return std::move(result_);
+  }
+
+ private:
+  bool is_untouched(const std::string& path) const {
+    return manifest_ && work_.contains(path) && manifest_->is_untouched(path, work_.at(path).bytes);
+  }
+
+  bool is_courses(const std::string& path) const {
+    return spec_ && std::ranges::any_of(spec_->parts, [&](const grading::Part& part) {
+             return part.files.contains(path) ||
+                    std::ranges::any_of(
+                        part.tests, [&](const auto& test) { return test.files.contains(path); });
+           });
+  }
+
+  void run_course_tests() {
+    for (grading::Part& part : spec_->parts)
+      std::erase_if(part.tests, [](const grading::Test& test) { return test.hidden; });
+    const grading::Host host = grading::Host::from(context_.settings(), {});
+    grading::Grader grader{*spec_, host};
+    if (const auto missing =
+            grading::preflight(*spec_, 1, host, grader, context_.progress()).missing)
+      throw Error{Code::unavailable, {*missing, "Install it, then check again."}};
+    context_.progress()("Running the course's tests");
+    SubmissionResult& graded = result_.course_tests.emplace(SubmissionResult{.id = "you"});
+    grader.grade({.files = work_}, graded);
+    add_once(result_.warnings, graded.flags);
+    std::size_t failures = 0;
+    for (const auto* list : {&graded.tests, &graded.rules})
+      failures += std::ranges::count_if(
+          *list, [](const auto& each) { return each.status != grading::TestStatus::passed; });
+    if (failures > 0)
+      faults_.push_back(fmt::format("{} of the course's tests and rules did not pass.", failures));
+  }
+
+  void check_draft() {
+    const bool has_written = std::ranges::any_of(work_, [&](const auto& each) {
+      return !is_untouched(each.first) && !trim(each.second.bytes).empty();
+    });
+    if (!has_written) faults_.emplace_back("Nothing is written yet. Start in draft.md.");
+    if (has_written && work_.contains("draft.md"))
+      result_.advice.push_back(
+          fmt::format("draft.md has about {}.",
+                      counted(split(work_.at("draft.md").bytes, " \t\r\n#").size(), "word")));
+  }
+
+  void check_code() {
+    const std::string name = spec_ && spec_->parts.front().language != nullptr
+                                 ? spec_->parts.front().language->name
+                                 : manifest_->route.language.value_or("");
+    const scaffold::Language* language = scaffold::find_language(name);
+    if (language == nullptr) return;
+    const fs::path brief = folder_ / "ASSIGNMENT.md";
+    if (fs::exists(brief))
+      result_.names = check_names(
+          brief::from_html(brief::markdown_to_html(read_text_file(brief, limits::brief_bytes))),
+          *language, work_);
+    // The course's tests know better than our reading of its prose.
+    const bool is_proven =
+        result_.course_tests && !result_.course_tests->tests.empty() && faults_.empty();
+    for (const NameCheck& each : result_.names) {
+      if (!each.passed)
+        (is_proven ? result_.advice : faults_)
+            .push_back(fmt::format("The brief asks for {}, which is not there.", each.name));
+    }
+    static const Pattern stub{R"(["'](\w+) is not written yet)"};
+    bool has_written = false;
+    for (const auto& [path, file] : work_) {
+      if (grading::looks_like_test(path) || is_courses(path)) continue;
+      has_written |= !is_untouched(path);
+      for (const auto& match : language->is_source(path) ? stub.find_all(file.bytes, 20)
+                                                         : std::vector<Pattern::Match>{})
+        faults_.push_back(fmt::format("{} in {} is still a stub.", match[1], path));
+    }
+    if (!has_written) faults_.emplace_back("No file has changed since the workspace was made.");
+    run_own_tests(name);
+  }
+
+  void run_own_tests(const std::string& language) {
+    Files files = work_;
+    std::erase_if(files, [&](const auto& each) {
+      return is_courses(each.first) && grading::looks_like_test(each.first);
+    });
+    const auto commands = test_commands(language, files);
+    if (commands.empty()) return;
+    context_.progress()("Running your tests");
+    const OwnTests& tests = result_.own_tests.emplace(
+        OwnTests{run_tests(context_.settings(), files, commands),
+                 std::ranges::all_of(files, [&](const auto& each) {
+                   return !grading::looks_like_test(each.first) || is_untouched(each.first);
+                 })});
+    if (!tests.could_run) {
+      result_.warnings.push_back("Your own tests could not run here. " + tests.summary);
+    } else if (!tests.passed) {
+      faults_.push_back("Your own tests: " + tests.summary);
+    } else if (tests.is_placeholder) {
+      result_.advice.emplace_back(
+          "The only tests of your own are those that came with the workspace. A placeholder that "
+          "passes shows only that the code loads.");
+    }
+  }
+
+  // With the rubric from Canvas, or else the course's own criteria, or else some drawn from the
+  // brief.
+  Spec spec_for_review() const {
+    Spec spec{.path = scratch_.path, .parts = {grading::Part{.brief = folder_ / "ASSIGNMENT.md"}}};
+    if (!fs::exists(*spec.parts[0].brief)) spec.parts[0].brief.reset();
+    if (manifest_ && !manifest_->canvas_origin.empty())
+      spec.parts[0].criteria =
+          grading::criteria_of(open_work(context_, {{}, folder_.string()}).assignment);
+    if (spec.parts[0].criteria.empty() && spec_)
+      spec.parts[0].criteria = spec_->parts.front().criteria;
+    for (grading::Criterion& each : spec.parts[0].criteria) each.is_manual = false;
+    for (const auto& [name, text] : assets_under("prompts"))
+      create_file(
+          spec.prompts_folder() / name,
+          fmt::format("{}\n{}", text, name == "analyzer.md" ? "" : asset("review/advice.md")));
+    return spec;
+  }
+
+  void ask_model() {
+    llm::Client model{context_.http(), context_.model()};
+    const Spec spec = spec_for_review();
+    agents::StoredChat chat{model, context_.database(), context_.owner(),
+                            agents::StoredChat::Reuse::any_reply};
+    const Progress progress = [&](const Activity& activity) {
+      if (!activity.text.starts_with("Saved them")) context_.progress()(activity);
+    };
+    grading::Review review{spec, {}, model.model(), chat, progress};
+    fs::create_directories(scratch_.path / "work");
+    for (const auto& [path, file] : work_) {
+      if (!is_untouched(path) && !is_courses(path))
+        create_file(scratch_.path / "work" / path, file.bytes);
+    }
+    SubmissionResult blank{.id = "you", .score = 0};
+    if (result_.course_tests) blank.tests = result_.course_tests->tests;
+    for (const grading::Criterion& each : spec.parts[0].criteria)
+      blank.criteria.push_back({.name = each.name, .max_points = each.points});
+    grading::Run run{.submissions = {blank}};
+    review.judge({.handins = {{.id = "you", .uploads = {{"work", scratch_.path / "work"}}}}}, run);
+    if (run.submissions[0].reason)
+      throw Error{Code::unavailable,
+                  {*run.submissions[0].reason, "Try again, or check without --review."}};
+    result_.criteria = std::move(run.submissions[0].criteria);
+    add_once(result_.warnings, run.submissions[0].flags);
+    result_.advice.emplace_back("The review is a model's opinion, and not your grade.");
+  }
+
+  Context& context_;
+  fs::path folder_;
+  std::optional<workflow::Manifest> manifest_;
+  Scratch scratch_;
+  std::optional<Spec> spec_;
+  Files work_;
+  std::vector<std::string> faults_;
+  Checked result_;
+};
+
+}  // namespace
+
+Checked check(Context& context, const fs::path& folder, Review review) {
+  return Checker{context, folder}.check(review);
+}
+
+}  // namespace homeroom::student

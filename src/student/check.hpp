@@ -1,0 +1,32 @@
+// Tells a student how a workspace stands, before it is handed in. It changes no file.
+#pragma once
+#include "grading/result.hpp"
+#include "student/project_checks.hpp"
+
+namespace homeroom::student {
+
+struct OwnTests : TestRun {
+  bool is_placeholder = false;  // they are still the ones that Homeroom generated
+};
+BOOST_DESCRIBE_STRUCT(OwnTests, (TestRun), (is_placeholder))
+
+struct Checked {
+  // Only the course's own tests can make it ready.
+  enum class Verdict { ready, not_ready, unverified };
+  BOOST_DESCRIBE_NESTED_ENUM(Verdict, ready, not_ready, unverified)
+
+  Verdict verdict{};
+  std::vector<std::string> advice;
+  std::optional<grading::SubmissionResult> course_tests;
+  std::optional<OwnTests> own_tests;
+  std::vector<NameCheck> names;
+  std::vector<grading::CriterionResult> criteria;
+  std::vector<std::string> warnings;
+};
+BOOST_DESCRIBE_STRUCT(Checked, (),
+                      (verdict, advice, course_tests, own_tests, names, criteria, warnings))
+
+enum class Review { none, by_model };
+Checked check(workflow::Context& context, const std::filesystem::path& folder, Review review);
+
+}  // namespace homeroom::student

@@ -1,0 +1,117 @@
+#include "student/page_sync.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "base/crypto.hpp"
+#include "base/text.hpp"
+#include "services/notion/page_writer.hpp"
+#include "workflow/credentials.hpp"
+#include "workflow/notion_files.hpp"
+
+namespace homeroom::student {
+namespace {
+
+using workflow::digest_of_block;
+using workflow::PageRecord;
+
+struct Present {
+  std::string id;
+  std::string digest;
+  bool is_ticked;
+  bool is_wanted = false;
+};
+
+// Up to the draft, which is the student's alone.
+std::vector<Present> blocks_of_brief(notion::Client& client, const std::string& page_id) {
+  std::vector<Present> present;
+  for (const json::value& block : client.children(page_id)) {
+    const std::string words = notion::fingerprint(block);
+    if (words.contains(workflow::footer_words)) break;
+    present.push_back({string_at(block, "/id"),
+                       digest_of_block(notion::with_descendants(client, block)),
+                       value_at(block, "/to_do/checked") == true});
+  }
+  return present;
+}
+
+// Returns how many of our old blocks the student has edited, ticked or deleted.
+std::size_t replace_blocks(notion::Client& client, const std::string& page_id,
+                           const json::array& wanted, const PageRecord& before) {
+  std::vector<Present> present = blocks_of_brief(client, page_id);
+  std::multiset<std::string> old{before.blocks.begin(), before.blocks.end()};
+  std::string anchor = present.empty() ? "" : present.front().id;
+  json::array missing;
+  const auto insert_missing = [&] {
+    notion::append_blocks(client, page_id, std::exchange(missing, {}), 0, anchor);
+  };
+  for (const json::value& block : wanted) {
+    const std::string digest = digest_of_block(block);
+    const bool was_there = !old.extract(digest).empty();
+    const auto found = std::ranges::find_if(
+        present, [&](const Present& each) { return !each.is_wanted && each.digest == digest; });
+    if (found != present.end()) {
+      insert_missing();
+      found->is_wanted = true;
+      anchor = found->id;
+    } else if (!was_there) {
+      missing.push_back(block);
+    }
+  }
+  insert_missing();
+  for (const Present& each : present) {
+    if (!each.is_wanted && !each.is_ticked && !old.extract(each.digest).empty())
+      client.remove(each.id);
+  }
+  return old.size();
+}
+
+}  // namespace
+
+std::optional<Update> sync_page(Context& context, Known known, const workflow::Content& content,
+                                std::string_view zone, Effect effect) {
+  notion::Client client{context.http(),
+                        workflow::endpoint_of(workflow::notion_service(), context.settings())};
+  if (!client.find_page(known.place)) return std::nullopt;
+  if (!known.workspace.page) {
+    throw Error{Code::conflict,
+                {"This page was made elsewhere, so Homeroom cannot tell its own words from yours",
+                 "Sync it where it was made, or make another with `homeroom create-repo --new`."}};
+  }
+  const PageRecord before = *known.workspace.page;
+  Update update{workflow::changes_between(before.edition, content.edition, zone)};
+  for (const auto& [path, file] : content.files.files()) {
+    const auto old = std::ranges::find(before.files, path, &workflow::ManifestFile::path);
+    if (old != before.files.end() && old->sha256 == sha256_hex(file.bytes)) continue;
+    update.changes.push_back(fmt::format("{} {}.", file_name_of(path),
+                                         old == before.files.end() ? "was added" : "changed"));
+    update.written.emplace_back(file_name_of(path));
+  }
+  if (update.changes.empty() || effect == Effect::none) return update;
+
+  const workflow::NotionFiles files = workflow::upload_files(client, content);
+  add_once(update.changes, files.warnings);
+  json::array wanted = brief::to_notion(content.page, files.pictures);
+  known.workspace.page = workflow::page_record_of(content, wanted);
+  // A block does not say which version of a file it holds, so the new one goes under the brief.
+  for (const auto& [path, file] : content.files.files()) {
+    const auto upload = files.ids.find(path);
+    const bool is_known = std::ranges::count(before.files, path, &workflow::ManifestFile::path) > 0;
+    if (upload == files.ids.end() || std::ranges::count(update.written, file_name_of(path)) == 0 ||
+        (!is_known && files.pictures.contains(path)))
+      continue;
+    wanted.push_back(
+        brief::uploaded_block(files.pictures.contains(path) ? "image" : "file", upload->second,
+                              {brief::plain(fmt::format("{} (new version {})", file_name_of(path),
+                                                        sha256_hex(file.bytes).substr(0, 6)))}));
+  }
+  if (const std::size_t edited = replace_blocks(client, known.place, wanted, before); edited > 0) {
+    update.kept.push_back(counted(edited, "block"));
+    update.changes.emplace_back("What you had edited in the old text is kept beside the new.");
+  }
+  remember(context, known);
+  return update;
+}
+
+}  // namespace homeroom::student

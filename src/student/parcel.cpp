@@ -1,0 +1,293 @@
+#include "student/parcel.hpp"
+
+#include <fmt/core.h>
+
+#include "base/archive.hpp"
+#include "base/files.hpp"
+#include "base/process.hpp"
+#include "base/text.hpp"
+#include "brief/markdown_to_html.hpp"
+#include "services/github/commits.hpp"
+#include "student/draft.hpp"
+#include "student/own_files.hpp"
+#include "workflow/credentials.hpp"
+
+namespace homeroom::student {
+namespace {
+
+using workflow::DestinationKind;
+
+constexpr char upload_type[] = "online_upload";
+constexpr char text_type[] = "online_text_entry";
+constexpr char url_type[] = "online_url";
+
+[[noreturn]] void refuse(const std::string& cause, const std::string& remedy) {
+  throw Error{Code::invalid_input, {cause + ", so nothing was handed in", remedy}};
+}
+
+class Packer {
+ public:
+  Packer(Context& context, const Work& work, const ParcelRequest& request)
+      : context_{context}, work_{work}, rules_{work.assignment}, request_{request} {}
+
+  Parcel pack(std::optional<ParcelFile> sent) {
+    const std::string form = chosen_form(sent.has_value());
+    parcel_.submission_type = form == "url" ? url_type : form == "text" ? text_type : upload_type;
+    if (!rules_.takes(*parcel_.submission_type))
+      refuse(fmt::format("The assignment takes {}, not {}", join(rules_.submission_types, " or "),
+                         *parcel_.submission_type),
+             "Choose another form with --as, --file or --url.");
+    if (form == "url") {
+      pack_url();
+    } else if (form == "text") {
+      pack_text();
+    } else if (sent) {
+      add(sent->name, std::move(sent->bytes));
+    } else {
+      pack_files(request_.file.empty() ? folder_files() : named_files(), form);
+    }
+    refuse_tokens("The submission", parcel_.text.value_or("") + parcel_.url.value_or(""));
+    return std::move(parcel_);
+  }
+
+ private:
+  std::string chosen_form(bool has_sent_file) {
+    const bool has_files = has_sent_file || !request_.file.empty();
+    if (int{has_files} + int{request_.url.has_value()} + int{request_.text.has_value()} > 1)
+      throw Error{Code::usage,
+                  {"Canvas takes files, an address or text, but only one of them at a time",
+                   "Leave the others out."}};
+    const std::string given = has_files       ? "upload"
+                              : request_.url  ? "url"
+                              : request_.text ? "text"
+                                              : "";
+    const std::string as = ascii_lower(request_.as.value_or(""));
+    if (!one_of(as, {"", "files", "zip", "text", "url"}) ||
+        (!as.empty() && !given.empty() && given != (one_of(as, {"files", "zip"}) ? "upload" : as)))
+      throw Error{Code::usage,
+                  {fmt::format("What was given cannot go as \"{}\"", as),
+                   "Use files, zip, text or url, or leave out --as."}};
+    if (!as.empty() || !given.empty()) return as.empty() ? given : as;
+    if (!work_.folder)
+      return rules_.takes(text_type) && (!rules_.takes(url_type) || stored(DestinationKind::notion))
+                 ? "text"
+             : rules_.takes(url_type) ? "url"
+                                      : "upload";
+    const bool is_prose =
+        work_.manifest ? work_.manifest->route.assignment_type == workflow::AssignmentType::writing
+                       : fs::exists(*work_.folder / "draft.md");
+    if (is_prose && rules_.takes(text_type) && (!rules_.takes(upload_type) || has_draft()))
+      return "text";
+    return rules_.takes(upload_type) ? "upload" : rules_.takes(url_type) ? "url" : "text";
+  }
+
+  std::optional<Known> stored(DestinationKind kind) {
+    if (!known_) known_ = known_workspaces(context_);
+    std::optional<Known> latest;
+    for (const Known& each : *known_) {
+      if (each.assignment_id == rules_.id && each.workspace.route.destination == kind)
+        latest = each;
+    }
+    return latest;
+  }
+
+  bool is_untouched(const std::string& path, std::string_view bytes) const {
+    return work_.manifest && work_.manifest->is_untouched(path, bytes);
+  }
+
+  bool has_draft() const {
+    const fs::path file = *work_.folder / "draft.md";
+    return fs::exists(file) && !is_untouched("draft.md", read_file(file, limits::brief_bytes));
+  }
+
+  bool allows(std::string_view name) const {
+    return rules_.allowed_extensions.empty() ||
+           std::ranges::any_of(rules_.allowed_extensions, [&](const std::string& each) {
+             return ascii_lower(name).ends_with('.' + ascii_lower(trim(each, ". ")));
+           });
+  }
+
+  void refuse_tokens(const std::string& name, std::string_view bytes) const {
+    std::vector<std::string> tokens = workflow::own_tokens(context_.settings());
+    if (auto key = context_.settings().get("OPENAI_API_KEY")) tokens.push_back(std::move(*key));
+    if (std::ranges::any_of(tokens, [&](const std::string& token) {
+          return token.size() >= 8 && bytes.contains(token);
+        }))
+      refuse(name + " holds one of your access tokens", "Take it out, and keep it in .env.");
+  }
+
+  void add(const std::string& name, std::string bytes, std::vector<std::string> contents = {}) {
+    if (is_private(name)) refuse(name + " is private", "Leave it out.");
+    if (!allows(name))
+      refuse(fmt::format("The assignment takes only {} files, not {}",
+                         join(rules_.allowed_extensions, ", "), name),
+             "Save your work in such a form, and name it with --file.");
+    if (bytes.empty()) refuse(name + " is empty", "Check that you have saved it.");
+    if (std::ranges::count(parcel_.files, name, &ParcelFile::name) > 0)
+      refuse("Two files are named " + name, "Rename one, or use --as zip.");
+    refuse_tokens(name, bytes);
+    parcel_.files.push_back({name, std::ssize(bytes), std::move(contents), std::move(bytes)});
+  }
+
+  grading::Files named_files() const {
+    grading::Files files;
+    for (const std::string& typed : request_.file) {
+      const fs::path file =
+          work_.folder && !fs::exists(typed) ? *work_.folder / typed : fs::path{typed};
+      if (is_private(file.string())) refuse(typed + " is private", "Leave it out.");
+      const std::string name = one_line(file.filename().string());
+      if (!files.emplace(name, File{read_file(file, limits::workspace_bytes)}).second)
+        refuse("Two files are named " + name, "Rename one.");
+    }
+    return files;
+  }
+
+  grading::Files folder_files() {
+    if (!work_.folder)
+      refuse("The assignment takes files, and none was named",
+             "Name your workspace, or each file with --file.");
+    auto [files, left_out] = own_files(*work_.folder);
+    parcel_.left_out = std::move(left_out);
+    std::erase_if(files, [](const auto& each) {
+      return one_of(each.first, {"ASSIGNMENT.md", "ASSIGNMENT.new.md", "homeroom.toml"}) ||
+             each.first.starts_with("course-tests/");
+    });
+    if (std::ranges::all_of(
+            files, [&](const auto& each) { return is_untouched(each.first, each.second.bytes); })) {
+      if (files.empty() || files.contains("draft.md"))
+        refuse("Nothing has been written in " + work_.folder->string(),
+               "Check that it is the right folder, and that you have saved your work.");
+      parcel_.warnings.emplace_back("No file has changed since the workspace was made.");
+    }
+    return std::move(files);
+  }
+
+  void pack_files(grading::Files files, const std::string& form) {
+    const bool is_named = !request_.file.empty();
+    const bool is_prose = work_.manifest && work_.manifest->route.assignment_type ==
+                                                workflow::AssignmentType::writing;
+    if (form == "zip" ||
+        (form == "upload" && !is_named && !is_prose && files.size() > 1 && allows("a.zip"))) {
+      FileSet zip;
+      for (const auto& [path, file] : files) {
+        refuse_tokens(path, file.bytes);
+        zip.put(path, file);
+      }
+      const std::string name{trim(slug(rules_.name).substr(0, 60), "-")};
+      return add((name.empty() ? "submission" : name) + ".zip", write_zip(zip), zip.paths());
+    }
+    const bool has_changes = std::ranges::any_of(files, [&](const auto& each) {
+      return allows(each.first) && !is_untouched(each.first, each.second.bytes);
+    });
+    for (auto& [path, file] : files) {
+      // A source file that the course gave may be needed by the rest; our own README and tests are
+      // not.
+      const bool is_filler = is_untouched(path, file.bytes) &&
+                             ((is_prose && has_changes) || grading::looks_like_test(path) ||
+                              path.starts_with('.') || extension_of(path) == "md");
+      if (is_named || (allows(path) && !is_filler && !file.bytes.empty())) {
+        add(std::string{file_name_of(path)}, std::move(file.bytes));
+      } else {
+        parcel_.left_out.push_back(path);
+      }
+    }
+    if (parcel_.files.empty())
+      refuse(fmt::format("The assignment takes only {} files, and the workspace has none",
+                         join(rules_.allowed_extensions, ", ")),
+             "Save your work in such a form, and name it with --file.");
+  }
+
+  void pack_text() {
+    if (request_.text) {
+      parcel_.text = brief::markdown_to_html(*request_.text);
+    } else if (work_.folder) {
+      if (!has_draft())
+        refuse("Nothing has been written in draft.md", "Write your text there, and save it.");
+      parcel_.text =
+          brief::markdown_to_html(read_text_file(*work_.folder / "draft.md", limits::brief_bytes));
+      if (parcel_.text->contains("<img"))
+        parcel_.warnings.emplace_back("Pictures on your computer do not go with the text.");
+    } else if (const auto page = stored(DestinationKind::notion)) {
+      notion::Client client{context_.http(),
+                            workflow::endpoint_of(workflow::notion_service(), context_.settings())};
+      Draft draft = draft_on_page(client, page->place);
+      parcel_.text = std::move(draft.html);
+      if (!draft.left_out.empty())
+        parcel_.warnings.push_back(
+            fmt::format("Text cannot carry these from the page: {}.", join(draft.left_out, ", ")));
+    } else {
+      refuse("There is no draft.md or Notion page for this assignment",
+             "Name your workspace's folder.");
+    }
+    if (trim(*parcel_.text).empty())
+      refuse("The draft is empty", "Write your text under the Draft heading.");
+  }
+
+  std::string ask_git(std::vector<std::string> arguments, const std::string& cause) const {
+    const auto finished = run_git(work_.folder->string(), std::move(arguments));
+    if (!finished || finished->exit_code != 0)
+      refuse(cause, "Push it to GitHub, or give the address with --url.");
+    return std::string{trim(finished->output)};
+  }
+
+  void pack_url() {
+    if (request_.url) {
+      if (!Url::parse(*request_.url))
+        refuse("That is not a web address", "Write it in full, starting with https://.");
+      parcel_.url = trim(*request_.url);
+      return;
+    }
+    github::Api api{context_.http(),
+                    workflow::endpoint_of(workflow::github_service(), context_.settings())};
+    std::optional<github::Address> address;
+    if (work_.folder) {
+      address = github::parse_address(api, ask_git({"config", "--get", "remote.origin.url"},
+                                                   "The folder has no repository on GitHub"));
+    } else if (const auto made = stored(DestinationKind::github)) {
+      address = github::Address{made->place};
+    }
+    const auto repository =
+        address ? github::find_repository(api, address->full_name) : std::nullopt;
+    if (!repository)
+      refuse("There is no GitHub repository for this work that your token can see",
+             "Give the address with --url.");
+    const std::string commit = work_.folder
+                                   ? pushed_commit(api, *repository)
+                                   : github::tip_of(api, *repository, repository->default_branch);
+    parcel_.url = repository->url + "/tree/" + commit;
+    if (repository->visibility == github::Visibility::private_repository)
+      parcel_.warnings.emplace_back(
+          "The repository is private. Staff can grade it only if you have given them access.");
+  }
+
+  std::string pushed_commit(github::Api& api, const github::Repository& repository) const {
+    std::string commit = ask_git({"rev-parse", "HEAD"}, "The folder has no commit");
+    const auto changed =
+        ask_git({"--no-optional-locks", "status", "--porcelain", "--untracked-files=normal"},
+                "git could not read the folder");
+    for (const auto line : lines(changed)) {
+      const std::string_view path = trim(trim(line).substr(2));
+      if (!is_private(path) && !is_clutter(path))
+        refuse(fmt::format("{} is not committed", path), "Commit and push your work first.");
+    }
+    if (!github::find_commit(api, repository, commit))
+      refuse("Your last commit is not on GitHub", "Run `git push` first.");
+    return commit;
+  }
+
+  Context& context_;
+  const Work& work_;
+  const canvas::Assignment& rules_;
+  const ParcelRequest& request_;
+  std::optional<std::vector<Known>> known_;
+  Parcel parcel_;
+};
+
+}  // namespace
+
+Parcel parcel_for(Context& context, const Work& work, const ParcelRequest& request,
+                  std::optional<ParcelFile> sent) {
+  return Packer{context, work, request}.pack(std::move(sent));
+}
+
+}  // namespace homeroom::student

@@ -1,0 +1,76 @@
+#include "student/project_checks.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "base/text.hpp"
+#include "grading/commands.hpp"
+#include "grading/copying/sources.hpp"
+#include "grading/feedback.hpp"
+#include "grading/grader.hpp"
+#include "grading/toolchain.hpp"
+#include "scaffold/named_files.hpp"
+#include "scaffold/named_functions.hpp"
+#include "syntax/names.hpp"
+
+namespace homeroom::student {
+
+std::vector<NameCheck> check_names(const brief::Blocks& brief, const scaffold::Language& language,
+                                   const grading::Files& files) {
+  std::set<std::string> names;
+  for (const auto& [path, file] : files) names.insert(std::string{file_name_of(path)});
+  std::set<std::string> functions;
+  std::vector<std::string> notes;
+  bool has_source = false;
+  for (const auto& source : grading::sources_in(files, notes)) {
+    if (source.language != language.name) continue;
+    has_source = true;
+    for (const syntax::Name& name : syntax::names_in(source.text, source.language)) {
+      if (name.role == syntax::Name::Role::function) functions.insert(name.text);
+    }
+  }
+  std::vector<NameCheck> checks{
+      {"language", fmt::format("source code in {}", language.title), has_source}};
+  const auto passages = brief::passages(brief);
+  // Other files that a brief names are mostly what the program will write, or examples.
+  for (const std::string& path : scaffold::named_files(passages)) {
+    if (language.is_source(path))
+      checks.push_back({"file", path, names.contains(std::string{file_name_of(path)})});
+  }
+  for (const scaffold::Function& function : scaffold::named_functions(passages, language))
+    checks.push_back({"function", function.name, functions.contains(function.name)});
+  return checks;
+}
+
+TestRun run_tests(const Settings& settings, const grading::Files& files,
+                  const std::vector<std::string>& commands) {
+  sandbox::Sandbox sandbox{{.system = {.hidden = grading::Host::from(settings, {}).hidden}}};
+  TestRun run{.command = join(commands, " && ")};
+  std::vector<std::string> tools;
+  tools.reserve(commands.size());
+  for (const std::string& command : commands) tools.push_back(split(command, " ").front());
+  if (const auto missing = grading::inspect_toolchain(sandbox, tools).missing)
+    return {.summary = *missing, .command = run.command, .could_run = false};
+
+  sandbox::Cell cell{sandbox};
+  for (const auto& [path, file] : files) cell.write(path, file);
+  sandbox::Program program = sandbox::shell_program(run.command);
+  program.limits = grading::build_limits;
+  const sandbox::Outcome outcome = cell.run(program);
+  run.passed = outcome.succeeded();
+  run.exit_code = outcome.code;
+  run.output = grading::excerpt(outcome.output + outcome.errors, 8000);
+  static const Pattern missing_module{R"(No module named '?([\w.]+))"};
+  const auto missing = run.passed ? std::nullopt : missing_module.find(run.output);
+  run.could_run = !missing;
+  run.summary =
+      run.passed ? "The tests passed."
+      : missing  ? fmt::format("The tests need {}, which is not installed for the system's Python.",
+                               (*missing)[1])
+      : outcome.ending == sandbox::Ending::exited ? "The tests failed."
+                                                  : "The tests crashed or hit a limit.";
+  return run;
+}
+
+}  // namespace homeroom::student

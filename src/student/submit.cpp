@@ -1,0 +1,150 @@
+#include "student/submit.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "base/crypto.hpp"
+#include "base/parallel.hpp"
+#include "base/text.hpp"
+#include "documents/document.hpp"
+#include "services/canvas/submissions.hpp"
+#include "tasks/lease.hpp"
+
+namespace homeroom::student {
+namespace {
+
+// Canvas rewrites markup and white space.
+std::string letters_of(const std::string& html) {
+  std::string words;
+  for (const documents::Section& section : documents::from_html(html).sections)
+    words += section.title + join(section.paragraphs, "");
+  std::string letters;
+  for_each_character(
+      words, [&](Character each) { letters += is_letter_or_digit(each.code) ? each.bytes : ""; });
+  return letters;
+}
+
+bool looks_the_same(const Parcel& parcel, const canvas::Attempt& held) {
+  if (parcel.submission_type != held.submission_type) return false;
+  if (parcel.url) return trim(*parcel.url, "/") == trim(held.url, "/");
+  if (parcel.text) return letters_of(*parcel.text) == letters_of(held.body);
+  std::multiset<std::int64_t> sizes;
+  for (const canvas::Attachment& each : held.attachments) sizes.insert(each.size);
+  return held.attachments.size() == parcel.files.size() &&
+         std::ranges::all_of(parcel.files, [&](const ParcelFile& each) {
+           return !sizes.extract(each.size).empty();
+         });
+}
+
+void check_rules(const canvas::Assignment& rules, const canvas::Submission& before,
+                 Parcel& parcel) {
+  const std::int64_t allowed = rules.allowed_attempts + before.extra_attempts;
+  if (rules.locked_for_user)
+    throw Error{Code::forbidden,
+                {fmt::format("\"{}\" is locked, so Canvas takes nothing for it", rules.name),
+                 "Ask the course's staff to open it for you."}};
+  if (rules.allowed_attempts > 0 && before.attempt >= allowed)
+    throw Error{
+        Code::forbidden,
+        {fmt::format("You have used all of the assignment's {}", counted(allowed, "attempt")),
+         "Ask the course's staff for another."}};
+  if (rules.due_at && rules.due_at < now())
+    parcel.warnings.push_back(
+        fmt::format("This is late: it was due {}.", relative_time(*rules.due_at, now())));
+  if (rules.allowed_attempts > 0 && before.attempt + 1 == allowed)
+    parcel.warnings.emplace_back("This is your last attempt.");
+  if (rules.group_category_id)
+    parcel.warnings.emplace_back("It is handed in for your whole group.");
+  if (before.submitted_at) {
+    parcel.warnings.push_back(
+        fmt::format("It replaces attempt {}, handed in {}{}.", before.attempt,
+                    relative_time(*before.submitted_at, now()),
+                    looks_the_same(parcel, before) ? ", which looks the same" : ""));
+  }
+}
+
+std::string digest_of(const Parcel& parcel, const canvas::Submission& before) {
+  std::string all =
+      fmt::format("{}\n{}\n{}", before.attempt, parcel.url.value_or(""), parcel.text.value_or(""));
+  for (const ParcelFile& each : parcel.files)
+    all += fmt::format("\n{} {}", each.name, sha256_hex(each.bytes));
+  return sha256_hex(all).substr(0, 16);
+}
+
+Receipt hand_in(Context& context, const Work& work, const Parcel& parcel,
+                const canvas::Submission& before) {
+  canvas::Submissions& canvas = *work.submissions;
+  Form fields{{"submission[submission_type]", *parcel.submission_type}};
+  if (parcel.url) fields.emplace_back("submission[url]", *parcel.url);
+  if (parcel.text) fields.emplace_back("submission[body]", *parcel.text);
+  std::vector<canvas::Id> ids(parcel.files.size());
+  context.progress()("Handing it in");
+  parallel_for(ids.size(), [&](std::size_t index) {
+    ids[index] = canvas.upload(parcel.files[index].name, parcel.files[index].bytes).id;
+  });
+  for (const canvas::Id id : ids) fields.emplace_back("submission[file_ids][]", std::to_string(id));
+
+  std::optional<Error> doubt;
+  try {
+    canvas.hand_in(std::move(fields));
+  } catch (const Error& error) {
+    if (error.code() != Code::unavailable) throw;
+    doubt = error;
+  }
+  const std::string look =
+      fmt::format("Look at {} before you try again.", work.assignment.html_url);
+  canvas::Submission after;
+  try {
+    after = canvas.own();
+  } catch (const Error& error) {
+    throw Error{
+        Code::unavailable,
+        {fmt::format("It was sent, but Canvas did not show whether it arrived: {}", error.what()),
+         look}};
+  }
+  if (after.attempt <= before.attempt || !after.submitted_at)
+    throw Error{Code::unavailable,
+                {fmt::format("Canvas shows no new attempt, so it is not handed in{}",
+                             doubt ? fmt::format(" ({})", doubt->what()) : ""),
+                 look}};
+  const bool has_all = std::ranges::all_of(ids, [&](canvas::Id id) {
+    return std::ranges::count(after.attachments, id, &canvas::Attachment::id) > 0;
+  });
+  if (!has_all || !looks_the_same(parcel, after))
+    throw Error{
+        Code::unavailable,
+        {fmt::format("Canvas recorded attempt {}, but without all that was sent", after.attempt),
+         look}};
+  return {after.attempt, *after.submitted_at, after.late,
+          fmt::format("{}/submissions/{}", work.assignment.html_url, after.user_id)};
+}
+
+}  // namespace
+
+Submitted submit(Context& context, const Work& work, const ParcelRequest& request,
+                 std::optional<ParcelFile> sent, const Consent& consent) {
+  const canvas::Assignment& rules = work.assignment;
+  if (!rules.takes("online_upload") && !rules.takes("online_text_entry") &&
+      !rules.takes("online_url"))
+    return {Parcel{.url = rules.html_url}, Submitted::Status::elsewhere};
+  std::optional<tasks::Lease> lease;
+  if (consent.yes)
+    lease.emplace(context.database(), context.owner(), fmt::format("submit {}", rules.id),
+                  context.progress());
+  const canvas::Submission before = work.submissions->own();
+  Submitted result{parcel_for(context, work, request, std::move(sent))};
+  check_rules(rules, before, result);
+  result.digest = digest_of(result, before);
+  if (!consent.yes) return result;
+  if (consent.digest && consent.digest != result.digest)
+    throw Error{
+        Code::wrong_state,
+        {"The work or its attempts have changed since the preview, so nothing was handed in",
+         "Run the same command again."}};
+  result.receipt = hand_in(context, work, result, before);
+  result.status = Submitted::Status::submitted;
+  return result;
+}
+
+}  // namespace homeroom::student

@@ -1,0 +1,34 @@
+// Hands work in, once, and believes only what Canvas then shows.
+#pragma once
+#include "student/parcel.hpp"
+
+namespace homeroom::student {
+
+struct Receipt {
+  std::int64_t attempt = 0;
+  Instant submitted_at;
+  bool late = false;
+  std::string url;
+};
+BOOST_DESCRIBE_STRUCT(Receipt, (), (attempt, submitted_at, late, url))
+
+struct Submitted : Parcel {
+  enum class Status { preview, submitted, elsewhere };
+  BOOST_DESCRIBE_NESTED_ENUM(Status, preview, submitted, elsewhere)
+
+  Status status{};
+  std::string digest;
+  std::optional<Receipt> receipt;
+};
+BOOST_DESCRIBE_STRUCT(Submitted, (Parcel), (status, digest, receipt))
+
+struct Consent {
+  bool yes = false;
+  std::optional<std::string> digest;  // of the preview that was agreed to
+};
+BOOST_DESCRIBE_STRUCT(Consent, (), (yes, digest))
+
+Submitted submit(Context& context, const Work& work, const ParcelRequest& request,
+                 std::optional<ParcelFile> sent, const Consent& consent);
+
+}  // namespace homeroom::student

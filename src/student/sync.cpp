@@ -1,0 +1,219 @@
+#include "student/sync.hpp"
+
+#include <fmt/core.h>
+
+#include "base/files.hpp"
+#include "base/parallel.hpp"
+#include "base/text.hpp"
+#include "scaffold/language.hpp"
+#include "student/due.hpp"
+#include "student/page_sync.hpp"
+#include "tasks/lease.hpp"
+#include "workflow/create.hpp"
+#include "workflow/remote_view.hpp"
+
+namespace homeroom::student {
+namespace {
+
+using Status = SyncedWorkspace::Status;
+using workflow::DestinationKind;
+
+constexpr std::size_t workspaces_at_once = 4;
+
+// With the choices that the workspace was made with.
+workflow::Reading read_again(Context& context, const Known& known, const workflow::Route& route) {
+  workflow::WorkspaceRequest request;
+  request.course_id = known.course_id;
+  request.assignment_id = known.assignment_id;
+  request.assignment_type = name_of(route.assignment_type);
+  if (scaffold::find_language(route.language.value_or("")) != nullptr)
+    request.language = route.language;
+  workflow::Reading reading =
+      workflow::read_assignment(context, request, workflow::CourseContext::left_out);
+  reading.route.destination = route.destination;
+  reading.route.notion_content_mode = route.notion_content_mode;
+  return reading;
+}
+
+std::optional<Update> sync_files(Context& context, const Known& known, Effect effect,
+                                 SyncedWorkspace& synced, std::vector<std::string>& warnings) {
+  const auto& path = known.workspace.artifact.path;
+  const auto place = path ? folder_place(*path) : repository_place(context, known.place);
+  const auto text = place ? place->read(workflow::manifest_name) : std::nullopt;
+  if (!text) return std::nullopt;
+  const workflow::Manifest before = workflow::parse_manifest(workflow::manifest_name, *text);
+  if (before.assignment_id != known.assignment_id) return std::nullopt;
+  synced.title = one_line(before.title);
+  workflow::Reading reading = read_again(context, known, before.route);
+  reading.starter = before.starter;
+  reading.has_context_already = !before.digest_of("COURSE_CONTEXT.md").empty();
+  const workflow::Content content =
+      workflow::prepare_content(context, reading, workflow::Quoting::links_only);
+  synced.title = content.title;
+  const FileUpdate update = plan_update(*place, before, content, reading.selection.user.time_zone);
+  if (!update.changes.empty()) warnings = content.warnings;
+  if (effect == Effect::real && !update.files.empty())
+    place->write(update.files, join(update.changes, "\n"));
+  return update;
+}
+
+SyncedWorkspace sync_one(Context& context, const Known& known, Effect effect,
+                         std::vector<std::string>& warnings) {
+  const workflow::Workspace& workspace = known.workspace;
+  SyncedWorkspace synced{{},
+                         known.course_id,
+                         known.assignment_id,
+                         workspace.page ? workspace.page->edition.title : "",
+                         workspace.route.destination,
+                         workspace.artifact.url};
+  try {
+    const tasks::Lease lease{
+        context.database(), known.owner,
+        workflow::lease_subject(known.course_id, known.assignment_id, known.destination),
+        context.progress()};
+    std::optional<Update> update;
+    if (workspace.route.destination == DestinationKind::notion) {
+      const workflow::Reading reading = read_again(context, known, workspace.route);
+      synced.title = reading.selection.assignment.name;
+      update = sync_page(context, known,
+                         workflow::prepare_content(context, reading, workflow::Quoting::links_only),
+                         reading.selection.user.time_zone, effect);
+    } else {
+      update = sync_files(context, known, effect, synced, warnings);
+    }
+    static_cast<Update&>(synced) = update.value_or(Update{});
+    synced.status = !update                                              ? Status::gone
+                    : update->changes.empty() && update->written.empty() ? Status::unchanged
+                                                                         : Status::updated;
+  } catch (const std::exception& failure) {
+    const Error error = workflow::as_told_to(context, failure);
+    // Its course has ended, or staff have deleted it.
+    synced.status = error.code() == Code::not_found ? Status::gone : Status::failed;
+    synced.error = explain(error);
+  }
+  return synced;
+}
+
+std::vector<Known> workspaces_of_folder(Context& context, const fs::path& folder,
+                                        std::vector<Known> known, Effect effect) {
+  const workflow::Manifest manifest = canvas_manifest(context, folder);
+  // A clone gets its changes by `git pull`.
+  std::erase_if(known, [&](const Known& each) {
+    return each.assignment_id != manifest.assignment_id ||
+           manifest.route.destination != DestinationKind::github ||
+           each.workspace.route.destination != DestinationKind::github;
+  });
+  if (!known.empty()) return known;
+  const Known here = as_known(context, folder, manifest);
+  if (effect == Effect::real) remember(context, here);
+  return {here};
+}
+
+std::string folder_name(const std::string& title, std::string_view noun, canvas::Id id) {
+  const std::string name{trim(slug(title).substr(0, 80), "-")};
+  return name.empty() ? fmt::format("{}-{}", noun, id) : name;
+}
+
+SyncedWorkspace create_one(Context& context, const DueWork& work, fs::path folder, Effect effect,
+                           std::vector<std::string>& warnings) {
+  SyncedWorkspace synced{{}, work.course_id, work.id, work.name, DestinationKind::folder,
+                         "", Status::created};
+  try {
+    const auto other = workflow::read_manifest(folder);
+    if (other && other->assignment_id != work.id) folder += fmt::format("-{}", work.id);
+    synced.url = workflow::folder_artifact(folder).url;
+    if (effect == Effect::none) return synced;
+    workflow::CreateRequest request;
+    request.course_id = work.course_id;
+    request.assignment_id = work.id;
+    request.to = folder.string();
+    const workflow::Workspace made = workflow::create_workspace(
+        context, request, workflow::read_assignment(context, request), {});
+    synced.written = made.files;
+    add_once(warnings, made.warnings);
+  } catch (const std::exception& failure) {
+    synced.status = Status::failed;
+    synced.error = explain(failure);
+  }
+  return synced;
+}
+
+void create_upcoming(Context& context, const fs::path& root, Effect effect, Synced& result) {
+  const Due due = due_work(context, {}, {});
+  add_once(result.warnings, due.warnings);
+  for (const DueWork& work : due.assignments) {
+    const bool has_one = std::ranges::any_of(result.workspaces, [&](const SyncedWorkspace& each) {
+      return each.assignment_id == work.id && each.status != Status::gone;
+    });
+    if (!work.can_start || !work.due_at || work.overdue || has_one) continue;
+    result.workspaces.push_back(
+        create_one(context, work,
+                   fs::weakly_canonical(fs::absolute(root)) /
+                       folder_name(work.course_name, "course", work.course_id) /
+                       folder_name(work.name, "assignment", work.id),
+                   effect, result.warnings));
+  }
+}
+
+}  // namespace
+
+Synced sync(Context& context, const SyncRequest& request) {
+  if (request.folder && request.create)
+    throw Error{Code::usage, {"DIR and --create cannot be used together", "Leave one out."}};
+  const Effect effect = request.dry_run ? Effect::none : Effect::real;
+  std::vector<Known> known = known_workspaces(context);
+  if (request.folder)
+    known = workspaces_of_folder(context, *request.folder, std::move(known), effect);
+  Synced result{request.dry_run, std::vector<SyncedWorkspace>(known.size())};
+  std::vector<std::vector<std::string>> warnings(known.size());
+  parallel_for(
+      known.size(),
+      [&](std::size_t index) {
+        result.workspaces[index] = sync_one(context, known[index], effect, warnings[index]);
+      },
+      workspaces_at_once);
+  for (const auto& each : warnings) add_once(result.warnings, each);
+  if (request.create) create_upcoming(context, *request.create, effect, result);
+  return result;
+}
+
+Linked link(Context& context, const fs::path& folder, workflow::WorkspaceRequest request) {
+  if (!fs::is_directory(folder))
+    throw Error{Code::usage,
+                {fmt::format("\"{}\" is not a folder", folder.string()),
+                 "Name your project's, or make one with `homeroom create-repo --to`."}};
+  if (!request.assignment_id && !request.url && !request.brief)
+    throw Error{
+        Code::usage,
+        {"No assignment was named", "Pass its address, or --course-id and --assignment-id."}};
+  request.to = folder.string();
+  workflow::Reading reading =
+      workflow::read_assignment(context, request, workflow::CourseContext::left_out);
+  const auto before = workflow::read_manifest(folder);
+  if (before && !before->is_for(reading.selection)) {
+    throw Error{Code::conflict,
+                {fmt::format("{} is the workspace of another assignment, \"{}\"", folder.string(),
+                             one_line(before->title)),
+                 fmt::format("Delete its {} to link it anew. Nothing was changed.",
+                             workflow::manifest_name)}};
+  }
+  reading.starter = workflow::Starter::none;
+  const workflow::Content content =
+      workflow::prepare_content(context, reading, workflow::Quoting::links_only);
+  Linked linked{{}, reading.selection, content.warnings};
+  if (!before) {
+    const auto place = folder_place(folder);
+    std::map<std::string, File> absent;
+    for (const auto& [path, file] : content.files.files()) {
+      const auto present = place->read(path);
+      if (!present) absent[path] = file;
+      if (present != file.bytes) (present ? linked.kept : linked.written).push_back(path);
+    }
+    place->write(absent, "");
+  }
+  if (!reading.selection.source->origin().empty())
+    remember(context, as_known(context, folder, workflow::read_manifest(folder).value()));
+  return linked;
+}
+
+}  // namespace homeroom::student

@@ -1,0 +1,46 @@
+// Brings what has changed in Canvas into a student's workspaces.
+#pragma once
+#include "student/file_sync.hpp"
+#include "student/workspaces.hpp"
+
+namespace homeroom::student {
+
+struct SyncRequest {
+  std::optional<std::string> folder;
+  bool dry_run = false;
+  std::optional<std::string> create;
+};
+BOOST_DESCRIBE_STRUCT(SyncRequest, (), (folder, dry_run, create))
+
+struct SyncedWorkspace : Update {
+  enum class Status { unchanged, updated, created, gone, failed };
+  BOOST_DESCRIBE_NESTED_ENUM(Status, unchanged, updated, created, gone, failed)
+
+  canvas::Id course_id = 0;
+  canvas::Id assignment_id = 0;
+  std::string title;
+  workflow::DestinationKind destination{};
+  std::string url;
+  Status status{};
+  std::optional<std::string> error;
+};
+BOOST_DESCRIBE_STRUCT(SyncedWorkspace, (Update),
+                      (course_id, assignment_id, title, destination, url, status, error))
+
+struct Synced {
+  bool dry_run = false;
+  std::vector<SyncedWorkspace> workspaces;
+  std::vector<std::string> warnings;
+};
+BOOST_DESCRIBE_STRUCT(Synced, (), (dry_run, workspaces, warnings))
+Synced sync(Context& context, const SyncRequest& request);
+
+struct Linked : Update {
+  workflow::Selection selection;
+  std::vector<std::string> warnings;
+};
+// Makes a project that exists the assignment's workspace. It overwrites nothing.
+Linked link(Context& context, const std::filesystem::path& folder,
+            workflow::WorkspaceRequest request);
+
+}  // namespace homeroom::student

@@ -1,0 +1,111 @@
+#include "student/workspaces.hpp"
+
+#include <fmt/core.h>
+
+#include "base/codec.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "store/queries.hpp"
+#include "workflow/credentials.hpp"
+
+namespace homeroom::student {
+namespace {
+
+store::Owner canvas_user(Context& context) {
+  const auto source = workflow::open_source(context, {});
+  return store::find_or_add_owner(context.database(), source->origin(), source->user().id);
+}
+
+}  // namespace
+
+std::vector<Known> known_workspaces(Context& context) {
+  const store::Owner owner = canvas_user(context);
+  std::vector<Known> all;
+  for (const store::Row& row : context.database().run(
+           store::query("student/workspaces.sql", "list"), {{"owner_id", owner.id}})) {
+    Known known{owner,
+                row.integer("course_id"),
+                row.integer("assignment_id"),
+                row.text("destination"),
+                row.integer("copy_number"),
+                row.text("place"),
+                from_json_text<workflow::Workspace>(row.text("outcome"))};
+    if (!context.identity().is_remote || !known.workspace.artifact.path)
+      all.push_back(std::move(known));
+  }
+  return all;
+}
+
+void remember(Context& context, const Known& known) {
+  context.database().run(store::query("workflow/create.sql", "save"),
+                         {{"owner_id", known.owner.id},
+                          {"course_id", known.course_id},
+                          {"assignment_id", known.assignment_id},
+                          {"destination", known.destination},
+                          {"copy_number", known.copy},
+                          {"place", known.place},
+                          {"outcome", compact_json(to_json(known.workspace))},
+                          {"task_id", nullptr}});
+}
+
+Known as_known(Context& context, const fs::path& folder, const workflow::Manifest& manifest) {
+  const fs::path path = fs::canonical(folder);
+  Known known{canvas_user(context),
+              manifest.course_id,
+              manifest.assignment_id,
+              workflow::folder_key(path),
+              1,
+              workflow::folder_key(path),
+              {workflow::folder_artifact(path), manifest.route}};
+  known.workspace.route.destination = workflow::DestinationKind::folder;
+  return known;
+}
+
+workflow::Manifest canvas_manifest(const Context& context, const fs::path& folder) {
+  auto manifest = workflow::read_manifest(folder);
+  if (!manifest || manifest->canvas_origin.empty()) {
+    throw Error{
+        Code::usage,
+        {fmt::format("{} {}", fs::weakly_canonical(fs::absolute(folder)).string(),
+                     manifest ? "was made from a file, not from Canvas" : "is not a workspace"),
+         "Name one, or give --course-id and --assignment-id; `homeroom link` makes a folder one."}};
+  }
+  const std::string own =
+      workflow::endpoint_of(workflow::canvas_service(), context.settings()).url.origin;
+  if (manifest->canvas_origin == own) return std::move(*manifest);
+  throw Error{Code::credentials,
+              {fmt::format("The workspace is from {}, but your token is for {}",
+                           one_line(manifest->canvas_origin), own),
+               "Run `homeroom login` for that Canvas."}};
+}
+
+Work open_work(Context& context, const WorkChoice& choice) {
+  workflow::AssignmentChoice assignment{choice, choice.assignment_id};
+  std::optional<fs::path> folder = choice.folder;
+  if (choice.folder && Url::parse(*choice.folder)) {
+    assignment.url = choice.folder;
+    folder.reset();
+  }
+  const bool is_named = assignment.url || choice.assignment_id || choice.course_id || choice.course;
+  if (!is_named && !folder) folder = ".";
+  if (folder && !fs::is_directory(*folder))
+    throw Error{Code::not_found,
+                {folder->string() + " is not a folder", "Name the workspace, or use --file."}};
+  auto manifest = !is_named ? canvas_manifest(context, *folder)
+                  : folder  ? workflow::read_manifest(*folder)
+                            : std::nullopt;
+  if (!is_named) {
+    assignment.course_id = manifest->course_id;
+    assignment.assignment_id = manifest->assignment_id;
+  }
+  Work work{workflow::open_assignment(context, assignment), folder, std::move(manifest)};
+  if (!work.manifest || work.manifest->canvas_origin.empty() ||
+      work.manifest->assignment_id == work.assignment.id)
+    return work;
+  throw Error{Code::usage,
+              {fmt::format("{} is the workspace of \"{}\", not of \"{}\"", folder->string(),
+                           work.manifest->title, work.assignment.name),
+               "Leave out the ids, or name the right folder."}};
+}
+
+}  // namespace homeroom::student
