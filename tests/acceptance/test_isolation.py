@@ -1,6 +1,7 @@
 """Every operation that the server describes, called by a stranger and by another user."""
 
 import json
+import re
 from types import SimpleNamespace
 
 import pytest
@@ -12,6 +13,7 @@ from shapes import assert_described
 
 PRIVATE = "zanzibar"
 COURSE, TASK, RUN = "/courses/{course_id}", "/tasks/{task_id}", "/runs/{run_id}"
+ASSIGNMENT, WORK = COURSE + "/assignments/{assignment_id}", RUN + "/submissions/{submission_id}"
 PUBLIC = {"/", "/docs", "/openapi.json", "/health", "/capabilities", "/metadata/oasf-record"}
 LAB = {"course_id": 1, "assignment_id": 5}
 
@@ -43,6 +45,11 @@ def calls(school, name, held):
         ("GET", "/agents/scorecards"): (None, 200, 200),
         ("POST", "/plan"): (LAB, 200, 200),
         ("POST", "/create"): (LAB, 200, 200),
+        ("GET", "/due"): (None, 200, 200),
+        ("GET", "/due.ics"): (None, 200, 200),
+        ("POST", "/sync"): ({}, 200, 200),
+        ("GET", ASSIGNMENT + "/feedback"): (None, 200, 200),
+        ("POST", ASSIGNMENT + "/submit"): ({"text": "Mine.", "yes": True}, 200, 200),
         ("POST", "/tasks"): (LAB, 202, 202),
         ("GET", "/tasks"): (None, 200, 200),
         ("GET", TASK): (None, 200, 404),
@@ -63,6 +70,13 @@ def calls(school, name, held):
         ("GET", RUN + "/grades.csv"): (None, 200, 404),
         ("GET", RUN + "/reports.zip"): (None, 200, 404),
         ("POST", RUN + "/calibrate"): (as_json("staff.csv", "id,Readability\n7,3\n"), 200, 404),
+        ("GET", RUN + "/review"): (None, 200, 404),
+        ("GET", WORK): (None, 200, 404),
+        ("POST", WORK): ({"version": held.version, "comment": "Good."}, 200, 404),
+        ("POST", WORK + "/adjust"): ({"points": -1, "reason": "Late."}, 200, 404),
+        ("POST", RUN + "/accept"): ({}, 200, 404),
+        ("POST", RUN + "/share"): ({"users": ["41"], "course_id": 1}, 200, 404),
+        ("POST", RUN + "/post"): (LAB | {"yes": True}, 200, 404),
         ("POST", "/similarity"): (compared, 200, 404),
         ("POST", "/mcp"): (
             {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": tool},
@@ -79,7 +93,7 @@ def calls(school, name, held):
 
 @pytest.fixture
 def held(homeroom, canvas, agents, school):
-    """Ann teaches course 1, which Bob takes. All that is hers alone has the word PRIVATE in it."""
+    """Ann teaches course 1, which Bob takes; both take 4. All that is hers alone has PRIVATE."""
     text = f"A Python program for the mean of xs, from {PRIVATE}."
     draft = canvas.add_page(1, "Draft", f"<p>{text}</p>", published=False)
     canvas.add_module(1, items=[draft])
@@ -87,19 +101,25 @@ def held(homeroom, canvas, agents, school):
     canvas.add_assignment(1, 6, f"Exam in {PRIVATE}", description=CODING, published=False)
     canvas.enroll(41, canvas.add_course(2, f"Seminar in {PRIVATE}", users=[]))
     canvas.enroll(42, canvas.add_course(3, users=[]), "teacher")
+    essay = canvas.add_assignment(canvas.add_course(4), 8, submission_types=["online_text_entry"])
+    canvas.add_comment(canvas.hand_in(essay, 41, body=PRIVATE), PRIVATE)
 
     ann = school.sign_in("ann", "teacher")
     ann.post("/courses/1/documents/ingest", as_json("notes.md", text))
     assert PRIVATE in str(ann.post("/courses/1/modules/search", {"query": "mean"}))
     ann.post("/create", LAB)
     task = submit(ann, assignment_id=6, enable_delegated_evaluation=True)
-    graded = {"homeroom.toml": spec(title=PRIVATE)}, {"7.py": SEARCH, f"{PRIVATE}.py": SEARCH}
+    work = {"ada_7_70_search.py": SEARCH, f"{PRIVATE}_9_90_search.py": SEARCH}
+    graded = {"homeroom.toml": spec(title=PRIVATE)}, work
     run = start_run(ann, *graded, review=True)
     assert ann.finished(task)["status"] == ann.finished(run)["status"] == "completed"
     return SimpleNamespace(
         ann=ann,
         course_id=1,
+        assignment_id=8,
         document_id="notes",
+        submission_id="7",
+        version=ann.get(f"{run}/submissions/7")["submission"]["version"],
         task_id=task.split("/")[-1],
         run_id=run.split("/")[-1],
         token_id=ann.post("/account/tokens", {"name": PRIVATE})["id"],
@@ -119,13 +139,14 @@ def walk(school, name, client, held):
     }
     client.headers["Accept"] = "application/json, text/event-stream, */*"
     for (method, path), (body, *statuses) in table.items():
-        yield path, client.request(method, fill(path, **vars(held)), json=body), *statuses
+        ids = vars(held) | ({"course_id": 4} if path.startswith(ASSIGNMENT) else {})
+        yield path, client.request(method, fill(path, **ids), json=body), *statuses
 
 
 def test_nothing_of_one_user_shows_to_another_or_changes(github, school, held):
     def anns():
         views = ["/account", "/account/tokens", "/tasks", "/runs", "/agents/scorecards"]
-        views += [TASK, TASK + "/steps", RUN, COURSE + "/documents"]
+        views += [TASK, TASK + "/steps", RUN, WORK, COURSE + "/documents"]
         found = held.ann.post("/courses/1/context/search", {"query": "mean"})
         heads = {name: repo.head for name, repo in github.repos.items() if repo.owner == "ann"}
         return [found, heads, *(held.ann.get(fill(view, **vars(held))) for view in views)]
@@ -153,9 +174,8 @@ def test_the_owner_gets_what_the_openapi_document_describes(school, held):
 @pytest.mark.parametrize("headers", [{}, {"Authorization": "Bearer x", "Cookie": "cga_session=x"}])
 def test_every_route_that_is_not_public_needs_credentials(canvas, school, headers):
     stranger = school.http()
-    ids = dict.fromkeys(["course_id", "document_id", "task_id", "run_id", "token_id"], 1)
     routes = {*operations(stranger.get("/openapi.json")), ("POST", "/mcp"), ("GET", "/metrics")}
     for method, path in routes | {("GET", path) for path in PUBLIC}:
-        reply = stranger.request(method, fill(path, **ids), headers=headers)
+        reply = stranger.request(method, re.sub(r"\{\w+\}", "1", path), headers=headers)
         assert (reply.status_code != 401) == (path in PUBLIC or path.startswith("/auth/")), path
     assert not canvas.requests

@@ -1,0 +1,184 @@
+"""`grade` straight from Canvas."""
+
+import pytest
+
+from fakes.canvas.gradebook import gradebook
+from grading import toml
+from hosting import upload
+from samples import files_in, only, zip_of
+from teaching import DUE, EARLY, HALF, LAB, LATE, RIGHT, TESTS, WRONG, Lab, by_id, column
+
+
+@pytest.fixture
+def lab(homeroom, canvas):
+    return Lab(homeroom, canvas)
+
+
+@pytest.fixture
+def repo(github):
+    """Right at the hand-in, and wrong both before and after."""
+    repo = github.add_repo("ada/lab")
+    for source, day in [(WRONG, "01-20"), (RIGHT, "01-30"), (HALF, "02-05")]:
+        repo.commit_files({"main.py": source}, date=f"2026-{day}T00:00:00Z")
+    return repo
+
+
+def test_files_archives_and_text_are_graded_and_nothing_is_written(lab):
+    lab.hand_in(41, files={"lab (1).py": RIGHT})
+    lab.hand_in(42, files={"work.zip": zip_of({"work/main.py": HALF})})
+    lab.hand_in(43, files={"main.py": "from more import *", "more.py": RIGHT})
+    lab.hand_in(44, body="<pre>def f():\n    return int(0 &lt; 1)</pre>")
+    results = lab.grade()
+    assert column(results, "score") == {41: 6, 42: 3, 43: 6, 44: 3}
+    assert results[41]["name"] == "Lee, Ann" and not lab.writes
+    assert lab.run["canvas"] == {"origin": lab.canvas.url, "course_id": 1, "assignment_id": 5}
+
+
+def test_code_typed_into_the_text_box_keeps_its_indentation(lab):
+    lab.hand_in(41, body="<p>def f():<br>&nbsp; &nbsp; return 1*1</p><p>def g(): return 2</p>")
+    assert lab.grade()[41]["score"] == 6
+
+
+def test_flags_name_the_assignment_when_the_spec_does_not(homeroom, course, lab):
+    course.spec(toml(*TESTS))
+    assert "--assignment-id" in homeroom.fails("grade", "spec", code=2)
+    assert lab.grade(*LAB, work={41: RIGHT})[41]["score"] == 6
+
+
+def test_missing_and_excused_students_are_listed_and_get_no_score(lab):
+    lab.hand_in(42, WRONG)["excused"] = lab.held(43)["excused"] = True
+    assert list(lab.grade(work={41: RIGHT})) == [41]
+    absent = column(by_id(lab.run["absent"]), "reason")
+    assert absent == {42: "excused", 43: "excused", 44: "missing"}
+
+
+def test_lateness_is_shown_by_each_students_own_date_and_costs_nothing(homeroom, lab):
+    lab.hand_in(41, RIGHT, LATE)
+    lab.hand_in(42, RIGHT, LATE)["cached_due_date"] = "2026-02-08T12:00:00Z"
+    late, extended = lab.grade("--out", "out").values()
+    assert (late["submitted_at"], late["seconds_late"], late["late"]) == (LATE, 7200, True)
+    assert (late["score"], extended["late"]) == (6, False)
+    assert "late" in (homeroom.folder / "out/index.html").read_text().partition("<main")[2]
+    assert "Lab 1 (5)" in (homeroom.folder / "out/grades.csv").read_text()
+
+
+def test_as_of_takes_the_last_attempt_before_then(homeroom, lab):
+    for source, at in [(WRONG, "2026-01-30T00:00:00Z"), (HALF, EARLY), (RIGHT, LATE)]:
+        lab.hand_in(41, source, at)
+    lab.hand_in(42, RIGHT, LATE)
+    result = only(lab.grade("--as-of", DUE).values())
+    assert (result["score"], result["submitted_at"], result["late"]) == (3, EARLY, False)
+    assert (result["canvas"]["attempt"], result["canvas"]["latest_attempt"]) == (2, 3)
+    assert by_id(lab.run["absent"])[42]["reason"] == "missing"
+    assert "soon" in homeroom.fails("grade", "spec", "--as-of", "soon", code=2)
+
+
+def test_as_of_is_refused_when_canvas_withholds_the_history(homeroom, canvas, lab):
+    lab.hand_in(41, HALF)
+    lab.hand_in(41, RIGHT, LATE)
+    canvas.users["canvas-token"].allow_includes = False
+    assert homeroom.fails("grade", "spec", "--as-of", DUE)
+
+
+def test_a_later_run_downloads_and_grades_only_new_attempts(canvas, lab):
+    lab.grade(work={41: RIGHT, 42: WRONG})
+    canvas.store.requests.clear()
+    assert column(lab.grade(work={42: HALF}), "score") == {41: 6, 42: 3}
+    assert (len(canvas.store.requests), lab.run["reused"]) == (1, 1)
+
+
+def test_only_pulls_one_student(homeroom, canvas, lab):
+    assert list(lab.grade("--only", 42, work={41: RIGHT, 42: HALF})) == [42]
+    assert len(canvas.store.requests) == 1
+    assert "99" in homeroom.fails("grade", "spec", "--only", 99)
+
+
+@pytest.mark.parametrize(
+    ("individually", "members"),
+    [(False, {41: [41, 42], 43: [43]}), (True, {41: [41], 42: [42], 43: [43]})],
+)
+def test_a_group_is_graded_once_unless_canvas_grades_each(canvas, lab, individually, members):
+    lab.assignment |= {"group_category_id": 1, "grade_group_students_individually": individually}
+    gradebook(canvas).add_group("Owls", 41, 42)
+    results = lab.grade(work={41: RIGHT, 42: RIGHT, 43: HALF})
+    assert {id: [*map(int, each["canvas"]["members"])] for id, each in results.items()} == members
+
+
+def test_anonymous_grading_shows_no_name(homeroom, lab):
+    lab.assignment |= {"anonymous_grading": True, "anonymize_students": True}
+    assert lab.grade("--out", "out", work={41: RIGHT})[41]["score"] == 6
+    assert "Lee" not in str([lab.run, files_in(homeroom.folder / "out"), lab.preview()])
+
+
+@pytest.mark.parametrize("tail", ["/tree/{sha}", "/commit/{sha}", "", ".git", "/", "/tree/main"])
+def test_a_repository_is_taken_as_it_was_when_handed_in(lab, repo, tail):
+    sha = repo.commits()[1].sha
+    lab.hand_in(41, url="https://github.com/ada/lab" + tail.format(sha=sha))
+    result = lab.grade()[41]
+    assert (result["score"], result["canvas"]["commit"]) == (6, sha)
+
+
+def test_a_backdated_push_does_not_change_work_that_was_pulled(lab, repo):
+    lab.hand_in(41, url="https://github.com/ada/lab")
+    first = lab.grade()[41]
+    repo.commit_files({"main.py": WRONG}, date="2026-01-31T00:00:00Z")
+    assert lab.grade()[41]["canvas"]["commit"] == first["canvas"]["commit"]
+
+
+def test_a_repository_with_only_later_commits_goes_to_staff(lab, repo):
+    lab.hand_in(41, at="2026-01-01T00:00:00Z", url="https://github.com/ada/lab")
+    assert "later" in only(lab.grade()[41]["flags"])
+
+
+def test_a_link_that_cannot_be_fetched_is_not_graded_and_not_zero(github, lab, repo):
+    lab.hand_in(41, url=f"{github.codeload.url}/elsewhere")
+    lab.hand_in(42, url="https://github.com/ada/absent")
+    results = lab.grade(work={44: RIGHT}, code=1)
+    assert column(results, "score") == {41: None, 42: None, 44: 6}
+    assert all(results[id]["reason"] for id in (41, 42)) and not github.codeload.requests
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        {"status": 404},
+        {"status": 200, "body": "<html>Log In</html>", "headers": {"Content-Type": "text/html"}},
+    ],
+)
+def test_a_failed_download_is_not_graded_and_is_tried_at_the_next_run(canvas, lab, reply):
+    file = only(lab.hand_in(41, RIGHT).attempts[0].files)
+    canvas.fail("GET", f"/files/{file['id']}/", times=None, **reply)
+    assert column(lab.grade(work={42: HALF}, code=1), "status") == {41: "not_graded", 42: "graded"}
+    canvas.clear_failures()
+    assert lab.grade()[41]["score"] == 6
+
+
+def test_an_attachments_name_cannot_leave_its_folder(homeroom, lab):
+    lab.hand_in(41, files={"../../main.py": RIGHT, f"{homeroom.folder}/out.txt": "x"})
+    assert lab.grade()[41]["score"] == 6 and not (homeroom.folder / "out.txt").exists()
+
+
+def test_a_large_class_is_paged_without_tripping_the_throttle(canvas, lab):
+    canvas.max_per_page, canvas.delay, canvas.verifiers = 7, 0.005, False
+    ids = [canvas.add_user(f"many-{n}", 2**53 + n)["id"] for n in range(30)]
+    assert list(lab.grade(work=dict.fromkeys(ids, RIGHT))) == ids
+    assert lab.post() and lab.gradebook == dict.fromkeys(ids, 10)
+    assert not [request for request in canvas.requests if request.status >= 400]
+
+
+def test_a_list_that_fails_midway_or_is_not_the_callers_is_an_error(homeroom, canvas, lab):
+    canvas.max_per_page = 2
+    canvas.fail("GET", "/submissions$", 404, skip=1)
+    assert homeroom.fails("grade", "spec")
+    canvas.enroll(7, 1, "student")
+    assert homeroom.fails("grade", "spec")
+
+
+def test_the_server_pulls_a_class_too(serve, lab):
+    lab.hand_in(41, HALF)
+    lab.hand_in(41, RIGHT, LATE)
+    api = (server := serve()).http(server.token)
+    request = {"spec_upload_id": upload(api, "spec.zip", lab.files), "as_of": DUE}
+    started = api.post("/runs", request | {"course_id": 1, "assignment_id": 5}, 202)
+    run = api.finished(f"/runs/{started['run_id']}")
+    assert only(run["result"]["submissions"])["score"] == 3
