@@ -64,6 +64,7 @@ std::string local_time(Instant instant, std::string_view zone) {
 
 std::string relative_time(Instant instant, Instant from) {
   const auto distance = std::chrono::abs(instant - from);
+  if (distance < 1min) return instant > from ? "in under a minute" : "just now";
   const std::string amount = distance >= 48h  ? counted(distance / 24h, "day")
                              : distance >= 1h ? counted(distance / 1h, "hour")
                                               : counted(distance / 1min, "minute");

@@ -23,7 +23,9 @@ Error as_error(const std::exception& failure) {
 
 std::string explain(const std::exception& failure) {
   const Error error = as_error(failure);
-  return std::string{trim(fmt::format("{}. {}", trim(error.what(), ". \n"), error.remedy()))};
+  const std::string_view cause = error.what();
+  return std::string{trim(
+      fmt::format("{}. {}", cause.substr(0, cause.find_last_not_of(". \n") + 1), error.remedy()))};
 }
 
 }  // namespace homeroom

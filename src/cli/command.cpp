@@ -23,8 +23,13 @@ int confirm(Console& console, const Call& call, const operations::Result& previe
   if (console.has_input_ended())
     throw Error{Code::usage,
                 {"Nothing was sent, since there was nobody to ask", "Add --yes to go ahead."}};
-  if (one_of(ascii_lower(console.ask(preview.view.question + " [y/N]")), {"y", "yes"}))
-    return show(console, call, carry_out());
+  if (one_of(ascii_lower(console.ask(preview.view.question + " [y/N]")), {"y", "yes"})) {
+    operations::Result done = carry_out();
+    std::erase_if(done.view.warnings, [&](const std::string& each) {
+      return std::ranges::count(preview.view.warnings, each) > 0;
+    });
+    return show(console, call, done);
+  }
   if (call.wants_json()) show(console, call, preview);
   console.say("Nothing was sent.\n");
   return 0;

@@ -78,8 +78,10 @@ Feedback run(Context& context, const student::WorkChoice& input) {
                   own.points_deducted,
                   own.grade_matches_current_submission};
   for (const canvas::Criterion& each : work.assignment.rubric) {
-    if (own.rubric_assessment.contains(each.id))
-      output.rubric.push_back(row_of(each, own.rubric_assessment.at(each.id)));
+    const json::value* rated = own.rubric_assessment.if_contains(each.id);
+    if (!own.rubric_assessment.empty())
+      output.rubric.push_back(
+          row_of(each, rated != nullptr ? *rated : json::value(json::object{})));
   }
   for (const canvas::Comment& each : own.submission_comments) {
     output.comments.push_back(

@@ -36,7 +36,7 @@ FieldNotes work_notes() {
 }
 
 FieldNotes consent_notes() {
-  return {{"yes", "Do it; without this, it is only shown"},
+  return {{"yes", "Go ahead; without this, a preview comes first"},
           {"digest", "The preview's. If what would be sent has changed since, nothing is", "",
            Reach::remote}};
 }

@@ -22,13 +22,18 @@ constexpr int most_rounds = 3;
 
 std::string_view sql(std::string_view name) { return store::query("staff/posting.sql", name); }
 
+struct Held {
+  std::optional<double> score;
+};
+BOOST_DESCRIBE_STRUCT(Held, (), (score))
+
 struct Posting {
   std::string run_id;
   std::int64_t attempt = 0;
   GradeEntry earlier;  // before this run first posted
   GradeEntry sent;
   // What a student may hold if the posting was cut off. Empty once it has been read back.
-  std::vector<std::optional<double>> on_the_way;
+  std::vector<Held> on_the_way;
 };
 BOOST_DESCRIBE_STRUCT(Posting, (), (run_id, attempt, earlier, sent, on_the_way))
 
@@ -158,7 +163,7 @@ class Poster {
       known.push_back(pulled ? pulled->score : std::nullopt);
     if (latest != latest_.end()) {
       known.push_back(latest->second.sent.score);
-      known.insert(known.end(), latest->second.on_the_way.begin(), latest->second.on_the_way.end());
+      std::ranges::transform(latest->second.on_the_way, std::back_inserter(known), &Held::score);
     }
     return std::ranges::none_of(known, [&](auto each) { return is_same_score(each, score); });
   }
@@ -227,9 +232,9 @@ class Poster {
                        ? own_.at(result.id).earlier
                        : GradeEntry{current.raw_score(), current.rubric_assessment},
                    request_.undo ? own_.at(result.id).sent : job.entry,
-                   {current.raw_score()}};
+                   {Held{current.raw_score()}}};
     if (const auto total = rubric_total(job.entry, rules()))
-      job.posting.on_the_way.push_back(total);
+      job.posting.on_the_way.push_back({total});
     // What staff have since deleted or reworded in Canvas is not put back.
     const auto latest = latest_.find(result.id);
     if (latest != latest_.end() && latest->second.on_the_way.empty() && !request_.undo &&
@@ -277,8 +282,10 @@ class Poster {
       report.warnings.emplace_back("Comments that were posted stay in Canvas.");
       return report;
     }
-    if (const auto names = unmatched_criteria(run_, rules());
-        !names.empty() && !rules().rubric.empty())
+    const bool expects_rubric =
+        !rules().rubric.empty() ||
+        std::ranges::any_of(run_.rubric, [](const auto& each) { return !each.id.empty(); });
+    if (const auto names = unmatched_criteria(run_, rules()); !names.empty() && expects_rubric)
       report.warnings.push_back(
           fmt::format("Canvas's rubric has no row for {}; the points still count in the grade.",
                       join(names, ", ")));

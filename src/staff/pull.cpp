@@ -5,8 +5,9 @@
 #include "base/crypto.hpp"
 #include "base/files.hpp"
 #include "base/parallel.hpp"
+#include "base/pattern.hpp"
 #include "base/text.hpp"
-#include "documents/document.hpp"
+#include "brief/dom.hpp"
 #include "services/canvas/submissions.hpp"
 #include "services/github/commits.hpp"
 #include "workflow/credentials.hpp"
@@ -37,22 +38,52 @@ std::string run_together(const canvas::Person& person) {
   return name;
 }
 
-std::string plain_text_of(const std::string& html) {
-  std::string text;
-  for (const documents::Section& section : documents::from_html(html).sections) {
-    if (!section.title.empty()) text += section.title + '\n';
-    for (const std::string& paragraph : section.paragraphs) text += paragraph + '\n';
+// Line for line as it shows, with its indentation, since it may be code.
+void add_as_typed(const brief::Node& node, bool is_preformatted, std::string& text) {
+  static const Pattern spacing{R"([ \t\r\n]+)"};
+  const auto is_at_line_start = [&] { return text.empty() || text.ends_with('\n'); };
+  if (node.is_text()) {
+    std::string words = is_preformatted
+                            ? node.text()
+                            : spacing.replace(node.text(), [](const auto&) { return " "; });
+    if (!is_preformatted && is_at_line_start() && words.starts_with(' ')) words.erase(0, 1);
+    text += replace_all(words, "\u00A0", " ");
+    return;
   }
+  const std::string tag = node.tag();
+  if (one_of(tag, {"script", "style"})) return;
+  const bool is_block = one_of(
+      tag, {"p", "div", "pre", "li", "tr", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6"});
+  if (tag == "br" || (is_block && !is_at_line_start())) text += '\n';
+  for (const brief::Node& child : node.children())
+    add_as_typed(child, is_preformatted || tag == "pre", text);
+  if (one_of(tag, {"td", "th"})) text += '\t';
+  if (is_block && !is_at_line_start()) text += '\n';
+}
+
+std::string plain_text_of(const std::string& html) {
+  const brief::Dom page{html};
+  std::string text;
+  add_as_typed(page.root(), false, text);
   return text;
+}
+
+// What is typed into Canvas's text box is the program, if the spec tests one.
+std::string name_for_text(const grading::Spec& spec) {
+  const grading::Part& part = spec.parts.at(0);
+  return part.language != nullptr && !part.tests.empty()
+             ? "text." + part.language->extensions.front()
+             : "text.txt";
 }
 
 class Puller {
  public:
   Puller(Context& context, const workflow::CanvasAssignment& canvas, const PullRequest& request,
-         const std::string& key)
+         const std::string& key, std::string text_name)
       : context_{context},
         canvas_{canvas},
         request_{request},
+        text_name_{std::move(text_name)},
         folder_{fs::absolute(context.settings().data_folder()) / "pulled" /
                 sha256_hex(fmt::format("{} {}", context.owner().id, key)).substr(0, 24)} {}
 
@@ -146,6 +177,7 @@ class Puller {
         from_json_text<Fetched>(read_file(place / "fetched.json", limits::reply_bytes));
     for (const std::string& name : fetched.names)
       handin.uploads.push_back({name, place / std::to_string(handin.uploads.size())});
+    if (attempt.submission_type == "online_text_entry") handin.uploads.at(0).name = text_name_;
     handin.pulled->standing.commit = fetched.commit;
     handin.pulled->flags = fetched.flags;
   } catch (const std::exception& failure) {
@@ -216,6 +248,7 @@ class Puller {
   Context& context_;
   const workflow::CanvasAssignment& canvas_;
   const PullRequest& request_;
+  std::string text_name_;
   fs::path folder_;
   std::vector<canvas::Submission> listed_;
   std::vector<const canvas::Attempt*> attempts_;  // of each hand-in
@@ -238,8 +271,8 @@ grading::ClassInCanvas find_class(Context& context, PullRequest request,
   }
   const workflow::CanvasAssignment canvas = workflow::open_assignment(context, choice);
   const grading::CanvasPlace place{canvas.source->origin(), canvas.course_id, canvas.assignment.id};
-  return {place, [&context, canvas, request, key = place.key()] {
-            return Puller{context, canvas, request, key}.pull();
+  return {place, [&context, canvas, request, key = place.key(), text_name = name_for_text(spec)] {
+            return Puller{context, canvas, request, key, text_name}.pull();
           }};
 }
 

@@ -52,8 +52,13 @@ Due due_work(workflow::Context& context, const workflow::SourceChoice& source,
     const canvas::Course& course = courses[index];
     try {
       // A source of its own, since one lists a course at a time.
-      for (const canvas::Assignment& each :
-           workflow::open_source(context, source)->assignments(course.id)) {
+      const auto canvas = workflow::open_source(context, source);
+      const auto assignments = canvas->assignments(course.id);
+      // Canvas gives its staff no submission of their own.
+      const auto is_others = [](const auto& each) { return each.submission.is_null(); };
+      if (!assignments.empty() && std::ranges::all_of(assignments, is_others) && canvas->is_staff())
+        return;
+      for (const canvas::Assignment& each : assignments) {
         if (!is_open_work(each, time) || (days && each.due_at > time + std::chrono::days{*days}))
           continue;
         of_course[index].assignments.push_back(

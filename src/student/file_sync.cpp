@@ -5,9 +5,11 @@
 #include "base/codec.hpp"
 #include "base/crypto.hpp"
 #include "base/files.hpp"
+#include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "services/github/commits.hpp"
 #include "workflow/credentials.hpp"
+#include "workflow/description.hpp"
 
 namespace homeroom::student {
 namespace {
@@ -67,6 +69,19 @@ class Repository final : public FilePlace {
   void write(const std::map<std::string, File>& files, const std::string& summary) override {
     github::commit_files(api_, repository_, head_, files, github::Workflows::include,
                          "Update from Canvas\n\n" + summary);
+  }
+
+  void describe(const std::string& old_title, const workflow::Content& content) override {
+    static const Pattern ours{
+        R"((?s)^(.*?)(?:, due \w{3} \d+ \w{3} \d{4}.{0,24})? (\[homeroom \w+\])$)"};
+    const auto parts = ours.find(repository_.description);
+    if (!parts || (*parts)[1] != workflow::description_of(old_title, "")) return;
+    const std::string wanted =
+        fmt::format("{} {}", workflow::description_of(content.title, content.due), (*parts)[2]);
+    // A token that may only push is refused here, and the files matter more.
+    if (wanted != repository_.description)
+      api_.call("PATCH", "/repos/" + percent_encode(repository_.full_name(), "/"),
+                {{"description", wanted}});
   }
 
  private:

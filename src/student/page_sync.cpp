@@ -7,6 +7,7 @@
 #include "base/crypto.hpp"
 #include "base/text.hpp"
 #include "services/notion/page_writer.hpp"
+#include "services/notion/until_certain.hpp"
 #include "workflow/credentials.hpp"
 #include "workflow/notion_files.hpp"
 
@@ -106,7 +107,9 @@ std::optional<Update> sync_page(Context& context, Known known, const workflow::C
                               {brief::plain(fmt::format("{} (new version {})", file_name_of(path),
                                                         sha256_hex(file.bytes).substr(0, 6)))}));
   }
-  if (const std::size_t edited = replace_blocks(client, known.place, wanted, before); edited > 0) {
+  if (const std::size_t edited = notion::until_certain(
+          [&] { return replace_blocks(client, known.place, wanted, before); });
+      edited > 0) {
     update.kept.push_back(counted(edited, "block"));
     update.changes.emplace_back("What you had edited in the old text is kept beside the new.");
   }

@@ -21,6 +21,15 @@ constexpr char upload_type[] = "online_upload";
 constexpr char text_type[] = "online_text_entry";
 constexpr char url_type[] = "online_url";
 
+std::string in_words(std::vector<std::string> types) {
+  for (std::string& type : types)
+    type = type == upload_type ? "files"
+           : type == text_type ? "text"
+           : type == url_type  ? "a web address"
+                               : replace_all(type, "_", " ");
+  return join(types, " or ");
+}
+
 [[noreturn]] void refuse(const std::string& cause, const std::string& remedy) {
   throw Error{Code::invalid_input, {cause + ", so nothing was handed in", remedy}};
 }
@@ -34,8 +43,8 @@ class Packer {
     const std::string form = chosen_form(sent.has_value());
     parcel_.submission_type = form == "url" ? url_type : form == "text" ? text_type : upload_type;
     if (!rules_.takes(*parcel_.submission_type))
-      refuse(fmt::format("The assignment takes {}, not {}", join(rules_.submission_types, " or "),
-                         *parcel_.submission_type),
+      refuse(fmt::format("The assignment takes {}, not {}", in_words(rules_.submission_types),
+                         in_words({*parcel_.submission_type})),
              "Choose another form with --as, --file or --url.");
     if (form == "url") {
       pack_url();

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <set>
+#include <thread>
 
 #include "base/crypto.hpp"
 #include "base/parallel.hpp"
@@ -59,7 +60,7 @@ void check_rules(const canvas::Assignment& rules, const canvas::Submission& befo
   if (before.submitted_at) {
     parcel.warnings.push_back(
         fmt::format("It replaces attempt {}, handed in {}{}.", before.attempt,
-                    relative_time(*before.submitted_at, now()),
+                    relative_time(std::min(*before.submitted_at, now()), now()),
                     looks_the_same(parcel, before) ? ", which looks the same" : ""));
   }
 }
@@ -72,6 +73,19 @@ std::string digest_of(const Parcel& parcel, const canvas::Submission& before) {
   return sha256_hex(all).substr(0, 16);
 }
 
+// Nothing is handed in by an upload, so one that is lost can be made again.
+canvas::Id upload(canvas::Submissions& canvas, const ParcelFile& file) {
+  constexpr int most_attempts = 4;
+  for (int tries = 1;; ++tries) {
+    try {
+      return canvas.upload(file.name, file.bytes).id;
+    } catch (const Error& error) {
+      if (error.code() != Code::unavailable || tries == most_attempts) throw;
+      std::this_thread::sleep_for(http::backoff(tries));
+    }
+  }
+}
+
 Receipt hand_in(Context& context, const Work& work, const Parcel& parcel,
                 const canvas::Submission& before) {
   canvas::Submissions& canvas = *work.submissions;
@@ -80,9 +94,8 @@ Receipt hand_in(Context& context, const Work& work, const Parcel& parcel,
   if (parcel.text) fields.emplace_back("submission[body]", *parcel.text);
   std::vector<canvas::Id> ids(parcel.files.size());
   context.progress()("Handing it in");
-  parallel_for(ids.size(), [&](std::size_t index) {
-    ids[index] = canvas.upload(parcel.files[index].name, parcel.files[index].bytes).id;
-  });
+  parallel_for(ids.size(),
+               [&](std::size_t index) { ids[index] = upload(canvas, parcel.files[index]); });
   for (const canvas::Id id : ids) fields.emplace_back("submission[file_ids][]", std::to_string(id));
 
   std::optional<Error> doubt;
@@ -108,14 +121,16 @@ Receipt hand_in(Context& context, const Work& work, const Parcel& parcel,
                 {fmt::format("Canvas shows no new attempt, so it is not handed in{}",
                              doubt ? fmt::format(" ({})", doubt->what()) : ""),
                  look}};
-  const bool has_all = std::ranges::all_of(ids, [&](canvas::Id id) {
-    return std::ranges::count(after.attachments, id, &canvas::Attachment::id) > 0;
-  });
-  if (!has_all || !looks_the_same(parcel, after))
-    throw Error{
-        Code::unavailable,
-        {fmt::format("Canvas recorded attempt {}, but without all that was sent", after.attempt),
-         look}};
+  std::vector<std::string> dropped;
+  for (std::size_t index = 0; index < ids.size(); ++index) {
+    if (std::ranges::count(after.attachments, ids[index], &canvas::Attachment::id) == 0)
+      dropped.push_back(parcel.files[index].name);
+  }
+  if (!dropped.empty() || !looks_the_same(parcel, after))
+    throw Error{Code::unavailable,
+                {fmt::format("Canvas recorded attempt {}, but without {}", after.attempt,
+                             dropped.empty() ? "all that was sent" : join(dropped, ", ")),
+                 look}};
   return {after.attempt, *after.submitted_at, after.late,
           fmt::format("{}/submissions/{}", work.assignment.html_url, after.user_id)};
 }

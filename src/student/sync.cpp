@@ -52,8 +52,10 @@ std::optional<Update> sync_files(Context& context, const Known& known, Effect ef
   synced.title = content.title;
   const FileUpdate update = plan_update(*place, before, content, reading.selection.user.time_zone);
   if (!update.changes.empty()) warnings = content.warnings;
-  if (effect == Effect::real && !update.files.empty())
+  if (effect == Effect::real && !update.files.empty()) {
+    place->describe(before.title, content);
     place->write(update.files, join(update.changes, "\n"));
+  }
   return update;
 }
 

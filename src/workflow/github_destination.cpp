@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "services/github/commits.hpp"
 #include "workflow/credentials.hpp"
+#include "workflow/description.hpp"
 #include "workflow/destination.hpp"
 #include "workflow/manifest.hpp"
 
@@ -15,8 +16,7 @@ using github::Repository;
 using github::Visibility;
 using github::Workflows;
 
-constexpr std::size_t longest_name = 90;    // of 100, leaving room for a number
-constexpr std::size_t longest_title = 250;  // in a description of 350
+constexpr std::size_t longest_name = 90;  // of 100, leaving room for a number
 constexpr int most_names_tried = 1000;
 
 Artifact artifact_of(const Repository& repository) {
@@ -116,9 +116,7 @@ class GitHubDestination final : public Destination {
       if (auto known = github::find_repository(api_, attempt.place))
         return {std::move(*known), false};
     }
-    const std::string description =
-        fmt::format("{}{} {}", shorten(content.title, longest_title),
-                    content.due.empty() ? "" : ", due " + content.due, tag);
+    const std::string description = description_of(content.title, content.due) + ' ' + tag;
     for (int number = 1; number <= most_names_tried; ++number) {
       const std::string name = name_for(content.title, number);
       const std::string full_name = owner + '/' + name;

@@ -1,9 +1,9 @@
 #include <span>
-#include <thread>
 
 #include "base/crypto.hpp"
 #include "base/text.hpp"
 #include "services/notion/page_writer.hpp"
+#include "services/notion/until_certain.hpp"
 #include "workflow/credentials.hpp"
 #include "workflow/destination.hpp"
 #include "workflow/notion_files.hpp"
@@ -13,7 +13,6 @@ namespace {
 
 constexpr char creating[] = "creating";  // the place while a page may or may not exist
 constexpr std::size_t longest_title = 2000;
-constexpr int most_attempts = 4;
 
 Artifact artifact_of(const notion::Page& page) {
   return {.kind = "notion_page", .url = page.url, .id = page.id};
@@ -142,14 +141,7 @@ class NotionDestination final : public Destination {
 
   Workspace deliver(const Content& content, const Attempt& attempt) override {
     PageJob job{client_, parent_, content, attempt, progress_};
-    for (int tries = 1;; ++tries) {
-      try {
-        return job.converge();
-      } catch (const notion::InDoubt&) {
-        if (tries == most_attempts) throw;
-        std::this_thread::sleep_for(http::backoff(tries));
-      }
-    }
+    return notion::until_certain([&] { return job.converge(); });
   }
 
  private:

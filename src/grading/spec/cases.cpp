@@ -28,9 +28,13 @@ std::optional<Pattern::Match> parse_case_name(std::string_view path) {
   return match ? match : by_start.find(path);
 }
 
+bool is_secret(std::string_view path) { return ('/' + ascii_lower(path)).contains("/secret/"); }
+
 }  // namespace
 
 bool is_case_file(std::string_view path) { return parse_case_name(path).has_value(); }
+
+bool is_visible_case(std::string_view path) { return is_case_file(path) && !is_secret(path); }
 
 std::vector<Test> read_cases(const fs::path& folder, const Test& pattern, SpecFiles& reader) {
   const Files files = reader.tree(folder, "");
@@ -60,7 +64,7 @@ std::vector<Test> read_cases(const fs::path& folder, const Test& pattern, SpecFi
     }
     Test& test = tests.emplace_back(pattern);
     test.name = pattern.name.empty() ? pair.name : pattern.name + ": " + pair.name;
-    test.hidden |= key.starts_with("secret/") || key.contains("/secret/");
+    test.hidden |= is_secret(key);
     (is_call ? test.call : test.input) =
         pair.input != nullptr ? as_typed(pair.input->bytes, pattern) : "";
     (is_call ? test.expect : test.output) = as_typed(pair.output->bytes, pattern);

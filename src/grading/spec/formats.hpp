@@ -42,6 +42,7 @@ sandbox::Limits sandbox_limits(const SpecLimits& limits, const Language* languag
 
 void read_toml_spec(const fs::path& file, SpecFiles& reader, Spec& spec);
 bool is_case_file(std::string_view path);
+bool is_visible_case(std::string_view path);
 // One test for each pair of files, otherwise like `pattern`.
 std::vector<Test> read_cases(const fs::path& folder, const Test& pattern, SpecFiles& reader);
 Part read_classroom(const fs::path& file, Files repository, SpecFiles& reader);

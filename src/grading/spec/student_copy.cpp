@@ -86,7 +86,7 @@ class Copier {
     if (const auto cases = test["cases"].value<std::string>()) {
       const std::string place = fmt::format("course-tests/cases-{}", number + 1);
       for (auto& [path, file] : SpecFiles{}.tree(folder_ / replace_all(*cases, "\\", "/"), "")) {
-        if (is_case_file(path)) copy_[prefix_ + place + '/' + path] = std::move(file);
+        if (is_visible_case(path)) copy_[prefix_ + place + '/' + path] = std::move(file);
       }
       test.insert_or_assign("cases", place);
     }
