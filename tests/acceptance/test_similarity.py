@@ -222,7 +222,8 @@ def test_what_most_of_the_class_has_is_ignored_without_a_starter(compare, withou
     most = {name: common + text for name, text in COPIED.items()}
     report = compare(most | {f"own{n}.py": program(100 + n) for n in range(without)})
     assert flagged(report) == PAIR and scores(report)["s1", "s2"] < 0.5
-    assert min(lines_of(report, "s0")) > common.count("\n") - 3
+    lead_in = 10  # a match shows the few like statements before it
+    assert min(lines_of(report, "s0")) > common.count("\n") - lead_in
 
 
 @pytest.mark.parametrize(
@@ -233,17 +234,25 @@ def test_what_most_of_the_class_has_is_ignored_without_a_starter(compare, withou
         b'"Lee, Ann",s0,1,ann,"A, B",Team 1,7,\n"Ng, Bo",copy,2,bo,A,Team 1,7,\n',
         codecs.BOM_UTF8 + b"id,group\r\ns0,A\r\ncopy,A\r\n,\r\n,\r\n",
         b"id;group\r\ns0;Team 1,5\r\ncopy;Team 1,5\r\n",
-        "id,group\r\ns0,Équipe 1\r\ncopy,Équipe 1\r\n".encode("cp1252"),
-        "id\tgroup\r\ns0\tA\r\ncopy\tA\r\n".encode("utf-16"),
+        b"id\tgroup\r\ns0\tA\r\ncopy\tA\r\n",
+        b"id,group\ns0,1.0\ncopy,1.0\n",
         b'"Group","ID"\n"A","s0"\n"A","copy"',
         b"id, group\ns0 , A\ncopy,A \n",
     ],
-    ids=["plain", "canvas", "excel", "semicolons", "windows", "utf-16", "quoted", "typed"],
+    ids=["plain", "canvas", "excel", "semicolons", "tabs", "numbers", "quoted", "typed"],
 )
 def test_members_of_one_group_are_not_compared(homeroom, compare, table):
     write_files(homeroom.folder, {"groups.csv": table})
     report = compare(COPIED | {"x.py": program(1)}, "--groups", "groups.csv", "--all")
     assert ("copy", "s0") not in scores(report) and flagged(report) == {("s1", "x")}
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_groups_in_another_encoding_are_refused_with_the_remedy(homeroom, encoding):
+    write_files(homeroom.folder / "class", COPIED)
+    write_files(homeroom.folder, {"groups.csv": "id,group\ns0,Équipe\n".encode(encoding)})
+    refusal = homeroom.run("similarity", "class", "--groups", "groups.csv", code=1).stderr
+    assert "groups.csv is not UTF-8" in refusal and "Save it again" in refusal
 
 
 @pytest.mark.parametrize("rows", ["s0,A\ncopy,B\n", "s0,\ncopy,\ns1,A\n"])
