@@ -661,7 +661,9 @@ def test_a_user_has_a_few_runs_at_once(model, school):
 
 def test_pasted_tokens_can_be_turned_off(school):
     school.start(PASTED_TOKENS="false")
-    assert "/auth/canvas" in school.http().post("/auth/session", school.tokens("ann"), 403)["detail"]
+    assert (
+        "/auth/canvas" in school.http().post("/auth/session", school.tokens("ann"), 403)["detail"]
+    )
 
 
 def test_a_task_outlives_the_canvas_token_that_it_began_with(canvas, github, school, key):
@@ -679,7 +681,8 @@ class TestOneUserCannotTakeTheServer:
     def test_by_announcing_large_bodies(self, school):
         ann, bob = school.sign_in("ann"), school.sign_in("bob", role="teacher")
         head = (
-            "POST /courses/1/documents/ingest HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\n"
+            "POST /courses/1/documents/ingest HTTP/1.1\r\n"
+            "Host: localhost\r\nExpect: 100-continue\r\n"
             f"Cookie: cga_session={ann.cookies['cga_session']}\r\nTransfer-Encoding: chunked\r\n"
             "Content-Type: multipart/form-data; boundary=x\r\n\r\n"
         )
@@ -690,7 +693,10 @@ class TestOneUserCannotTakeTheServer:
         assert upload(bob, "a.zip", b"x" * 100_000)
 
     def test_by_holding_sockets(self, school):
-        ann, bob = ({"Cookie": "cga_session=" + school.sign_in(name).cookies["cga_session"]} for name in ("ann", "bob"))
+        ann, bob = (
+            {"Cookie": "cga_session=" + school.sign_in(name).cookies["cga_session"]}
+            for name in ("ann", "bob")
+        )
         assert [school.server.raw(ann).status for _ in range(17)] == [101] * 16 + [429]
         assert school.server.raw(bob).status == 101
 
