@@ -358,12 +358,13 @@ class TestNotion:
         assert sync(homeroom)["status"] == "gone" and not notion.child_pages(notion.parent)
 
 
-def test_http_and_mcp_sync_repositories_and_never_folders(homeroom, lab, folder, repo, serve):
+def test_folders_are_synced_over_stdio_and_never_over_http(homeroom, lab, folder, repo, serve):
     before, lab["due_at"] = files_in(folder), MOVED
     with Stdio(homeroom) as session:
-        planned = only(session.open().call("sync_workspaces", dry_run=True)["workspaces"])
+        planned = session.open().call("sync_workspaces", dry_run=True)["workspaces"]
+    assert {each["destination"] for each in planned} == {"folder", "github"}
     done = only(serve().http().post("/sync", {"create": "term", "folder": "lab"})["workspaces"])
-    assert planned["status"] == done["status"] == "updated" and len(repo.commits()) == 3
+    assert done["status"] == "updated" and len(repo.commits()) == 3
     assert files_in(folder) == before and not (homeroom.folder / "term").exists()
 
 
