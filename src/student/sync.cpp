@@ -50,7 +50,7 @@ std::optional<Update> sync_files(Context& context, const Known& known, Effect ef
   const workflow::Content content =
       workflow::prepare_content(context, reading, workflow::Quoting::links_only);
   synced.title = content.title;
-  const FileUpdate update = plan_update(*place, before, content, reading.selection.user.time_zone);
+  FileUpdate update = plan_update(*place, before, content, reading.selection.user.time_zone);
   if (!update.changes.empty()) warnings = content.warnings;
   if (effect == Effect::real && !update.files.empty()) {
     place->describe(before.title, content);

@@ -42,7 +42,7 @@ std::string for_programs(const std::string& message) {
 }  // namespace
 
 Error as_told_to(const Context& context, const std::exception& failure) {
-  const Error error = as_error(failure);
+  Error error = as_error(failure);
   if (!context.identity().is_remote) return error;
   if (is_our_fault(failure)) {
     const std::string mark = random_token().substr(0, 8);
