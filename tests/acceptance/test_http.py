@@ -490,7 +490,9 @@ def test_the_openapi_document_is_valid_and_has_the_contracts_routes(api):
     assert len({operation["operationId"] for operation in found.values()}) == len(found)
     for advertised in api.get("/capabilities")["operations"]:
         assert (advertised["method"], advertised["path"]) in found
-    inputs = json.dumps([[op.get("requestBody"), op.get("parameters")] for op in found.values()])
+    # The address that is handed in goes to Canvas, and is never called.
+    others = [op for op in found.values() if op["operationId"] != "submit_work"]
+    inputs = json.dumps([[op.get("requestBody"), op.get("parameters")] for op in others])
     assert not re.search(r'"(to|brief|url|course_export)"', inputs)
 
 

@@ -346,6 +346,11 @@ class TestServer:
         paths = {"folder": str(folder), "file_path": str(folder / "main.py"), "yes": True}
         assert http.request("POST", ROUTE, json=paths).status_code in (400, 403) and not attempts
 
+    def test_never_calls_the_address_that_is_handed_in(self, http, github, attempts):
+        address = f"{github.url}/repos/ada/lab"
+        assert http.post(ROUTE, {"url": address, "yes": True})["url"] == address
+        assert len(attempts) == 1 and not github.requests
+
     def test_hands_in_as_the_user_who_is_signed_in(self, school, canvas, lab, attempts):
         school.sign_in("ann").post(ROUTE, as_json("a.png", PNG) | {"yes": True})
         assert uploaded(canvas.submission(lab, 41).attempts) == {"a.png": PNG} and not attempts

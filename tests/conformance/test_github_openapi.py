@@ -37,11 +37,11 @@ def test_every_route_of_the_fake_matches_the_description(github):
     get(github, "/user")
     reads = ["", "/contents", "/contents/data/a.bin", "/commits?per_page=1", "/commits/trunk"]
     reads += [f"/git/blobs/{blob}", f"/git/trees/{tree}?recursive=1", f"/git/commits/{commit}"]
-    for path in [*reads, "/branches/trunk"]:
+    for path in [*reads, "/branches/trunk", f"/tarball/{commit}"]:
         get(github, REPO + path)
 
     for request in github.requests:
-        assert request.status in (200, 201), request
+        assert request.status in ((302,) if "tarball" in request.path else (200, 201)), request
         assert validate_request(request) == validate_response(request)
     used = {id(find_route(github.routes, each.method, each.path)[0]) for each in github.requests}
     assert used == set(map(id, github.routes))

@@ -24,9 +24,8 @@ class Codeload(FakeServer):
         self.signed = {}
 
 
-@route("GET", "/repos/:owner/:name/tarball")
 @route("GET", "/repos/:owner/:name/tarball/*ref")
-def get_tarball(github, request, owner, name, ref=None):
+def get_tarball(github, request, owner, name, ref):
     repo = github.open(request, owner, name, "contents", "read")
     if not (commit := repo.resolve(ref)):
         raise not_found()
