@@ -124,6 +124,13 @@ Document read_document(const std::string& name, const std::string& bytes,
                    : document.warnings.front()}};
 }
 
+std::string words_in_html(std::string_view html) {
+  std::string text;
+  for (const Section& section : from_html(html).sections)
+    text += section.title + ' ' + join(section.paragraphs, " ") + ' ';
+  return one_line(text);
+}
+
 std::string to_html(const Document& document) {
   std::string html;
   std::string_view title;

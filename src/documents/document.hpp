@@ -32,6 +32,8 @@ bool can_read(std::string_view name);
 Document read_document(const std::string& name, const std::string& bytes, const Progress& progress);
 
 Document from_html(std::string_view html);
+// Its text on one line.
+std::string words_in_html(std::string_view html);
 // Headings and paragraphs.
 std::string to_html(const Document& document);
 

@@ -58,12 +58,9 @@ View present(const SubmitOutput& output) {
   }
   if (output.url) view.rows.push_back({"address", *output.url});
   if (output.text) {
-    std::string words;
-    for (const auto& section : documents::from_html(*output.text).sections)
-      words += section.title + ' ' + join(section.paragraphs, " ") + ' ';
-    view.rows.push_back(
-        {"text", fmt::format("{}: {}", counted(split(one_line(words), " ").size(), "word"),
-                             shorten(one_line(words), 200))});
+    const std::string words = documents::words_in_html(*output.text);
+    view.rows.push_back({"text", fmt::format("{}: {}", counted(split(words, " ").size(), "word"),
+                                             shorten(words, 200))});
   }
   view.add_each("left out", output.left_out);
   if (!output.receipt) {

@@ -5,9 +5,9 @@
 #include <set>
 
 #include "base/crypto.hpp"
+#include "base/retry.hpp"
 #include "base/text.hpp"
 #include "services/notion/page_writer.hpp"
-#include "services/notion/until_certain.hpp"
 #include "workflow/credentials.hpp"
 #include "workflow/notion_files.hpp"
 
@@ -107,7 +107,7 @@ std::optional<Update> sync_page(Context& context, Known known, const workflow::C
                               {brief::plain(fmt::format("{} (new version {})", file_name_of(path),
                                                         sha256_hex(file.bytes).substr(0, 6)))}));
   }
-  if (const std::size_t edited = notion::until_certain(
+  if (const std::size_t edited = retry_while_unavailable<notion::InDoubt>(
           [&] { return replace_blocks(client, known.place, wanted, before); });
       edited > 0) {
     update.kept.push_back(counted(edited, "block"));

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <set>
-#include <thread>
 
 #include "base/crypto.hpp"
 #include "base/parallel.hpp"
+#include "base/retry.hpp"
 #include "base/text.hpp"
 #include "documents/document.hpp"
 #include "services/canvas/submissions.hpp"
@@ -17,9 +17,7 @@ namespace {
 
 // Canvas rewrites markup and white space.
 std::string letters_of(const std::string& html) {
-  std::string words;
-  for (const documents::Section& section : documents::from_html(html).sections)
-    words += section.title + join(section.paragraphs, "");
+  const std::string words = documents::words_in_html(html);
   std::string letters;
   for_each_character(
       words, [&](Character each) { letters += is_letter_or_digit(each.code) ? each.bytes : ""; });
@@ -73,19 +71,6 @@ std::string digest_of(const Parcel& parcel, const canvas::Submission& before) {
   return sha256_hex(all).substr(0, 16);
 }
 
-// Nothing is handed in by an upload, so one that is lost can be made again.
-canvas::Id upload(canvas::Submissions& canvas, const ParcelFile& file) {
-  constexpr int most_attempts = 4;
-  for (int tries = 1;; ++tries) {
-    try {
-      return canvas.upload(file.name, file.bytes).id;
-    } catch (const Error& error) {
-      if (error.code() != Code::unavailable || tries == most_attempts) throw;
-      std::this_thread::sleep_for(http::backoff(tries));
-    }
-  }
-}
-
 Receipt hand_in(Context& context, const Work& work, const Parcel& parcel,
                 const canvas::Submission& before) {
   canvas::Submissions& canvas = *work.submissions;
@@ -94,8 +79,11 @@ Receipt hand_in(Context& context, const Work& work, const Parcel& parcel,
   if (parcel.text) fields.emplace_back("submission[body]", *parcel.text);
   std::vector<canvas::Id> ids(parcel.files.size());
   context.progress()("Handing it in");
-  parallel_for(ids.size(),
-               [&](std::size_t index) { ids[index] = upload(canvas, parcel.files[index]); });
+  parallel_for(ids.size(), [&](std::size_t index) {
+    // Nothing is handed in by an upload, so one that is lost can be made again.
+    const ParcelFile& file = parcel.files[index];
+    ids[index] = retry_while_unavailable([&] { return canvas.upload(file.name, file.bytes).id; });
+  });
   for (const canvas::Id id : ids) fields.emplace_back("submission[file_ids][]", std::to_string(id));
 
   std::optional<Error> doubt;

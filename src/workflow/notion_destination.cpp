@@ -1,9 +1,9 @@
 #include <span>
 
 #include "base/crypto.hpp"
+#include "base/retry.hpp"
 #include "base/text.hpp"
 #include "services/notion/page_writer.hpp"
-#include "services/notion/until_certain.hpp"
 #include "workflow/credentials.hpp"
 #include "workflow/destination.hpp"
 #include "workflow/notion_files.hpp"
@@ -141,7 +141,7 @@ class NotionDestination final : public Destination {
 
   Workspace deliver(const Content& content, const Attempt& attempt) override {
     PageJob job{client_, parent_, content, attempt, progress_};
-    return notion::until_certain([&] { return job.converge(); });
+    return retry_while_unavailable<notion::InDoubt>([&] { return job.converge(); });
   }
 
  private:

@@ -97,18 +97,11 @@ std::string criteria_file_text(const DrawnCriteria& drawn, const std::string& mo
 }
 
 std::vector<Criterion> criteria_of(const canvas::Assignment& assignment) {
-  // A long description is HTML.
-  const auto words = [](const std::string& html) {
-    std::string text;
-    for (const auto& section : documents::from_html(html).sections)
-      text += section.title + ' ' + join(section.paragraphs, " ") + ' ';
-    return one_line(text);
-  };
   std::vector<Criterion> criteria;
   for (const canvas::Criterion& row : assignment.rubric) {
     if (row.ignore_for_scoring) continue;
     Criterion criterion{one_line(row.description), std::max(0.0, row.points.value_or(0)),
-                        words(row.long_description)};
+                        documents::words_in_html(row.long_description)};
     if (criterion.name.empty() ||
         std::ranges::count(criteria, criterion.name, &Criterion::name) > 0)
       criterion.name = one_line(fmt::format("{} (row {})", criterion.name, criteria.size() + 1));
@@ -117,7 +110,9 @@ std::vector<Criterion> criteria_of(const canvas::Assignment& assignment) {
          row.criterion_use_range ? std::vector<canvas::Rating>{} : row.ratings) {
       criterion.levels.push_back(
           {std::clamp(rating.points.value_or(0), 0.0, criterion.points),
-           one_line(trim(rating.description + ": " + words(rating.long_description), ": "))});
+           one_line(
+               trim(rating.description + ": " + documents::words_in_html(rating.long_description),
+                    ": "))});
     }
     criterion.is_about_documentation = sounds_like_documentation(criterion);
     criteria.push_back(std::move(criterion));
