@@ -1,6 +1,18 @@
-# Embeds assets/**, src/**.sql and the example that `demo` plays in one object file, so that editing
-# them rebuilds no logic.
+# Embeds assets/**, src/**.sql, the example that `demo` plays and the web app in one object file, so
+# that editing them rebuilds no logic.
 function(embed_assets target)
+  set(web ${CMAKE_BINARY_DIR}/web)
+  file(GLOB_RECURSE web_sources CONFIGURE_DEPENDS web/src/* examples/grader/*.json)
+  list(FILTER web_sources EXCLUDE REGEX "\\.d\\.ts$")
+  find_program(NODE node REQUIRED)
+  add_custom_command(
+    OUTPUT ${web}/index.html
+    COMMAND ${NODE} node_modules/vite/bin/vite.js build --logLevel warn --emptyOutDir --outDir ${web}
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/web
+    DEPENDS ${web_sources} web/index.html web/vite.config.ts web/package-lock.json
+    COMMENT "Building the web app"
+    VERBATIM)
+
   file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} assets/* src/*.sql
        examples/grader/*.json)
   list(FILTER files EXCLUDE REGEX "__pycache__")
@@ -8,9 +20,9 @@ function(embed_assets target)
   set(output ${CMAKE_BINARY_DIR}/embedded_assets.cpp)
   add_custom_command(
     OUTPUT ${output}
-    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${files}" -DOUTPUT=${output}
-            -P ${PROJECT_SOURCE_DIR}/cmake/WriteAssets.cmake
-    DEPENDS ${paths} ${PROJECT_SOURCE_DIR}/cmake/WriteAssets.cmake
+    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${files}" -DWEB=${web}
+            -DOUTPUT=${output} -P ${PROJECT_SOURCE_DIR}/cmake/WriteAssets.cmake
+    DEPENDS ${paths} ${web}/index.html ${PROJECT_SOURCE_DIR}/cmake/WriteAssets.cmake
     COMMENT "Embedding assets"
     VERBATIM)
   target_sources(${target} PRIVATE ${output})

@@ -1,14 +1,29 @@
-# Writes OUTPUT, the source of all_assets(), from FILES under ROOT.
+# Writes OUTPUT, the source of all_assets(), from FILES under ROOT and all that is in WEB.
+set(data "")
+set(symbols "")
 set(entries "")
+set(count 0)
+macro(embed name path)
+  math(EXPR count "${count} + 1")
+  file(SIZE ${path} size)
+  string(APPEND data "homeroom_asset_${count}: .incbin \"${path}\"\n.byte 0\n")
+  string(APPEND symbols "extern \"C\" const char homeroom_asset_${count}[];\n")
+  string(APPEND entries "    {\"${name}\", {homeroom_asset_${count}, ${size}}},\n")
+endmacro()
+
 foreach(file IN LISTS FILES)
-  file(READ ${ROOT}/${file} bytes HEX)
-  string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
   string(REGEX REPLACE "^(assets|src)/" "" name ${file})
-  string(APPEND entries "    {\"${name}\", \"${bytes}\"sv},\n")
+  embed(${name} ${ROOT}/${file})
 endforeach()
+file(GLOB_RECURSE built RELATIVE ${WEB} ${WEB}/*)
+foreach(file IN LISTS built)
+  embed(web/${file} ${WEB}/${file})
+endforeach()
+
 file(WRITE ${OUTPUT} "#include \"base/assets.hpp\"
-using namespace std::string_view_literals;
-std::span<const homeroom::Asset> homeroom::all_assets() {
+asm(R\"asm(.pushsection .rodata
+${data}.popsection)asm\");
+${symbols}std::span<const homeroom::Asset> homeroom::all_assets() {
   static constexpr Asset table[] = {
 ${entries}  };
   return table;

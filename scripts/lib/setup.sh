@@ -70,6 +70,7 @@ install_openvino() {
 install_build_tools() {
   install_packages "${build_packages[@]}"
   install_npm_packages "$root/cmake/grammars"
+  install_npm_packages "$root/web"
   install_openvino
 }
 

@@ -13,7 +13,7 @@ namespace homeroom::agents {
 class StoredChat final : public llm::Chat {
  public:
   enum class Reuse { any_reply, this_run_only };
-  StoredChat(llm::Client& client, store::Database& database, store::Owner owner, Reuse reuse)
+  StoredChat(llm::ModelChat& client, store::Database& database, store::Owner owner, Reuse reuse)
       : client_{client}, database_{database}, owner_{owner}, reuse_{reuse} {}
 
   std::string complete(const llm::Prompt& prompt) override;
@@ -29,7 +29,7 @@ class StoredChat final : public llm::Chat {
   store::Parameters row_of(const llm::Prompt& prompt) const;
   std::optional<std::string> find(const llm::Prompt& prompt, const store::Parameters& row);
 
-  llm::Client& client_;
+  llm::ModelChat& client_;
   store::Database& database_;
   store::Owner owner_;
   Reuse reuse_;

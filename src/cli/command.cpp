@@ -67,6 +67,8 @@ std::vector<Command> make_commands() {
   create->fields.push_back(
       switch_field("confirm_type", "Show the type that was inferred, and ask first"));
   commands.insert(std::ranges::find(commands, "adjust", &Command::name), review_command());
+  add_serving(*std::ranges::find(commands, "demo", &Command::name));
+  commands.push_back(openapi_command());
   commands.push_back(run_agents_command());
   commands.push_back(serve_command());
   commands.push_back(mcp_command());

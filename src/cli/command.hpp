@@ -44,11 +44,13 @@ Command completion_command();
 Command keygen_command();
 Command login_command();
 Command mcp_command();
+Command openapi_command();
 Command review_command();
 Command run_agents_command();
 Command serve_command();
 Command worker_command();
 Command wizard_command(std::vector<operations::Field> create_fields);
+void add_serving(Command& demo);
 
 // Shows the plan for this input, asks for the type, and fixes both assignment and type in it.
 // Returns what would be made, in words.

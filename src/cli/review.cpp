@@ -79,7 +79,7 @@ class Sitting {
   }
 
   void show_code() const {
-    for (const grading::TextFile& file : opened_.files) {
+    for (const grading::KeptFile& file : opened_.files) {
       std::string text = fmt::format("\n== {}{}\n", one_line(file.path),
                                      file.text ? "" : " (not shown: it is large, or is not text)");
       std::size_t number = 0;

@@ -2,10 +2,14 @@
 
 #include "accounts/hosting.hpp"
 #include "base/codec.hpp"
+#include "base/files.hpp"
+#include "base/process.hpp"
 #include "cli/command.hpp"
 #include "delegation/options.hpp"
 #include "mcp/stdio.hpp"
+#include "operations/demo.hpp"
 #include "operations/workers.hpp"
+#include "server/openapi.hpp"
 #include "server/server.hpp"
 #include "workflow/credentials.hpp"
 
@@ -90,12 +94,59 @@ int run(Console& console, const Call& call) {
   return 0;
 }
 
+// Through a private file, since anyone on the machine can read a command's arguments.
+void open_in_browser(const fs::path& page, const std::string& address) {
+  if (std::getenv("DISPLAY") == nullptr && std::getenv("WAYLAND_DISPLAY") == nullptr) return;
+  replace_file(page, fmt::format(R"(<meta http-equiv="refresh" content="0; url={}">)", address),
+               Access::owner_only);
+  std::vector<std::string> desktop;
+  for (const char* name :
+       {"BROWSER", "DBUS_SESSION_BUS_ADDRESS", "DISPLAY", "HOME", "WAYLAND_DISPLAY", "XAUTHORITY",
+        "XDG_CURRENT_DESKTOP", "XDG_DATA_DIRS", "XDG_RUNTIME_DIR"}) {
+    if (const char* value = std::getenv(name)) desktop.push_back(fmt::format("{}={}", name, value));
+  }
+  run_program({"setsid", "--fork", "xdg-open", fs::absolute(page)}, desktop);
+}
+
+int serve_demo(Console& console, const Call& call) {
+  const fs::path folder =
+      call.input.contains("to") ? string_at(call.input, "/to") : operations::demo_folder;
+  const Progress progress = [&](const Activity& activity) { console.show_progress(activity); };
+  const auto [settings, sample, transcript] = operations::prepare_served_demo(folder, progress);
+  server::Options options = server::Options::from(settings);
+  options.port = port_number(from_json<ServeInput>(call.input).port.value_or(options.port));
+  options.socket_port = 0;
+  options.sample = sample;
+  options.transcript = transcript;
+  options.open_in_browser = std::bind_front(open_in_browser, folder / "open.html");
+  server::serve(settings, options, progress);
+  return 0;
+}
+
+int print_openapi(Console& console, const Call& /*call*/) {
+  console.print(pretty_json(server::openapi()));
+  return 0;
+}
+
 }  // namespace
+
+void add_serving(Command& demo) {
+  demo.fields.push_back(switch_field("serve", "Open the samples in the web app, until Ctrl-C"));
+  demo.fields.push_back({{"port", "For --serve; 8000 by default", "N"}, {{"type", "integer"}}});
+  demo.run = [make_samples = demo.run](Console& console, const Call& call) {
+    return call.input.contains("serve") ? serve_demo(console, call) : make_samples(console, call);
+  };
+}
+
+Command openapi_command() {
+  return {
+      "openapi", "Describe the HTTP routes in OpenAPI", {"homeroom openapi"}, {}, print_openapi};
+}
 
 Command serve_command() {
   const json::object number{{"type", "integer"}};
   return {"serve",
-          "Serve HTTP, MCP and the agent socket, until Ctrl-C",
+          "Serve the web app, HTTP, MCP and the agent socket, until Ctrl-C",
           {"homeroom serve", "homeroom serve --replay examples/grader/grader_transcript.json"},
           {{{"host", "The address to listen on; any but localhost needs login or a token", "HOST"}},
            {{"port", "For HTTP; 8000 by default", "N"}, number},

@@ -38,6 +38,10 @@ void judge(SubmissionResult& result, const Change& change) {
   const auto criterion =
       std::ranges::find(result.criteria, change.criterion, &CriterionResult::name);
   if (criterion == result.criteria.end()) return;
+  if (!change.points) {
+    criterion->reason = change.comment;
+    return;
+  }
   if (change.points > criterion->max_points) {
     return add_once(result.flags,
                     {fmt::format("Staff gave \"{}\" more than it is now worth.", criterion->name)});

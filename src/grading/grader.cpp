@@ -148,6 +148,9 @@ void Grader::grade_part(const Part& part, const Submission& handed_in, Submissio
   add_once(result.flags, submission.flags);
   const std::size_t first_test = result.tests.size();
 
+  const std::string prefix = part.prefix();
+  for (const Criterion& criterion : part.criteria)
+    result.criteria.push_back({.name = prefix + criterion.name, .max_points = criterion.points});
   if (part.is_statement()) return;
   if (part.language == nullptr) {
     sandbox::Cell cell{sandbox_for(part)};
@@ -167,14 +170,11 @@ void Grader::grade_part(const Part& part, const Submission& handed_in, Submissio
     }
   }
 
-  const std::string prefix = part.prefix();
   for (TestResult& test : std::span{result.tests}.subspan(first_test)) test.name.insert(0, prefix);
   for (TestResult& rule : judge_rules(part, submission)) {
     rule.name.insert(0, prefix);
     result.rules.push_back(std::move(rule));
   }
-  for (const Criterion& criterion : part.criteria)
-    result.criteria.push_back({.name = prefix + criterion.name, .max_points = criterion.points});
 }
 
 void Grader::grade(const Submission& submission, SubmissionResult& result) {

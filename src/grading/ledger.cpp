@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/codec.hpp"
+#include "base/crypto.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "grading/changes.hpp"
@@ -20,9 +21,13 @@ SubmissionResult result_in(const store::Row& row) {
 }
 
 template <class T>
-std::vector<T> read_exhibit(store::Database& database, const Run& run, const std::string& key) {
+std::optional<T> read_exhibit(store::Database& database, const Run& run, const std::string& key) {
   const auto rows = database.run(sql("exhibit"), {{"owner_id", run.owner.id}, {"key", key}});
-  return rows.empty() ? std::vector<T>{} : from_json_text<std::vector<T>>(rows[0].text("content"));
+  return rows.empty() ? std::nullopt : std::optional{from_json_text<T>(rows[0].text("content"))};
+}
+
+std::string key_of_bytes(const std::string& work, const std::string& path) {
+  return work + ' ' + sha256_hex(path);
 }
 
 }  // namespace
@@ -89,14 +94,10 @@ void Ledger::queue_exhibit(const std::string& key, const json::value& content) {
 }
 
 void Ledger::add_files(const std::string& work, const Files& files) {
-  std::vector<TextFile> kept;
-  std::size_t room = limits::reviewed_bytes;
-  for (const auto& [path, file] : files) {
-    const bool fits = file.bytes.size() <= room && is_text(file.bytes);
-    kept.push_back({path, fits ? std::optional{file.bytes} : std::nullopt});
-    room -= fits ? file.bytes.size() : 0;
-  }
-  queue_exhibit(work, to_json(kept));
+  const KeptFiles kept = files_to_keep(files);
+  queue_exhibit(work, to_json(kept.list));
+  for (const auto& [path, bytes] : kept.base64)
+    queue_exhibit(key_of_bytes(work, path), json::value(bytes));
 }
 
 void Ledger::add_similar_sources(const std::vector<ComparedFile>& sources) {
@@ -144,13 +145,25 @@ Run read_run(store::Database& database, store::Owner viewer, const std::string& 
 }
 
 void read_similar_sources(store::Database& database, Run& run) {
+  using Sources = std::vector<ComparedFile>;
   if (run.similarity)
-    run.similarity->sources = read_exhibit<ComparedFile>(database, run, run.run_id);
+    run.similarity->sources = read_exhibit<Sources>(database, run, run.run_id).value_or(Sources{});
 }
 
-std::vector<TextFile> files_of(store::Database& database, const Run& run,
+std::vector<KeptFile> files_of(store::Database& database, const Run& run,
                                const SubmissionResult& result) {
-  return read_exhibit<TextFile>(database, run, result.work.value_or(""));
+  using List = std::vector<KeptFile>;
+  return read_exhibit<List>(database, run, result.work.value_or("")).value_or(List{});
+}
+
+std::string bytes_of(store::Database& database, const Run& run, const SubmissionResult& result,
+                     const std::string& path) {
+  if (const auto kept =
+          read_exhibit<std::string>(database, run, key_of_bytes(result.work.value_or(""), path)))
+    return from_base64(*kept).value();
+  throw Error{
+      Code::no_such_item,
+      {"The submission has no such file to download", "Name one that it lists with a media_type."}};
 }
 
 }  // namespace homeroom::grading

@@ -3,6 +3,7 @@
 #include <mutex>
 #include <optional>
 
+#include "grading/kept_files.hpp"
 #include "grading/run.hpp"
 
 namespace homeroom::grading {
@@ -44,12 +45,10 @@ Run read_run(store::Database& database, store::Owner viewer, const std::string& 
              const std::optional<std::string>& only_submission = {});
 void read_similar_sources(store::Database& database, Run& run);
 
-struct TextFile {
-  std::string path;
-  std::optional<std::string> text;  // unless it is large, or is not text
-};
-BOOST_DESCRIBE_STRUCT(TextFile, (), (path, text))
-std::vector<TextFile> files_of(store::Database& database, const Run& run,
+std::vector<KeptFile> files_of(store::Database& database, const Run& run,
                                const SubmissionResult& result);
+// Throws unless that file's bytes were kept.
+std::string bytes_of(store::Database& database, const Run& run, const SubmissionResult& result,
+                     const std::string& path);
 
 }  // namespace homeroom::grading

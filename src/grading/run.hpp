@@ -37,7 +37,7 @@ struct RunRequest {
   std::filesystem::path submissions;
   std::size_t jobs = 1;
   bool reuses_results = true;
-  llm::Client* reviewer = nullptr;             // with none, nothing is sent to any model
+  llm::ModelChat* reviewer = nullptr;          // with none, nothing is sent to any model
   std::optional<std::filesystem::path> brief;  // in place of the spec's
   std::vector<std::string> earlier;            // terms' submissions, to compare these with
   Teams teams;

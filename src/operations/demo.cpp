@@ -1,13 +1,17 @@
+#include "operations/demo.hpp"
+
 #include <fmt/core.h>
 
 #include "agents/flow_files.hpp"
 #include "agents/transcript.hpp"
 #include "base/assets.hpp"
 #include "base/files.hpp"
+#include "base/process.hpp"
 #include "base/text.hpp"
 #include "grading/report/statistics.hpp"
 #include "operations/declare.hpp"
 #include "operations/grade.hpp"
+#include "operations/scripted_review.hpp"
 #include "workflow/create.hpp"
 #include "workflow/sample_course.hpp"
 
@@ -15,7 +19,7 @@ namespace homeroom::operations {
 namespace {
 
 struct DemoInput {
-  std::string to = "homeroom-demo";
+  std::string to = demo_folder;
 };
 BOOST_DESCRIBE_STRUCT(DemoInput, (), (to))
 
@@ -91,15 +95,41 @@ void grade_sample_class(Context& context, const fs::path& folder, Demo& demo) {
       grade_and_report(context, {demo.spec, demo.submissions, (folder / "results").string()});
 }
 
+std::string sample_course_in(const fs::path& folder) {
+  const fs::path file = folder / "sample-course.imscc";
+  if (!fs::exists(file)) replace_file(file, workflow::sample_course_export(now()));
+  return file;
+}
+
+// With these, the demo touches no token, downloads nothing and leaves nothing in the user's store.
+Settings own_settings(const fs::path& folder) {
+  return {
+      {{"HOMEROOM_DATA_DIR", (folder / ".store").string()}, {"HOMEROOM_EMBEDDING_MODEL", "none"}},
+      {},
+      {}};
+}
+
+bool has_reviewed_sample(Context& context) {
+  return std::ranges::any_of(
+      tasks::list_tasks(context.database(), context.owner(), tasks::Kind::grade, 500),
+      [](const tasks::Record& run) {
+        return !value_at(from_json_text<json::value>(run.result.value_or("{}")), "/review")
+                    .is_null();
+      });
+}
+
+void review_sample_class(Context& context, const fs::path& folder) {
+  copy_assets("demo/review", folder);
+  ScriptedReview reviewer{asset("demo/review/script.json")};
+  grading::grade_class({folder / "spec", folder / "class",
+                        static_cast<std::size_t>(available_cores()), true, &reviewer},
+                       context.settings(), context.database(), [](const Activity&) {});
+}
+
 Demo run(Context& users_context, const DemoInput& input) {
   const fs::path folder = input.to;
-  Demo demo{.course_export = (folder / "sample-course.imscc").string()};
-  if (!fs::exists(demo.course_export))
-    replace_file(demo.course_export, workflow::sample_course_export(now()));
-
-  // With settings of its own, the demo touches no token and leaves nothing in the user's store.
-  Context context{Settings{{{"HOMEROOM_DATA_DIR", (folder / ".store").string()}}, {}, {}},
-                  users_context.progress()};
+  Demo demo{.course_export = sample_course_in(folder)};
+  Context context{own_settings(folder), users_context.progress()};
   workflow::CreateRequest request;
   request.course_export = demo.course_export;
   const auto course = workflow::open_course(context, request);
@@ -137,6 +167,7 @@ View present(const Demo& output) {
       "  homeroom plan --course-export {}\n"
       "  homeroom grade {} {}\n"
       "  homeroom run-agents --replay {}\n"
+      "  homeroom demo --serve\n"
       "For your own courses, run `homeroom login`.",
       output.course_export, output.spec, output.submissions, output.agents.transcript);
   return view;
@@ -144,15 +175,25 @@ View present(const Demo& output) {
 
 }  // namespace
 
+ServedDemo prepare_served_demo(const fs::path& folder, const Progress& progress) {
+  const workflow::Sample sample{sample_course_in(folder), folder};
+  Context context{own_settings(folder), progress};
+  progress("Grading the sample class");
+  if (!has_reviewed_sample(context)) review_sample_class(context, folder / "review");
+  copy_assets("examples/grader", folder / "agents");
+  return {context.settings(), sample,
+          agents::read_transcript(folder / "agents/grader_transcript.json")};
+}
+
 Operation demo() {
-  return declare({.name = "demo",
-                  .command = "demo",
-                  .caller = Caller::local_owner,
-                  .effect = Effect::writes,
-                  .summary = "Make workspaces and grade a class from samples, with no account",
-                  .examples = {"homeroom demo", "homeroom demo --to try-homeroom"}},
-                 {{"to", "Where to put them; homeroom-demo by default", "DIR", Reach::local}}, run,
-                 present);
+  return declare(
+      {.name = "demo",
+       .command = "demo",
+       .caller = Caller::local_owner,
+       .effect = Effect::writes,
+       .summary = "Make workspaces and grade a class from samples, with no account",
+       .examples = {"homeroom demo", "homeroom demo --serve", "homeroom demo --to try-homeroom"}},
+      {{"to", "Where to put them; homeroom-demo by default", "DIR", Reach::local}}, run, present);
 }
 
 }  // namespace homeroom::operations

@@ -9,6 +9,7 @@
 #include "grading/report/reports.hpp"
 #include "grading/report/statistics.hpp"
 #include "operations/declare.hpp"
+#include "operations/result_rows.hpp"
 #include "staff/pull.hpp"
 
 namespace homeroom::operations {
@@ -18,32 +19,6 @@ using grading::points_text;
 using grading::Status;
 
 constexpr std::int64_t most_jobs = 256;
-
-std::string remark_on(const grading::SubmissionResult& result) {
-  if (result.reason) return shorten(one_line(*result.reason), 300);
-  const std::string lateness = result.late != true ? ""
-                               : result.seconds_late
-                                   ? counted((*result.seconds_late + 3599) / 3600, "hour") + " late"
-                                   : "late";
-  if (!result.flags.empty())
-    return one_line(lateness + (lateness.empty() ? "" : ". ") + join(result.flags, " "));
-  std::map<std::string, int> failures;
-  for (const auto* list : {&result.tests, &result.rules}) {
-    for (const auto& test : *list) {
-      if (test.status != grading::TestStatus::passed) ++failures[name_of(test.status)];
-    }
-  }
-  std::vector<std::string> parts;
-  parts.reserve(failures.size() + 1);
-  for (const auto& [status, count] : failures) parts.push_back(fmt::format("{} {}", count, status));
-  const auto proposed = std::ranges::count_if(
-      result.criteria, [](const auto& each) { return each.proposed.has_value(); });
-  if (proposed > 0) parts.emplace_back("the model's scores to check");
-  if (std::ranges::any_of(result.criteria, [](const auto& each) { return !each.points; }))
-    parts.emplace_back("criteria to judge");
-  if (!lateness.empty()) parts.push_back(lateness);
-  return join(parts, ", ");
-}
 
 std::string class_summary(const Graded& output) {
   grading::Statistics all = grading::sum_up(output.submissions);

@@ -4,13 +4,30 @@
 #include "base/files.hpp"
 #include "base/process.hpp"
 #include "grading/spec/spec.hpp"
+#include "operations/assignment.hpp"
 #include "operations/grade.hpp"
 #include "operations/runs.hpp"
+#include "staff/canvas_spec.hpp"
 #include "staff/pull.hpp"
 #include "workflow/remote_view.hpp"
 #include "workflow/uploads.hpp"
 
 namespace homeroom::operations {
+namespace {
+
+fs::path write_spec(Context& context, const RunInput& input, const fs::path& folder) {
+  if (input.spec_upload_id) {
+    const fs::path spec = workflow::write_upload(context, *input.spec_upload_id, folder / "spec");
+    return is_archive_name(spec.string()) ? grading::unpack_spec(spec, folder / "unpacked") : spec;
+  }
+  const workflow::Reading reading = read_brief(context, {*input.course_id, *input.assignment_id});
+  for (const auto& [path, file] : staff::rubric_spec(
+           context, reading, input.review ? staff::Judge::agents : staff::Judge::staff))
+    create_file(folder / "spec" / path, file.bytes);
+  return folder / "spec";
+}
+
+}  // namespace
 
 BackgroundFiles write_background(Context& context, const BackgroundUploads& uploads,
                                  const fs::path& folder) {
@@ -25,8 +42,7 @@ BackgroundFiles write_background(Context& context, const BackgroundUploads& uplo
 json::value run_grade_task(Context& context, tasks::Task& task) try {
   const auto input = from_json<RunInput>(task.request());
   const Scratch scratch{fs::absolute(context.settings().data_folder()) / "uploaded" / task.id()};
-  fs::path spec = workflow::write_upload(context, input.spec_upload_id, scratch.path / "spec");
-  if (is_archive_name(spec.string())) spec = grading::unpack_spec(spec, scratch.path / "unpacked");
+  const fs::path spec = write_spec(context, input, scratch.path);
   std::optional<llm::Client> reviewer;
   if (input.review)
     reviewer.emplace(context.http(), context.model(), accounts::model_meter(context));

@@ -4,15 +4,13 @@
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/template.hpp"
-#include "brief/secrets.hpp"
-#include "brief/to_markdown.hpp"
 #include "grading/preflight.hpp"
 #include "grading/spec/criteria.hpp"
 #include "grading/spec/student_copy.hpp"
 #include "operations/declare.hpp"
 #include "operations/shapes.hpp"
+#include "staff/canvas_spec.hpp"
 #include "workflow/content.hpp"
-#include "workflow/credentials.hpp"
 
 namespace homeroom::operations {
 namespace {
@@ -67,9 +65,6 @@ Files spec_from_canvas(Context& context, const InitInput& input) {
   const canvas::Assignment& assignment = reading.selection.assignment;
   const grading::Language* language = grading::find_language(
       input.language.value_or(workflow::detect_language(reading.evidence).language));
-  brief::Blocks page{brief::heading(1, assignment.name)};
-  brief::append(page, reading.brief);
-  brief::remove_secrets(page, workflow::own_tokens(context.settings()));
   // The sample's tests stay as examples, and must grade nobody.
   json::object values{{"title", grading::toml_string(assignment.name)},
                       {"off", "# "},
@@ -79,7 +74,7 @@ Files spec_from_canvas(Context& context, const InitInput& input) {
   return {{"homeroom.toml",
            {spec_text(language != nullptr ? *language : *grading::find_language("python"), values) +
             grading::criteria_text(grading::criteria_of(assignment))}},
-          {"brief.md", {brief::to_markdown(page)}}};
+          {"brief.md", {staff::brief_for_spec(context, reading)}}};
 }
 
 Files student_copy(Context& context, const std::string& path) {

@@ -1,6 +1,7 @@
 #include "operations/result_rows.hpp"
 
 #include <fmt/core.h>
+#include <map>
 
 #include "base/text.hpp"
 #include "grading/report/statistics.hpp"
@@ -47,6 +48,32 @@ void add_criterion_rows(const std::vector<grading::CriterionResult>& criteria, V
       view.rows.push_back({"", fmt::format("{}:{} `{}` {}", finding.file, finding.line,
                                            finding.quote, finding.comment)});
   }
+}
+
+std::string remark_on(const grading::SubmissionResult& result) {
+  if (result.reason) return shorten(one_line(*result.reason), 300);
+  const std::string lateness = result.late != true ? ""
+                               : result.seconds_late
+                                   ? counted((*result.seconds_late + 3599) / 3600, "hour") + " late"
+                                   : "late";
+  if (!result.flags.empty())
+    return one_line(lateness + (lateness.empty() ? "" : ". ") + join(result.flags, " "));
+  std::map<std::string, int> failures;
+  for (const auto* list : {&result.tests, &result.rules}) {
+    for (const auto& test : *list) {
+      if (test.status != grading::TestStatus::passed) ++failures[name_of(test.status)];
+    }
+  }
+  std::vector<std::string> parts;
+  parts.reserve(failures.size() + 1);
+  for (const auto& [status, count] : failures) parts.push_back(fmt::format("{} {}", count, status));
+  const auto proposed = std::ranges::count_if(
+      result.criteria, [](const auto& each) { return each.proposed.has_value(); });
+  if (proposed > 0) parts.emplace_back("the model's scores to check");
+  if (std::ranges::any_of(result.criteria, [](const auto& each) { return !each.points; }))
+    parts.emplace_back("criteria to judge");
+  if (!lateness.empty()) parts.push_back(lateness);
+  return join(parts, ", ");
 }
 
 }  // namespace homeroom::operations

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <set>
+
 #include "base/text.hpp"
 #include "grading/report/feedback_text.hpp"
 #include "grading/report/statistics.hpp"
@@ -8,6 +10,7 @@
 #include "operations/runs.hpp"
 #include "staff/reviewing.hpp"
 #include "staff/sharing.hpp"
+#include "workflow/remote_view.hpp"
 
 namespace homeroom::operations {
 namespace {
@@ -29,16 +32,30 @@ struct Listed {
   std::vector<std::string> flags;
   std::int64_t version = 0;
   std::optional<std::string> reviewer;
+  std::string remark;
+  bool is_similar = false;   // to another's, so much that it stands out
+  std::int64_t urgency = 0;  // the highest needs a person first
 };
-BOOST_DESCRIBE_STRUCT(Listed, (), (id, name, status, score, max_score, flags, version, reviewer))
+BOOST_DESCRIBE_STRUCT(Listed, (),
+                      (id, name, status, score, max_score, flags, version, reviewer, remark,
+                       is_similar, urgency))
 
 struct Reviews {
   std::string run_id;
   std::string title;
   std::vector<std::string> accepted;
   std::vector<Listed> submissions;
+  grading::Statistics statistics;
+  std::vector<grading::Absent> absent;
+  std::vector<std::string> warnings;
+  std::optional<std::string> model;  // that proposed scores
+  std::int64_t acceptable = 0;       // how many accept_unflagged would take
+  std::optional<grading::CanvasPlace> canvas;
+  bool is_own = false;  // or else it is shared with the caller
 };
-BOOST_DESCRIBE_STRUCT(Reviews, (), (run_id, title, accepted, submissions))
+BOOST_DESCRIBE_STRUCT(Reviews, (),
+                      (run_id, title, accepted, submissions, statistics, absent, warnings, model,
+                       acceptable, canvas, is_own))
 
 struct ShareInput : RunChoice {
   std::vector<std::string> users;
@@ -62,16 +79,37 @@ grading::Run chosen(Context& context, const ReviewChoice& choice) {
   return run;
 }
 
+std::int64_t urgency_of(const grading::SubmissionResult& result) {
+  if (result.status == grading::Status::graded) return 0;
+  return result.status == grading::Status::not_graded ? 3 : result.flags.empty() ? 1 : 2;
+}
+
 Reviews list(Context& context, const ReviewChoice& choice) {
   const grading::Run run = chosen(context, choice);
   std::map<std::string, std::optional<std::string>> reviewers;
   for (const staff::Share& share : staff::shares_of(context, run)) {
     for (const std::string& id : share.submissions) reviewers[id] = share.name;
   }
-  Reviews output{run.run_id, run.title};
-  for (const grading::SubmissionResult& each : run.submissions)
+  std::set<std::string> similar;
+  for (const auto& group :
+       run.similarity ? run.similarity->groups : std::vector<grading::SimilarGroup>{})
+    similar.insert(group.members.begin(), group.members.end());
+  Reviews output{.run_id = run.run_id,
+                 .title = run.title,
+                 .statistics = grading::sum_up(run.submissions),
+                 .absent = run.absent,
+                 .warnings = run.warnings,
+                 .model = run.review ? std::optional{run.review->model} : std::nullopt,
+                 .acceptable = std::ranges::count_if(run.submissions, staff::is_unflagged_proposal),
+                 .canvas = run.canvas,
+                 .is_own = run.owner.id == context.owner().id};
+  for (const grading::SubmissionResult& each : run.submissions) {
+    const std::string remark = remark_on(each);
     output.submissions.push_back({each.id, each.name, each.status, each.score, each.max_score,
-                                  each.flags, each.version, reviewers[each.id]});
+                                  each.flags, each.version, reviewers[each.id],
+                                  each.reason ? workflow::as_told_to(context, remark) : remark,
+                                  similar.contains(each.id), urgency_of(each)});
+  }
   return output;
 }
 

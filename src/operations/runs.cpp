@@ -41,7 +41,10 @@ ListedRun listed(const tasks::Record& task) {
 
 RunStatus start(Context& context, const RunInput& input) {
   accounts::require_trust(context);
-  workflow::find_upload(context, input.spec_upload_id);
+  if (!input.spec_upload_id && !(input.course_id && input.assignment_id))
+    throw BadInput{
+        {{"missing", "spec_upload_id", "It is required, or else course_id and assignment_id"}}};
+  if (input.spec_upload_id) workflow::find_upload(context, *input.spec_upload_id);
   if (input.submissions_upload_id) workflow::find_upload(context, *input.submissions_upload_id);
   if (!input.submissions_upload_id && !(input.course_id && input.assignment_id))
     throw BadInput{{{"missing", "submissions_upload_id",
@@ -110,9 +113,9 @@ Operation start_run() {
        .effect = Effect::writes,
        .summary = "Grade an uploaded class in the background"},
       with_class_upload_notes(
-          {required("spec_upload_id",
-                    "A spec's folder as an archive, a Gradescope autograder, "
-                    "homeroom.toml, autograding.json or a problem statement"),
+          {{"spec_upload_id",
+            "A spec's folder as an archive, a Gradescope autograder, homeroom.toml, "
+            "autograding.json or a problem statement; without it, the assignment's rubric"},
            {"review", "Send the code to the server's model, whose agents propose scores"},
            {"no_cache", "Grade again even what has not changed"},
            {"submissions_upload_id",

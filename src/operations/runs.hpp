@@ -26,7 +26,7 @@ BackgroundFiles write_background(Context& context, const BackgroundUploads& uplo
                                  const std::filesystem::path& folder);
 
 struct RunInput : BackgroundUploads {
-  std::string spec_upload_id;
+  std::optional<std::string> spec_upload_id;
   std::optional<std::string> submissions_upload_id;
   std::optional<std::int64_t> course_id;
   std::optional<std::string> as_of;

@@ -14,6 +14,7 @@ Operation discover_agents();
 Operation doctor();
 Operation due();
 Operation feedback();
+Operation get_assignment();
 Operation get_run();
 Operation get_task();
 Operation grade();
@@ -43,6 +44,7 @@ Operation upload();
 std::vector<Operation> account_operations();
 std::vector<Operation> description_operations();
 std::vector<Operation> review_operations();
+std::vector<Operation> similar_pair_operations();
 std::vector<Operation> similarity_operations();
 std::vector<Operation> sync_operations();
 
@@ -62,11 +64,12 @@ const std::vector<Operation>& all_operations() {
     std::vector<Operation> all;
     const auto add = [&](auto... declare) { (append(all, declare()), ...); };
     add(create, plan, due, sync_operations, check, submit, feedback, list_courses, list_assignments,
-        list_modules, search_modules, search_documents, ingest, list_documents, remove_document);
+        get_assignment, list_modules, search_modules, search_documents, ingest, list_documents,
+        remove_document);
     add(submit_task, get_task, list_tasks, list_task_steps, list_task_artifacts, resume_task,
         inspect_delegation_tool);
     add(init, prepare, grade, upload, start_run, get_run, list_runs, similarity_operations,
-        review_operations, calibrate, post_grades);
+        similar_pair_operations, review_operations, calibrate, post_grades);
     add(demo, doctor, discover_agents, list_scorecards, call_agent, description_operations,
         account_operations);
     return all;

@@ -59,12 +59,14 @@ void AgentSession::carry_out(const json::value& command) try {
   const std::string type = string_at(command, "/type");
   if (action == "initialize") return initialize(command);
   if (action == "execute") return execute(command);
+  if (action == "cancel") return cancel_run();
   if (type == "feedback_skip") return answer({Closing::skipped});
   if (type != "feedback_response") {
-    throw Rejection{Fault::invalid_request,
-                    {"This is not a known command",
-                     "Send an object whose action is initialize or execute, or whose type is "
-                     "feedback_response or feedback_skip."}};
+    throw Rejection{
+        Fault::invalid_request,
+        {"This is not a known command",
+         "Send an object whose action is initialize, execute or cancel, or whose type is "
+         "feedback_response or feedback_skip."}};
   }
   if (!value_at(command, "/content").is_string())
     throw Rejection{Fault::invalid_request,

@@ -5,6 +5,7 @@
 #include <boost/beast/websocket/stream.hpp>
 #include <deque>
 
+#include "base/text.hpp"
 #include "server/held_close.hpp"
 
 namespace homeroom::server {
@@ -33,8 +34,11 @@ class Socket final : public AgentSocket,
   void open(const Handshake& handshake) {
     // No idle time-out: a client may sit at a prompt for minutes, without answering pings.
     stream_.set_option(websocket::stream_base::timeout{5s, websocket::stream_base::none(), false});
-    stream_.set_option(websocket::stream_base::decorator([](websocket::response_type& response) {
+    const auto offered = split(handshake[beast::http::field::sec_websocket_protocol], ", ");
+    const bool names_us = std::ranges::count(offered, "homeroom") > 0;
+    stream_.set_option(websocket::stream_base::decorator([=](websocket::response_type& response) {
       response.set(beast::http::field::server, "homeroom");
+      if (names_us) response.set(beast::http::field::sec_websocket_protocol, "homeroom");
     }));
     stream_.read_message_max(0);
     stream_.auto_fragment(false);

@@ -141,14 +141,13 @@ void Api::answer(Exchange& exchange) try {
 void Api::finish(Exchange& exchange) {
   const Request& request = exchange.request;
   Response& response = *exchange.response;
-  response.headers.insert(response.headers.end(),
-                          {{"Cache-Control", "no-store"}, {"X-Content-Type-Options", "nosniff"}});
+  response.add_unless_set("Cache-Control", "no-store");
+  response.headers.emplace_back("X-Content-Type-Options", "nosniff");
   if (response.content_type.starts_with("text/html")) {
-    response.headers.insert(
-        response.headers.end(),
-        {{"Content-Security-Policy",
-          "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"},
-         {"Referrer-Policy", "no-referrer"}});
+    response.add_unless_set(
+        "Content-Security-Policy",
+        "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'");
+    response.headers.emplace_back("Referrer-Policy", "no-referrer");
   }
   if (request.headers.contains("origin") && !refusal_of_origin(request, options_)) {
     response.headers.insert(response.headers.end(),
@@ -161,7 +160,7 @@ void Api::finish(Exchange& exchange) {
   const Route* route = exchange.route;
   metrics_.count(route != nullptr ? route->method() : "other",
                  route != nullptr ? route->path() : "other", response.status, time);
-  if (route != nullptr && route->path() == "/health") return;
+  if (route != nullptr && (route->path() == "/health" || route->is_whole_folder)) return;
   // A query may hold a token, and so may a path that was mistyped.
   const bool is_signed_in = exchange.caller && exchange.caller->identity().account;
   log_.write(fmt::format(

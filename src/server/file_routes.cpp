@@ -4,12 +4,16 @@
 #include <mutex>
 
 #include "base/archive.hpp"
+#include "grading/ledger.hpp"
 #include "grading/report/reports.hpp"
+#include "operations/assignment.hpp"
 #include "operations/declare.hpp"
 #include "operations/runs.hpp"
 #include "operations/tasks.hpp"
 #include "server/routes.hpp"
+#include "staff/reviewing.hpp"
 #include "student/due.hpp"
+#include "workflow/linked_files.hpp"
 
 namespace homeroom::server {
 namespace {
@@ -21,6 +25,17 @@ constexpr char events_type[] = "text/event-stream";
 constexpr char calendar_type[] = "text/calendar; charset=utf-8";
 constexpr char csv_type[] = "text/csv; charset=utf-8";
 constexpr char zip_type[] = "application/zip";
+constexpr char any_type[] = "application/octet-stream";
+
+struct PictureChoice : operations::AssignmentIds {
+  std::int64_t picture_number = 0;
+};
+BOOST_DESCRIBE_STRUCT(PictureChoice, (operations::AssignmentIds), (picture_number))
+
+struct FileChoice : staff::SubmissionChoice {
+  std::string path;
+};
+BOOST_DESCRIBE_STRUCT(FileChoice, (staff::SubmissionChoice), (path))
 
 // From the store, since another machine may be doing the work.
 Response follow(const std::function<tasks::Standing()>& read) {
@@ -57,13 +72,6 @@ Response calendar(const Call& call) {
   return {200, calendar_type, student::calendar_of(due)};
 }
 
-Response download(const char* name, const char* type, std::string bytes) {
-  return {200,
-          type,
-          std::move(bytes),
-          {{"Content-Disposition", fmt::format("attachment; filename={}", name)}}};
-}
-
 grading::Run run_of(const Call& call) {
   return operations::completed_run(call.context, from_json<RunChoice>(call.input));
 }
@@ -82,6 +90,23 @@ Response reports(const Call& call) {
   return download("reports.zip", zip_type, write_zip(files));
 }
 
+Response picture(const Call& call) {
+  const auto choice = from_json<PictureChoice>(call.input);
+  const workflow::Reading reading = operations::read_brief(call.context, choice);
+  auto [name, bytes] =
+      workflow::fetch_picture(reading.selection, reading.brief, choice.picture_number);
+  return download(name, grading::media_type_of(name), std::move(bytes));
+}
+
+Response handed_in_file(const Call& call) {
+  const auto choice = from_json<FileChoice>(call.input);
+  store::Database& database = call.context.database();
+  const grading::Run run =
+      grading::read_run(database, call.context.owner(), choice.run_id, choice.submission_id);
+  return download(file_name_of(choice.path), grading::media_type_of(choice.path),
+                  grading::bytes_of(database, run, run.submissions.front(), choice.path));
+}
+
 operations::Operation of_run(std::string_view name, std::string_view path,
                              std::string_view summary) {
   return operations::describe<RunChoice, std::string>(
@@ -93,7 +118,26 @@ operations::Operation of_run(std::string_view name, std::string_view path,
 }  // namespace
 
 std::vector<Route> file_routes() {
+  using operations::required;
+  using operations::operator+;
   return {
+      {operations::describe<PictureChoice, std::string>(
+           {"get_picture", "",
+            operations::Route{
+                "GET",
+                "/courses/{course_id}/assignments/{assignment_id}/pictures/{picture_number}"},
+            Caller::user, operations::Effect::reads, "Download a picture in an assignment's brief"},
+           operations::assignment_id_notes() +
+               operations::FieldNotes{required("picture_number", "As the brief gives it")}),
+       picture, any_type},
+      {operations::describe<FileChoice, std::string>(
+           {"get_submission_file", "",
+            operations::Route{"GET", "/runs/{run_id}/submissions/{submission_id}/file"},
+            Caller::key_holder, operations::Effect::reads,
+            "Download a picture or a document that was handed in"},
+           {operations::run_note(), required("submission_id", "The submission's id"),
+            required("path", "As the submission lists it")}),
+       handed_in_file, any_type},
       {operations::describe<operations::TaskChoice, std::string>(
            {"follow_task", "", operations::Route{"GET", "/tasks/{task_id}/events"}, Caller::user,
             operations::Effect::reads, "Send a task's status each time it changes, until it ends"},

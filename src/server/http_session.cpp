@@ -25,6 +25,7 @@ using asio::use_awaitable;
 using Parser = beast::http::request_parser<beast::http::string_body>;
 
 constexpr std::uint32_t most_header_bytes = 16'384;
+constexpr std::string_view socket_path = "/socket";  // where a page reaches it, on its own origin
 constexpr auto idle_time = 75s;
 constexpr double least_bytes_a_second = 16'384;
 // Up to this, a body is read before its sender is known, which saves a change of thread.
@@ -79,6 +80,8 @@ class Session {
     for (Seconds wait = service_.options.header_time; !service_.is_stopping; wait = idle_time) {
       Exchange exchange;
       if (!co_await read_headers(exchange, wait)) co_return;
+      if (!exchange.response && exchange.request.path == socket_path)
+        co_return co_await open_socket(exchange);
       if (!exchange.response) service_.api.screen(exchange);
       std::shared_ptr<void> room;
       if (!exchange.response && !parser_->is_done()) room = co_await read_body(exchange);
@@ -96,9 +99,14 @@ class Session {
     }
   }
 
-  awaitable<void> open_socket() {
+  awaitable<void> serve_socket() {
     Exchange exchange;
-    if (!co_await read_headers(exchange, service_.options.header_time)) co_return;
+    if (co_await read_headers(exchange, service_.options.header_time))
+      co_await open_socket(exchange);
+  }
+
+ private:
+  awaitable<void> open_socket(Exchange& exchange) {
     auto& [request, started_at, route, caller, ticket, response] = exchange;
     if (!response) response = refusal_of_origin(request, service_.options);
     if (!response) response = refusal_of_stranger(request, service_.options, 401);
@@ -127,7 +135,6 @@ class Session {
                                                  std::move(received_), service_.agents, *caller));
   }
 
- private:
   template <class Work>
   awaitable<void> off_thread(Work work) {
     connection_.deadline = Patience::Clock::time_point::max();
@@ -304,7 +311,7 @@ awaitable<void> converse(std::shared_ptr<Connection> connection, Port port, Http
   connection->socket.set_option(asio::ip::tcp::no_delay{true});
   connection->socket.set_option(asio::socket_base::keep_alive{true});
   Session session{*connection, service};
-  co_await (port == Port::http ? session.serve_http() : session.open_socket());
+  co_await (port == Port::http ? session.serve_http() : session.serve_socket());
 }
 
 }  // namespace homeroom::server

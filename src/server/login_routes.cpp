@@ -10,6 +10,7 @@
 #include "operations/shapes.hpp"
 #include "server/admission.hpp"
 #include "server/routes.hpp"
+#include "workflow/credentials.hpp"
 
 namespace homeroom::server {
 namespace {
@@ -38,9 +39,15 @@ struct LoginStatus {
   bool authenticated = false;
   std::string canvas_institution_url;
   bool canvas_sign_in = false;
+  bool pasted_tokens = false;
+  bool has_access = false;
+  bool has_key = false;  // which grading, handing in and posting need
+  bool has_model = false;
+  bool is_demo = false;
 };
 BOOST_DESCRIBE_STRUCT(LoginStatus, (),
-                      (session_auth_enabled, authenticated, canvas_institution_url, canvas_sign_in))
+                      (session_auth_enabled, authenticated, canvas_institution_url, canvas_sign_in,
+                       pasted_tokens, has_access, has_key, has_model, is_demo))
 
 struct Consent {
   std::string code;
@@ -95,19 +102,32 @@ Response sign_out(const Call& call) {
   return response;
 }
 
-bool is_signed_in(const Call& call) try {
-  return call.options.has_login &&
-         caller_of(call.context, call.request, call.options).identity().account;
+std::optional<workflow::Identity> identity_of(const Call& call) try {
+  return caller_of(call.context, call.request, call.options).identity();
 } catch (const Error& error) {
   if (error.code() != Code::signed_out) throw;
-  return false;
+  return std::nullopt;
 }
 
 Response status(const Call& call) {
   const Settings& settings = call.context.settings();
-  return json_response(to_json(LoginStatus{call.options.has_login, is_signed_in(call),
-                                           accounts::institution_url(settings).text,
-                                           accounts::developer_key(settings).has_value()}));
+  const auto identity = identity_of(call);
+  return json_response(to_json(
+      LoginStatus{.session_auth_enabled = call.options.has_login,
+                  .authenticated = identity && identity->account,
+                  .canvas_institution_url = accounts::institution_url(settings).text,
+                  .canvas_sign_in = accounts::developer_key(settings).has_value(),
+                  .pasted_tokens = call.options.has_login && call.options.takes_pasted_tokens,
+                  .has_access = identity.has_value(),
+                  .has_key = identity && identity->has_key,
+                  .has_model = identity && workflow::has_model(settings),
+                  .is_demo = call.context.sample().has_value()}));
+}
+
+// A browser goes back to the app, which has its own words for `reason`.
+Response failed_sign_in(const Call& call, const std::string& reason, const std::string& detail) {
+  return call.request.header("accept").contains("text/html") ? redirect_to("/?sign_in=" + reason)
+                                                             : refusal(400, detail);
 }
 
 Response no_developer_key() {
@@ -131,12 +151,14 @@ Response take_consent(const Call& call) {
   const auto [code, state] = from_json<Consent>(call.input);
   // Or a link could sign this browser in as someone else.
   if (state.empty() || !is_same_secret(state, call.request.cookie(state_cookie)))
-    return refusal(400,
-                   "This sign-in was not started in this browser, or took too long. Start again at "
-                   "/auth/canvas.");
+    return failed_sign_in(
+        call, "expired",
+        "This sign-in was not started in this browser, or took too long. Start again at "
+        "/auth/canvas.");
   if (code.empty())
-    return refusal(
-        400, "Canvas did not let Homeroom in. Start again at /auth/canvas, and choose Authorize.");
+    return failed_sign_in(
+        call, "declined",
+        "Canvas did not let Homeroom in. Start again at /auth/canvas, and choose Authorize.");
   const canvas::Grant grant = canvas::redeem_code(call.context.http(), *key, code);
   const auto user =
       accounts::sign_in(call.context, {grant.access_token, grant.refresh_token, grant.expires_at},

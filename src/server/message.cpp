@@ -6,16 +6,20 @@
 #include "base/crypto.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
+#include "base/url.hpp"
 
 namespace homeroom::server {
 namespace {
 
 constexpr std::size_t least_compressed_bytes = 1024;
 
-std::string gzip(std::string_view bytes) {
+}  // namespace
+
+std::string gzip(std::string_view bytes, Packing packing) {
   constexpr int gzip_window = 15 + 16;
   z_stream stream{};
-  if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, gzip_window, 8, Z_DEFAULT_STRATEGY) != Z_OK)
+  if (deflateInit2(&stream, static_cast<int>(packing), Z_DEFLATED, gzip_window, 8,
+                   Z_DEFAULT_STRATEGY) != Z_OK)
     throw std::bad_alloc{};
   std::string packed(deflateBound(&stream, bytes.size()), '\0');
   stream.next_in = unsigned_bytes(bytes);
@@ -27,8 +31,6 @@ std::string gzip(std::string_view bytes) {
   deflateEnd(&stream);
   return packed;
 }
-
-}  // namespace
 
 std::string Request::header(const std::string& name) const {
   const auto found = headers.find(name);
@@ -43,8 +45,21 @@ std::string Request::cookie(std::string_view name) const {
 }
 
 std::string Request::bearer_token() const {
+  // A page can set no other header of a WebSocket's handshake.
+  for (const std::string& offered : split(header("sec-websocket-protocol"), ", ")) {
+    if (offered.starts_with("bearer."))
+      return percent_decode(offered.substr(offered.find('.') + 1));
+  }
   const auto words = split(header("authorization"), " ");
   return words.size() == 2 && ascii_lower(words[0]) == "bearer" ? words[1] : "";
+}
+
+bool Response::has_header(std::string_view name) const {
+  return std::ranges::any_of(headers, [&](const auto& each) { return each.first == name; });
+}
+
+void Response::add_unless_set(std::string_view name, std::string_view value) {
+  if (!has_header(name)) headers.emplace_back(name, value);
 }
 
 Response json_response(const json::value& body, int status) {
@@ -61,13 +76,30 @@ Response redirect_to(const std::string& url) {
   return {.status = 302, .headers = {{"Location", url}}};
 }
 
+Response download(std::string_view name, std::string_view type, std::string bytes) {
+  const std::string encoded = percent_encode(name);
+  return {
+      200,
+      std::string{type},
+      std::move(bytes),
+      {{"Content-Disposition",
+        (encoded == name ? "attachment; filename=" : "attachment; filename*=UTF-8''") + encoded},
+       {"Content-Security-Policy", "default-src 'none'; sandbox"}}};
+}
+
+bool accepts_gzip(const Request& request) {
+  static const Pattern pattern{R"((?i)(^|,) *gzip *(; *q=(1|0\.\d*[1-9])[.\d]*)? *(,|$))"};
+  return pattern.found_in(request.header("accept-encoding"));
+}
+
 void compress(Response& response, const Request& request) {
-  static const Pattern accepts_gzip{R"((?i)(^|,) *gzip *(; *q=(1|0\.\d*[1-9])[.\d]*)? *(,|$))"};
-  if (response.body.size() < least_compressed_bytes || response.content_type == "application/zip")
+  static const Pattern packed_already{"^(application/(zip|pdf|octet-stream)|font/|image/[^s])"};
+  if (response.body.size() < least_compressed_bytes || response.has_header("Content-Encoding") ||
+      packed_already.found_in(response.content_type))
     return;
   response.headers.emplace_back("Vary", "Accept-Encoding");
-  if (!accepts_gzip.found_in(request.header("accept-encoding"))) return;
-  response.body = gzip(response.body);
+  if (!accepts_gzip(request)) return;
+  response.body = gzip(response.body, Packing::quickest);
   response.headers.emplace_back("Content-Encoding", "gzip");
 }
 

@@ -38,13 +38,22 @@ struct Response {
   std::vector<std::pair<std::string, std::string>> headers;
   // For server-sent events. It may block, and is called again and again.
   std::function<Events()> next_events;
+
+  bool has_header(std::string_view name) const;
+  void add_unless_set(std::string_view name, std::string_view value);
 };
 
 constexpr char json_type[] = "application/json";
+constexpr char html_type[] = "text/html; charset=utf-8";
 Response json_response(const json::value& body, int status = 200);
 Response refusal(int status, const std::string& detail);
 Response redirect_to(const std::string& url);
+// Never shown as a page, whatever it holds.
+Response download(std::string_view name, std::string_view type, std::string bytes);
 
+bool accepts_gzip(const Request& request);
+enum class Packing { quickest = 1, smallest = 9 };
+std::string gzip(std::string_view bytes, Packing packing);
 // If the client accepts that, and it is worth it.
 void compress(Response& response, const Request& request);
 

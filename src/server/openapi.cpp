@@ -117,6 +117,7 @@ json::object openapi() {
   document["info"].as_object()["version"] = version();
   json::object& paths = document["paths"].as_object();
   for (const Route& route : all_routes()) {
+    if (route.is_whole_folder) continue;
     paths.emplace(route.path(), json::object{})
         .first->value()
         .as_object()[ascii_lower(route.method())] = entry_for(route);
@@ -126,7 +127,9 @@ json::object openapi() {
 
 std::string docs_page(const Settings& settings) {
   json::array routes;
-  for (const Route& route : all_routes()) routes.emplace_back(section_for(route));
+  for (const Route& route : all_routes()) {
+    if (!route.is_whole_folder) routes.emplace_back(section_for(route));
+  }
   return render_template(
       "description/docs.html",
       {{"version", version()},

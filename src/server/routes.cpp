@@ -18,7 +18,6 @@ using operations::describe;
 using operations::Effect;
 using operations::NoInput;
 
-constexpr char html_type[] = "text/html; charset=utf-8";
 constexpr char metrics_type[] = "text/plain; version=0.0.4; charset=utf-8";
 
 struct Health : operations::Done {
@@ -87,7 +86,8 @@ std::optional<json::object> Route::fields_in(std::string_view request_path) cons
       return std::nullopt;
     }
   }
-  return trim(request_path, "/").empty() ? std::optional{std::move(fields)} : std::nullopt;
+  return is_whole_folder || trim(request_path, "/").empty() ? std::optional{std::move(fields)}
+                                                            : std::nullopt;
 }
 
 const std::vector<Route>& all_routes() {
@@ -98,23 +98,20 @@ const std::vector<Route>& all_routes() {
     for (const auto& operation : operations::all_operations()) {
       if (operation.route) all.push_back(route_of(operation));
     }
-    for (const auto more : {file_routes, login_routes})
+    for (const auto more : {file_routes, login_routes, web_app_routes})
       std::ranges::move(more(), std::back_inserter(all));
-    all.insert(all.end(),
-               {{plain<json::value>("mcp", {"POST", "/mcp"}, Caller::user,
-                                    "Take one MCP message, by Streamable HTTP"),
-                 mcp_message, json_type, Route::Body::own_format},
-                {plain<std::string>("metrics", {"GET", "/metrics"}, Caller::user,
-                                    "Count requests and tasks, for Prometheus"),
-                 metrics, metrics_type},
-                {plain<json::object>("openapi", {"GET", "/openapi.json"}, Caller::anyone,
-                                     "Describe these routes in OpenAPI"),
-                 description},
-                {plain<std::string>("docs", {"GET", "/docs"}, Caller::anyone,
-                                    "Describe these routes for people"),
-                 docs, html_type},
-                {plain<std::string>("home", {"GET", "/"}, Caller::anyone, "The same page as /docs"),
-                 docs, html_type}});
+    all.insert(all.end(), {{plain<json::value>("mcp", {"POST", "/mcp"}, Caller::user,
+                                               "Take one MCP message, by Streamable HTTP"),
+                            mcp_message, json_type, Route::Body::own_format},
+                           {plain<std::string>("metrics", {"GET", "/metrics"}, Caller::user,
+                                               "Count requests and tasks, for Prometheus"),
+                            metrics, metrics_type},
+                           {plain<json::object>("openapi", {"GET", "/openapi.json"}, Caller::anyone,
+                                                "Describe these routes in OpenAPI"),
+                            description},
+                           {plain<std::string>("docs", {"GET", "/docs"}, Caller::anyone,
+                                               "Describe these routes for people"),
+                            docs, html_type}});
     return all;
   }();
   return routes;

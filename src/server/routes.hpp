@@ -23,6 +23,7 @@ struct Route {
   std::function<Response(const Call&)> answer;
   std::string_view content_type = json_type;
   Body body = Body::fields;
+  bool is_whole_folder = false;  // it takes every path below its own, and is no part of the API
 
   std::string_view method() const { return operation.route->method; }
   std::string_view path() const { return operation.route->path; }
@@ -38,5 +39,6 @@ const std::vector<Route>& all_routes();
 Response login_is_off();
 std::vector<Route> login_routes();
 std::vector<Route> file_routes();
+std::vector<Route> web_app_routes();
 
 }  // namespace homeroom::server

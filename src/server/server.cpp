@@ -28,11 +28,12 @@ constexpr std::size_t most_request_threads = 256;
 
 // What `serve` and `worker` share: the log, the store, the workers, and the way to stop.
 struct Daemon {
-  explicit Daemon(const Settings& settings)
+  Daemon(const Settings& settings, const std::optional<workflow::Sample>& sample)
       : context{settings,
                 [this](const Activity& activity) {
                   if (activity.is_notice) log.write(one_line(activity.text));
-                }},
+                },
+                sample},
         stop_time{operations::stop_time(settings)} {
     context.database();
     // A handler, since programs in the sandbox would inherit SIG_IGN.
@@ -81,8 +82,9 @@ class Server {
     asio::co_spawn(daemon_.io, sweep(), asio::detached);
     all_routes();
     announce(notice("HTTP on http://" + address_of(http_)));
-    if (!options_.asks_for_credentials())
-      announce(notice(fmt::format("Open http://{}/?token={}", address_of(http_), options_.key)));
+    const std::string app = fmt::format("http://{}/?token={}", address_of(http_), options_.key);
+    if (!options_.asks_for_credentials()) announce(notice("Open " + app));
+    if (options_.open_in_browser) options_.open_in_browser(app);
     announce(notice("Agent socket on ws://" + address_of(agent_socket_)));
     daemon_.run_until_signalled();
     wind_down();
@@ -153,12 +155,12 @@ class Server {
 }  // namespace
 
 void serve(const Settings& settings, const Options& options, const Progress& announce) {
-  Daemon daemon{settings};
+  Daemon daemon{settings, options.sample};
   Server{daemon, options}.run(announce);
 }
 
 void work(const Settings& settings) {
-  Daemon daemon{settings};
+  Daemon daemon{settings, {}};
   daemon.log.write("Waiting for tasks");
   daemon.run_until_signalled();
   daemon.end(Patience::after(daemon.stop_time), true);

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "grading/report/statistics.hpp"
 #include "grading/spec/formats.hpp"
+#include "workflow/remote_view.hpp"
 
 namespace homeroom::staff {
 namespace {
@@ -67,18 +68,19 @@ Change judgement(const Run& run, const SubmissionResult& result, const Edit& edi
              "Give one that the rubric lists, or points.");
     points = defined->levels[*edit.level - 1].points;
   }
+  const auto comment = edit.comment ? std::optional{printable(trim(*edit.comment))} : std::nullopt;
+  if (!points && comment) return {Change::Kind::criterion, criterion->name, {}, comment};
   if (!(points >= 0 && points <= criterion->max_points))
     refuse(fmt::format("\"{}\" takes from 0 to {} points", criterion->name,
                        grading::points_text(criterion->max_points)),
            "Give points in that range; `homeroom adjust` adds more.");
-  return {Change::Kind::criterion, criterion->name, grading::rounded(*points),
-          edit.comment ? std::optional{printable(trim(*edit.comment))} : std::nullopt};
+  return {Change::Kind::criterion, criterion->name, grading::rounded(*points), comment};
 }
 
 // The model's scores become the staff's, so that no later reply can change them.
 void add_acceptance(const SubmissionResult& result, std::vector<Change>& changes) {
   for (const CriterionResult& each : result.criteria) {
-    if (std::ranges::count(changes, each.name, &Change::criterion) > 0) continue;
+    if (!changes.empty() && changes[0].criterion == each.name && changes[0].points) continue;
     if (!each.points)
       refuse(fmt::format("\"{}\" has no score yet", each.name), "Give it one, then accept.");
     if (each.proposed)
@@ -100,9 +102,12 @@ Opened open_submission(Context& context, const SubmissionChoice& choice) {
   const Run run = run_with(context, choice);
   const SubmissionResult& result = run.submissions.front();
   auto logs = grading::changes_in(context.database(), run);
-  return {run.run_id,      result,
-          run.rubric,      grading::files_of(context.database(), run, result),
-          logs[result.id], used_in(logs)};
+  Opened opened{run.run_id,      result,
+                run.rubric,      grading::files_of(context.database(), run, result),
+                logs[result.id], used_in(logs)};
+  if (result.reason) opened.submission.reason = workflow::as_told_to(context, *result.reason);
+  grading::cite_kept_files(opened.files, opened.submission.criteria);
+  return opened;
 }
 
 Opened edit_submission(Context& context, const Edit& edit) {
@@ -147,13 +152,17 @@ Opened adjust_submission(Context& context, const Adjusting& adjusting) {
   return open_submission(context, adjusting);
 }
 
+bool is_unflagged_proposal(const SubmissionResult& result) {
+  return result.status == Status::needs_review && result.flags.empty() &&
+         std::ranges::all_of(result.criteria,
+                             [](const auto& each) { return each.points.has_value(); });
+}
+
 std::vector<std::string> accept_unflagged(Context& context, const Run& run) {
   std::vector<std::string> accepted;
   context.database().transaction([&] {
     for (const SubmissionResult& result : run.submissions) {
-      if (result.status != Status::needs_review || !result.flags.empty() ||
-          std::ranges::any_of(result.criteria, [](const auto& each) { return !each.points; }))
-        continue;
+      if (!is_unflagged_proposal(result)) continue;
       std::vector<Change> changes;
       add_acceptance(result, changes);
       grading::record_changes(context.database(), run, result, std::move(changes),

@@ -25,7 +25,7 @@ struct Opened {
   std::string run_id;
   grading::SubmissionResult submission;
   std::vector<grading::Criterion> rubric;
-  std::vector<grading::TextFile> files;
+  std::vector<grading::KeptFile> files;
   std::vector<grading::Change> history;
   std::vector<UsedComment> used_comments;  // by staff on this assignment, most used first
 };
@@ -52,7 +52,9 @@ struct Adjusting : SubmissionChoice {
 BOOST_DESCRIBE_STRUCT(Adjusting, (SubmissionChoice), (points, score, reason))
 Opened adjust_submission(Context& context, const Adjusting& adjusting);
 
-// Of the run's submissions, those with a score for each criterion and no flag. Returns their ids.
+// It needs review, and has a score for each criterion and no flag.
+bool is_unflagged_proposal(const grading::SubmissionResult& result);
+// Returns their ids.
 std::vector<std::string> accept_unflagged(Context& context, const grading::Run& run);
 
 }  // namespace homeroom::staff

@@ -132,7 +132,7 @@ Reading read_assignment(Context& context, const WorkspaceRequest& request,
     route.notion_content_mode =
         request.notion_content_mode == "text" ? NotionMode::text : NotionMode::structured;
   }
-  if (request.to) route.destination = DestinationKind::folder;
+  if (request.to || context.sample()) route.destination = DestinationKind::folder;
   return reading;
 }
 

@@ -14,6 +14,7 @@ struct Context::Shared {
   std::shared_ptr<const Settings> settings;
   http::Client http;
   search::Searcher searcher;
+  std::optional<Sample> sample;
   std::mutex opening;
   std::unique_ptr<store::Database> database;
   std::atomic<std::int64_t> local_owner_id = 0;
@@ -22,10 +23,12 @@ struct Context::Shared {
   std::function<void()> on_task_queued = [] {};
 };
 
-Context::Context(Settings settings, Progress progress)
+Context::Context(Settings settings, Progress progress, std::optional<Sample> sample)
     : settings_{std::make_shared<const Settings>(std::move(settings))},
       progress_{std::move(progress)},
-      shared_{std::make_shared<Shared>(settings_, progress_)} {}
+      shared_{std::make_shared<Shared>(settings_, progress_)} {
+  shared_->sample = std::move(sample);
+}
 
 Context Context::as(Identity identity, const Variables& own_settings) const {
   Context other = *this;
@@ -53,6 +56,8 @@ store::Owner Context::owner() {
     shared_->local_owner_id = store::find_or_add_owner(database(), "", 0).id;
   return {shared_->local_owner_id};
 }
+
+const std::optional<Sample>& Context::sample() const { return shared_->sample; }
 
 http::Client& Context::http() { return shared_->http; }
 

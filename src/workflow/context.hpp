@@ -36,9 +36,15 @@ struct Attachment {
   std::string_view bytes;
 };
 
+// What the demo has in place of Canvas, GitHub and Notion.
+struct Sample {
+  std::string course_export;
+  std::filesystem::path workspaces;
+};
+
 class Context {
  public:
-  Context(Settings settings, Progress progress);
+  Context(Settings settings, Progress progress, std::optional<Sample> sample = {});
 
   // These share this one's parts.
   Context as(Identity identity, const Variables& own_settings = {}) const;
@@ -51,6 +57,7 @@ class Context {
   const Settings& settings() const { return *settings_; }
   const Progress& progress() const { return progress_; }
   const std::optional<Attachment>& attachment() const { return attachment_; }
+  const std::optional<Sample>& sample() const;
   http::Client& http();
   store::Database& database();
   const llm::Model& model();

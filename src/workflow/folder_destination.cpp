@@ -44,12 +44,22 @@ fs::path absolute_folder(const std::string& typed) {
   return path.has_filename() ? path : path.parent_path();
 }
 
+// One for each set of choices, so that each can be tried.
+std::string sample_folder(const Context& context, const CreateRequest& request,
+                          const Selection& selection) {
+  return context.sample().value().workspaces /
+         portable_name(slug(fmt::format("{} {} {}", selection.assignment.name,
+                                        request.assignment_type.value_or(""),
+                                        request.language.value_or(""))));
+}
+
 class FolderDestination final : public Destination {
  public:
   FolderDestination(Context& context, const CreateRequest& request, const Selection& selection)
       : progress_{context.progress()},
         selection_{selection},
-        folder_{absolute_folder(*request.to)},
+        folder_{
+            absolute_folder(request.to ? *request.to : sample_folder(context, request, selection))},
         wants_new_{request.new_} {}
 
   std::string key() const override { return folder_key(folder_); }

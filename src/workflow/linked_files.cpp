@@ -52,8 +52,21 @@ std::optional<Download> pasted_picture(const std::string& address) {
 
 class Collector {
  public:
-  explicit Collector(const Selection& selection) : selection_{selection} {}
+  Collector(const Selection& selection, brief::Blocks& brief) : selection_{selection} {
+    brief::for_each_span(brief, [&](brief::Span& span) {
+      resolve(span.link, span);
+      resolve(span.picture, span);
+    });
+  }
 
+  std::size_t index_of(const brief::Target& target) const { return index_.at(target.file); }
+  const Download& download_for(const brief::Target& target) const {
+    return downloads[index_of(target)];
+  }
+
+  std::vector<Download> downloads;
+
+ private:
   void resolve(brief::Target& target, const brief::Span& span) {
     if (target.url.empty()) return;
     Download download = pasted_picture(target.url).value_or(Download{});
@@ -75,18 +88,10 @@ class Collector {
     if (first.link.verifier.empty()) first.link.verifier = download.link.verifier;
   }
 
-  const Download& download_for(const brief::Target& target) const {
-    return downloads[index_.at(target.file)];
-  }
-
-  std::vector<Download> downloads;
-
- private:
   const Selection& selection_;
   std::map<std::string, std::size_t> index_;
 };
 
-// Returns the bytes that are left for unpacking archives.
 std::size_t apply_size_limits(std::vector<Download>& downloads) {
   std::size_t budget = limits::workspace_bytes;
   for (Download& download : downloads) {
@@ -102,6 +107,16 @@ std::size_t apply_size_limits(std::vector<Download>& downloads) {
       budget -= download.info.size;
     }
   }
+  return budget;
+}
+
+// Returns the bytes that are left for unpacking archives.
+std::size_t fetch_all(const Selection& selection, std::vector<Download>& downloads) {
+  attempt_each(downloads,
+               [&](Download& each) { each.info = selection.source->file_info(each.link); });
+  const std::size_t budget = apply_size_limits(downloads);
+  attempt_each(downloads,
+               [&](Download& each) { each.bytes = selection.source->download(each.info); });
   return budget;
 }
 
@@ -159,18 +174,10 @@ void relink(brief::Span& span, const Collector& collector) {
 
 LinkedFiles fetch_linked_files(const Selection& selection, AssignmentType type,
                                brief::Blocks& brief, FileSet& files, const Progress& progress) {
-  Collector collector{selection};
-  brief::for_each_span(brief, [&](brief::Span& span) {
-    collector.resolve(span.link, span);
-    collector.resolve(span.picture, span);
-  });
+  Collector collector{selection, brief};
   auto& downloads = collector.downloads;
   if (!downloads.empty()) progress("Fetching " + counted(downloads.size(), "linked file"));
-  attempt_each(downloads,
-               [&](Download& each) { each.info = selection.source->file_info(each.link); });
-  const std::size_t budget = apply_size_limits(downloads);
-  attempt_each(downloads,
-               [&](Download& each) { each.bytes = selection.source->download(each.info); });
+  const std::size_t budget = fetch_all(selection, downloads);
 
   // Archives go first, so that their paths, which their code depends on, are never renamed.
   LinkedFiles result;
@@ -186,6 +193,27 @@ LinkedFiles fetch_linked_files(const Selection& selection, AssignmentType type,
   }
   brief::for_each_span(brief, [&](brief::Span& span) { relink(span, collector); });
   return result;
+}
+
+void number_pictures(const Selection& selection, brief::Blocks& brief) {
+  const Collector collector{selection, brief};
+  brief::for_each_span(brief, [&](brief::Span& span) {
+    span.link.file.clear();
+    if (!span.picture.file.empty())
+      span.picture.file = std::to_string(collector.index_of(span.picture) + 1);
+  });
+}
+
+Picture fetch_picture(const Selection& selection, brief::Blocks brief, std::int64_t number) {
+  const auto all = Collector{selection, brief}.downloads;
+  if (number < 1 || number > std::ssize(all) || !all[number - 1].is_shown)
+    throw Error{Code::no_such_item,
+                {"The brief has no such picture", "Read the assignment again."}};
+  std::vector wanted{all[number - 1]};
+  fetch_all(selection, wanted);
+  if (!wanted[0].failure.empty())
+    throw Error{Code::not_found, {wanted[0].failure, "Open the assignment in Canvas."}};
+  return {wanted[0].info.name, std::move(*wanted[0].bytes)};
 }
 
 }  // namespace homeroom::workflow

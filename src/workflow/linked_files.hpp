@@ -21,4 +21,13 @@ struct LinkedFiles {
 LinkedFiles fetch_linked_files(const Selection& selection, AssignmentType type,
                                brief::Blocks& brief, FileSet& files, const Progress& progress);
 
+// For a brief that is read in place. Each link gets its whole address, and each picture that is in
+// the course gets a number, from 1, as its `file`.
+void number_pictures(const Selection& selection, brief::Blocks& brief);
+struct Picture {
+  std::string name;
+  std::string bytes;
+};
+Picture fetch_picture(const Selection& selection, brief::Blocks brief, std::int64_t number);
+
 }  // namespace homeroom::workflow

@@ -60,7 +60,11 @@ Error as_told_to(const Context& context, const std::exception& failure) {
       !context.identity().account || std::string_view{error.what()}.contains("Canvas");
   return {error.code(),
           {error.what(), is_sign_in ? "Sign in again, with a token that works."
-                                    : "Give one that works with PUT /account."}};
+                                    : "Give one that works, under Account or with PUT /account."}};
+}
+
+std::string as_told_to(const Context& context, const std::string& failure) {
+  return context.identity().is_remote ? without_paths(failure) : failure;
 }
 
 void hide_paths(json::value& result) {

@@ -12,4 +12,7 @@ Error as_told_to(const Context& context, const std::exception& failure);
 // In a result, each path becomes its file's name, or null.
 void hide_paths(json::value& result);
 
+// The same, for a failure that was recorded as text.
+std::string as_told_to(const Context& context, const std::string& failure);
+
 }  // namespace homeroom::workflow

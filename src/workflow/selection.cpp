@@ -111,6 +111,7 @@ void refuse_if_locked(const canvas::Assignment& assignment, std::string_view zon
 std::unique_ptr<canvas::CourseSource> open_source(Context& context, const SourceChoice& choice) {
   context.progress()(choice.course_export ? "Reading the export" : "Asking Canvas");
   if (choice.course_export) return canvas::open_export(*choice.course_export);
+  if (context.sample()) return canvas::open_export(context.sample()->course_export);
   return canvas::open_rest_source(context.http(),
                                   endpoint_of(canvas_service(), context.settings()));
 }
@@ -147,6 +148,9 @@ Selection select_assignment(Context& context, AssignmentChoice choice,
 }
 
 CanvasAssignment open_assignment(Context& context, AssignmentChoice choice) {
+  if (context.sample())
+    throw Error{Code::usage,
+                {"The demo has no Canvas", "Run `homeroom login`, then `homeroom serve`."}};
   if (choice.url) apply_url(context, choice);
   if (!choice.assignment_id || choice.course_export || choice.brief) {
     throw Error{Code::usage,

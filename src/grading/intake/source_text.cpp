@@ -19,13 +19,31 @@ std::optional<std::string> decode_source(std::string& bytes, const Language& lan
   return encoding;
 }
 
+std::string readable_text(std::string_view bytes) {
+  // C and C++ are graded in the encoding that they were handed in with.
+  const std::string text = is_text(bytes) ? std::string{without_byte_order_mark(bytes)}
+                                          : to_utf8(std::string{bytes}, "Latin1");
+  return replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
+}
+
 std::optional<std::vector<NotebookCell>> notebook_cells(std::string_view notebook) {
   const auto document = parse_json(without_byte_order_mark(notebook));
   if (!document || !value_at(*document, "/cells").is_array()) return std::nullopt;
+  const auto joined = [](const json::value& holder, std::string_view pointer) {
+    std::string text = string_at(holder, pointer);
+    for (const auto& line : array_at(holder, pointer)) text += string_at(line, "");
+    return text;
+  };
   std::vector<NotebookCell> cells;
+  std::map<bool, int> counts;
   for (const auto& cell : array_at(*document, "/cells")) {
-    cells.push_back({string_at(cell, "/cell_type") == "code", string_at(cell, "/source")});
-    for (const auto& line : array_at(cell, "/source")) cells.back().source += string_at(line, "");
+    const bool is_code = string_at(cell, "/cell_type") == "code";
+    cells.push_back({is_code, joined(cell, "/source"),
+                     fmt::format("{} cell {}", is_code ? "code" : "text", ++counts[is_code])});
+    for (const auto& output : array_at(cell, "/outputs")) {
+      std::string picture = joined(output, "/data/image~1png");
+      if (!picture.empty()) cells.back().pictures.push_back(std::move(picture));
+    }
   }
   return cells;
 }
@@ -40,7 +58,7 @@ std::optional<std::string> notebook_code(std::string_view notebook) {
   auto cells = notebook_cells(notebook);
   if (!cells) return std::nullopt;
   std::string code;
-  for (auto& [is_code, source] : *cells) {
+  for (auto& [is_code, source, label, pictures] : *cells) {
     if (!is_code) continue;
     if (source.starts_with("%%") && !holds_python.found_in(source)) continue;
     source = timed.replace(source, [](const auto& match) { return std::string{match[1]}; });

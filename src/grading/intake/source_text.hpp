@@ -12,9 +12,14 @@ namespace homeroom::grading {
 // Makes it UTF-8 with no byte order mark. Returns the encoding that it was in, if another.
 std::optional<std::string> decode_source(std::string& bytes, const Language& language);
 
+// For a reader: UTF-8, with \n line ends.
+std::string readable_text(std::string_view bytes);
+
 struct NotebookCell {
   bool is_code;
   std::string source;
+  std::string label;                  // such as "code cell 2"
+  std::vector<std::string> pictures;  // that it printed: PNG, in base64
 };
 // Both are empty if it is not a notebook.
 std::optional<std::vector<NotebookCell>> notebook_cells(std::string_view notebook);

@@ -1,6 +1,5 @@
 // Sums up a class.
 #pragma once
-#include <array>
 #include <string>
 #include <vector>
 
@@ -17,6 +16,7 @@ struct PassRate {
     return 100.0 * static_cast<double>(passed) / static_cast<double>(taken);
   }
 };
+BOOST_DESCRIBE_STRUCT(PassRate, (), (name, passed, taken))
 
 struct Statistics {
   std::size_t graded = 0;
@@ -25,9 +25,11 @@ struct Statistics {
   double mean = 0;  // of those with a score
   double median = 0;
   double max_score = 0;
-  std::array<std::size_t, 11> by_tenth{};  // 0–9%, 10–19%… and then 100%
-  std::vector<PassRate> tests;             // and rules, in the spec's order
+  std::vector<std::size_t> by_tenth = std::vector<std::size_t>(11);  // 0–9%, 10–19%… and then 100%
+  std::vector<PassRate> tests;  // and rules, in the spec's order
 };
+BOOST_DESCRIBE_STRUCT(Statistics, (),
+                      (graded, needs_review, not_graded, mean, median, max_score, by_tenth, tests))
 
 Statistics sum_up(const std::vector<SubmissionResult>& submissions);
 // At most two decimals, and none that is a final zero.

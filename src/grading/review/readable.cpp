@@ -61,13 +61,6 @@ std::vector<Prose> r_markdown_prose(std::string_view text) {
   return found;
 }
 
-std::string as_text(std::string_view bytes) {
-  // C and C++ reach here in the encoding that they were handed in with.
-  const std::string text = is_text(bytes) ? std::string{without_byte_order_mark(bytes)}
-                                          : to_utf8(std::string{bytes}, "Latin1");
-  return replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
-}
-
 const Language* language_of(const std::string& path, const Part& part) {
   if (part.language != nullptr && part.language->is_source_or_header(path)) return part.language;
   // From the end, so that a header is read as C++, which takes in C.
@@ -84,16 +77,10 @@ bool add_notebook(const std::string& path, const std::string& bytes, const Part&
   const auto cells = notebook_cells(bytes);
   if (!cells) return false;
   const std::string language = part.language != nullptr ? part.language->name : "python";
-  int code_cells = 0;
-  int text_cells = 0;
-  for (const auto& [is_code, source] : *cells) {
-    if (is_code) {
-      sorted.code.push_back({fmt::format("{} (code cell {})", path, ++code_cells), as_text(source),
-                             by_grammar(language)});
-    } else {
-      sorted.prose.push_back(
-          {fmt::format("{} (text cell {})", path, ++text_cells), as_text(source)});
-    }
+  for (const NotebookCell& cell : *cells) {
+    Readable file{fmt::format("{} ({})", path, cell.label), readable_text(cell.source)};
+    if (cell.is_code) file.find_prose = by_grammar(language);
+    (cell.is_code ? sorted.code : sorted.prose).push_back(std::move(file));
   }
   return true;
 }
@@ -112,13 +99,13 @@ void add(const std::string& path, const std::string& bytes, const Part& part, So
     sorted.unreadable.push_back(path);
     sorted.documents.push_back(path);
   } else if (language != nullptr) {
-    sorted.code.push_back({path, as_text(bytes), by_grammar(language->name)});
+    sorted.code.push_back({path, readable_text(bytes), by_grammar(language->name)});
   } else if (is_r_markdown(path)) {
-    sorted.code.push_back({path, as_text(bytes), r_markdown_prose});
+    sorted.code.push_back({path, readable_text(bytes), r_markdown_prose});
   } else if (kinds().code.contains(kind)) {
-    sorted.code.push_back({path, as_text(bytes), by_pattern(kinds().code.at(kind))});
+    sorted.code.push_back({path, readable_text(bytes), by_pattern(kinds().code.at(kind))});
   } else if (!is_code) {
-    sorted.prose.push_back({path, as_text(bytes)});
+    sorted.prose.push_back({path, readable_text(bytes)});
   }
 }
 
@@ -147,7 +134,7 @@ Sorted sort_files(const Files& files, const Rubric& rubric) {
        sorted.code.empty() ? std::vector{sorted.unreadable} : std::vector<std::string>{}) {
     if (extension_of(path) != "txt" || files.at(path).bytes.contains('\0')) continue;
     std::erase(sorted.unreadable, path);
-    sorted.prose.push_back({path, as_text(files.at(path).bytes)});
+    sorted.prose.push_back({path, readable_text(files.at(path).bytes)});
   }
   return sorted;
 }

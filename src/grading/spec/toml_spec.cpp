@@ -32,6 +32,9 @@ class PartReader {
         "build run limits tests rules criteria",
         "the spec");
     part_.language = find_language(top_.text("language").value_or(""));
+    if (!top_.has("language") && !top_.has("tests") && !top_.has("rules") &&
+        (top_.has("criteria") || top_.has("brief")))
+      return read_without_code();
     if (part_.language == nullptr)
       top_.fail("language", "language is missing or unknown",
                 "Set it to one of " + language_names() + '.');
@@ -59,6 +62,14 @@ class PartReader {
   }
 
  private:
+  Part read_without_code() {
+    top_.allow_only("title canvas_course_id canvas_assignment_id brief criteria",
+                    "a spec with no language");
+    if (top_.has("brief")) part_.brief = existing(top_, "brief");
+    part_.criteria = read_criteria(top_);
+    return std::move(part_);
+  }
+
   fs::path existing(const TomlTable& table, std::string_view key,
                     const std::string& name = "") const {
     const fs::path path = within_bounds(

@@ -16,7 +16,13 @@ struct Meter {
   std::function<void(std::int64_t tokens)> afterwards;  // what the estimate was off by
 };
 
-class Client final : public Chat {
+// A chat that can say which model answers, and how much it can read.
+class ModelChat : public Chat {
+ public:
+  virtual const Model& model() const = 0;
+};
+
+class Client final : public ModelChat {
  public:
   Client(http::Client& http, Model model, std::optional<Meter> meter = {})
       : http_{http}, model_{std::move(model)}, meter_{std::move(meter)} {}
@@ -24,7 +30,7 @@ class Client final : public Chat {
   // A reply that fails the prompt's check is sent back once, with what was wrong.
   std::string complete(const Prompt& prompt) override;
   Usage usage() const override;
-  const Model& model() const { return model_; }
+  const Model& model() const override { return model_; }
 
  private:
   std::string ask(const Prompt& prompt);

@@ -1,0 +1,88 @@
+// Draws a PDF's pages itself: a browser's viewer would take the keyboard, and phones have none.
+import { VisuallyHidden } from "@mantine/core";
+import {
+  getDocument,
+  GlobalWorkerOptions,
+  type PDFDocumentProxy,
+} from "pdfjs-dist/legacy/build/pdf.mjs";
+import worker from "pdfjs-dist/legacy/build/pdf.worker.min.mjs?url";
+import jbig2 from "pdfjs-dist/wasm/jbig2.wasm?url";
+import openjpeg from "pdfjs-dist/wasm/openjpeg.wasm?url";
+import { useEffect, useRef, useState } from "react";
+
+import { Loading, Problem } from "../common/States";
+import classes from "./code.module.css";
+import { useIsNear } from "./useIsNear";
+
+GlobalWorkerOptions.workerSrc = worker;
+
+const sheetPixels = 1400;
+const decoders: Record<string, string> = { "jbig2.wasm": jbig2, "openjpeg.wasm": openjpeg };
+
+/** Gives pdf.js the decoders that scans need, under the names that the build gave them. */
+class Decoders {
+  async fetch({ filename }: { filename: string }): Promise<Uint8Array> {
+    const address = decoders[filename];
+    if (!address) throw new Error(`${filename} is not part of the app`);
+    return new Uint8Array(await (await fetch(address)).arrayBuffer());
+  }
+}
+
+function Sheet({ pdf, number }: { pdf: PDFDocumentProxy; number: number }) {
+  const [ref, isNear] = useIsNear<HTMLDivElement>();
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const [words, setWords] = useState("");
+  const [error, setError] = useState<Error | null>(null);
+  useEffect(() => {
+    if (!isNear) return;
+    (async () => {
+      const page = await pdf.getPage(number);
+      const { width, height } = page.getViewport({ scale: 1 });
+      const viewport = page.getViewport({ scale: sheetPixels / Math.max(width, height / 3) });
+      if (!canvas.current) return;
+      Object.assign(canvas.current, { width: viewport.width, height: viewport.height });
+      await page.render({ canvas: canvas.current, viewport }).promise;
+      setWords(
+        (await page.getTextContent()).items
+          .map((item) => ("str" in item ? item.str : ""))
+          .join(" "),
+      );
+    })().catch(setError);
+  }, [pdf, number, isNear]);
+  return (
+    <div ref={ref}>
+      <Problem error={error} />
+      <canvas
+        ref={canvas}
+        width={85}
+        height={110}
+        className={classes.sheet}
+        role="img"
+        aria-label={`Page ${number}`}
+      />
+      <VisuallyHidden>{words}</VisuallyHidden>
+    </div>
+  );
+}
+
+export default function Pdf({ bytes }: { bytes: ArrayBuffer }) {
+  const [pdf, setPdf] = useState<PDFDocumentProxy>();
+  const [error, setError] = useState<Error | null>(null);
+  useEffect(() => {
+    const task = getDocument({
+      data: bytes.slice(0),
+      BinaryDataFactory: Decoders,
+      useWorkerFetch: false,
+    });
+    task.promise.then(setPdf, (cause: Error) => {
+      if (!task.destroyed)
+        setError(new Error(`This PDF cannot be shown, so download it. ${cause.message}`));
+    });
+    return () => void task.destroy();
+  }, [bytes]);
+  if (error) return <Problem error={error} />;
+  if (!pdf) return <Loading />;
+  return Array.from({ length: pdf.numPages }, (_, index) => (
+    <Sheet key={index} pdf={pdf} number={index + 1} />
+  ));
+}

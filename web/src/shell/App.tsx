@@ -1,0 +1,67 @@
+import { useQuery } from "@tanstack/react-query";
+import { lazy } from "react";
+import { Link, Route, Routes } from "react-router";
+
+import { accessQuery } from "../api/queries";
+import { Page } from "../common/Layout";
+import { Loaded } from "../common/States";
+import { Due } from "../student/Due";
+import { Shell } from "./Shell";
+import { NeedsKey, SignIn } from "./SignIn";
+
+const Account = lazy(() => import("./Account"));
+const Agents = lazy(() => import("../agents/Agents"));
+const Assignment = lazy(() => import("../student/Assignment"));
+const Course = lazy(() => import("../student/Course"));
+const Courses = lazy(() => import("../student/Courses"));
+const Task = lazy(() => import("../student/Task"));
+const Tasks = lazy(() => import("../student/Tasks"));
+const Class = lazy(() => import("../staff/Class"));
+const NewRun = lazy(() => import("../staff/NewRun"));
+const Pair = lazy(() => import("../staff/Pair"));
+const Post = lazy(() => import("../staff/Post"));
+const Run = lazy(() => import("../staff/Run"));
+const Runs = lazy(() => import("../staff/Runs"));
+const Similarity = lazy(() => import("../staff/Similarity"));
+const Reviewing = lazy(() => import("../submission/Reviewing"));
+
+function Views() {
+  return (
+    <Routes>
+      <Route index element={<Due />} />
+      <Route path="courses" element={<Courses />} />
+      <Route path="courses/:course" element={<Course />} />
+      <Route path="courses/:course/assignments/:assignment" element={<Assignment />} />
+      <Route path="tasks" element={<Tasks />} />
+      <Route path="tasks/:task" element={<Task />} />
+      <Route path="runs" element={<NeedsKey />}>
+        <Route index element={<Runs />} />
+        <Route path="new" element={<NewRun />} />
+        <Route path=":run" element={<Run />}>
+          <Route index element={<Class />} />
+          <Route path="similarity" element={<Similarity />} />
+          <Route path="post" element={<Post />} />
+        </Route>
+        <Route path=":run/similarity/:rank" element={<Pair />} />
+        <Route path=":run/submission" element={<Reviewing />} />
+      </Route>
+      <Route path="agents" element={<Agents />} />
+      <Route path="account" element={<Account />} />
+      <Route
+        path="*"
+        element={<Page title="There is no such page" lead={<Link to="/">See what is due</Link>} />}
+      />
+    </Routes>
+  );
+}
+
+export function App() {
+  const access = useQuery(accessQuery);
+  return (
+    <Shell access={access.data}>
+      <Loaded query={access} page="Homeroom">
+        {({ has_access }) => (has_access ? <Views /> : <SignIn />)}
+      </Loaded>
+    </Shell>
+  );
+}

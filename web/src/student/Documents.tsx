@@ -1,0 +1,93 @@
+import { Button, CloseButton, Group, Text } from "@mantine/core";
+import { useMutation, useQuery } from "@tanstack/react-query";
+
+import { api, data, withFile } from "../api/client";
+import { cache } from "../api/queries";
+import { FileDrop } from "../common/FileDrop";
+import { counted } from "../common/format";
+import { Card } from "../common/Layout";
+import { Loaded, Loading, Problem, Warnings } from "../common/States";
+
+export function Documents({ course }: { course: string }) {
+  const path = { course_id: course };
+  const documents = useQuery({
+    queryKey: ["documents", course],
+    queryFn: () => data(api.GET("/courses/{course_id}/documents", { params: { path } })),
+  });
+  const onSettled = () =>
+    Promise.all([documents.refetch(), cache.invalidateQueries({ queryKey: ["search", course] })]);
+
+  /** Gives what went wrong, if anything. */
+  async function ingest(file?: File): Promise<string[]> {
+    const source = file ? { ...withFile(file), body: {} } : { body: { from_modules: true } };
+    try {
+      const { documents, failures, warnings } = await data(
+        api.POST("/courses/{course_id}/documents/ingest", { params: { path }, ...source }),
+      );
+      const problems = [...failures.map(({ error }) => error), ...warnings];
+      return documents.length + problems.length > 0 ? problems : ["The modules link to no file."];
+    } catch (error) {
+      return [(error as Error).message];
+    }
+  }
+  const adding = useMutation({
+    mutationFn: async (files: (File | undefined)[]) => {
+      const problems = new Set<string>();
+      for (const file of files) (await ingest(file)).forEach((each) => problems.add(each));
+      return [...problems];
+    },
+    onSettled,
+  });
+  const removing = useMutation({
+    mutationFn: (document_id: string) =>
+      api.DELETE("/courses/{course_id}/documents/{document_id}", {
+        params: { path: { ...path, document_id } },
+      }),
+    onSettled,
+  });
+
+  return (
+    <Card title="Your documents">
+      <FileDrop
+        label="Drop slides or readings"
+        hint="PDF, Word, PowerPoint, Markdown, HTML or text"
+        multiple
+        onFiles={adding.mutate}
+      />
+      <Button
+        variant="default"
+        disabled={adding.isPending}
+        onClick={() => adding.mutate([undefined])}
+      >
+        Add the files in the modules
+      </Button>
+      {adding.isPending && <Loading />}
+      <Warnings of={adding.data ?? []} />
+      <Problem error={removing.error} />
+      <Loaded query={documents}>
+        {({ documents }) =>
+          documents.length === 0 ? (
+            <Text size="sm" c="dimmed">
+              None yet. Those you add are searched here, and quoted in new workspaces.
+            </Text>
+          ) : (
+            documents.map(({ document_id, document_name, chunk_count }) => (
+              <Group key={document_id} gap="xs" wrap="nowrap">
+                <Text size="sm" flex={1}>
+                  {document_name}
+                </Text>
+                <Text size="xs" c="dimmed">
+                  {counted(chunk_count, "passage")}
+                </Text>
+                <CloseButton
+                  aria-label={`Remove ${document_name}`}
+                  onClick={() => removing.mutate(document_id)}
+                />
+              </Group>
+            ))
+          )
+        }
+      </Loaded>
+    </Card>
+  );
+}

@@ -1,0 +1,44 @@
+import { useQuery } from "@tanstack/react-query";
+import { Link } from "react-router";
+
+import { api, data } from "../api/client";
+import { hasEnded } from "../api/useStanding";
+import { time } from "../common/format";
+import { Page, Row, Rows } from "../common/Layout";
+import { Empty, Loaded } from "../common/States";
+import { StatusTag } from "../common/Tag";
+
+export default function Tasks() {
+  const tasks = useQuery({
+    queryKey: ["tasks"],
+    queryFn: () => data(api.GET("/tasks", { params: { query: { limit: 500 } } })),
+    staleTime: 0,
+    refetchInterval: ({ state }) => state.data?.tasks.every(hasEnded) === false && 1000,
+  });
+  return (
+    <Page title="Tasks" lead="Each request for a workspace, newest first" width="narrow">
+      <Loaded query={tasks}>
+        {({ tasks }) =>
+          tasks.length === 0 ? (
+            <Empty title="No task yet">
+              Open an assignment that is <Link to="/">due</Link>, and create its workspace.
+            </Empty>
+          ) : (
+            <Rows>
+              {tasks.map(({ task_id, assignment_name, request, submitted_at, status, error }) => (
+                <Row
+                  key={task_id}
+                  to={`/tasks/${task_id}`}
+                  title={assignment_name ?? `An assignment of course ${request.course_id}`}
+                  detail={error?.message ?? time(submitted_at)}
+                >
+                  <StatusTag status={status} />
+                </Row>
+              ))}
+            </Rows>
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}

@@ -1,0 +1,96 @@
+// A comment, and its editor, which offers the ones used before.
+import { Kbd, Stack, Text, Textarea, UnstyledButton } from "@mantine/core";
+import { useRef, useState } from "react";
+
+import classes from "./submission.module.css";
+
+type Props = {
+  label: string;
+  shortcut?: string;
+  text: string;
+  used: string[];
+  isOpen: boolean;
+  setOpen: (isOpen: boolean) => void;
+  save: (text: string) => Promise<boolean>;
+};
+
+const mostOffered = 5;
+
+function Editor({
+  label,
+  start,
+  used,
+  finish,
+}: {
+  label: string;
+  start: string;
+  used: string[];
+  finish: (text?: string) => void;
+}) {
+  const [typed, setTyped] = useState(start);
+  const isOver = useRef(false);
+  const end = (text?: string) => {
+    if (!isOver.current) finish(text);
+    isOver.current = true;
+  };
+  const wanted = typed === start ? "" : typed.toLocaleLowerCase();
+  const offered = used
+    .filter((each) => each !== typed && each.toLocaleLowerCase().includes(wanted))
+    .slice(0, mostOffered);
+  return (
+    <Stack
+      gap={2}
+      onBlur={(event) =>
+        document.hasFocus() && !event.currentTarget.contains(event.relatedTarget) && end(typed)
+      }
+      onKeyDown={(event) => event.key === "Escape" && end()}
+    >
+      <Textarea
+        aria-label={label}
+        rows={3}
+        size="sm"
+        autoFocus
+        value={typed}
+        onFocus={(event) => typed === start && event.target.select()}
+        onChange={(event) => setTyped(event.target.value)}
+        onKeyDown={(event) => {
+          if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
+          event.preventDefault();
+          end(typed);
+        }}
+      />
+      {offered.map((each) => (
+        <UnstyledButton
+          key={each}
+          className={classes.choice}
+          onMouseDown={(event) => event.preventDefault()}
+          onClick={() => end(each)}
+        >
+          {each}
+        </UnstyledButton>
+      ))}
+      <Text size="xs" c="dimmed">
+        Enter saves, Esc cancels{offered.length > 0 && ", Tab reaches those used before"}.
+      </Text>
+    </Stack>
+  );
+}
+
+export function Comment({ label, shortcut, text, used, isOpen, setOpen, save }: Props) {
+  // What could not be saved is still there when the editor is opened again.
+  const [unsaved, setUnsaved] = useState<string>();
+  function finish(typed?: string): void {
+    setOpen(false);
+    if (typed === undefined || typed.trim() === text) return;
+    void save(typed).then((isSaved) => setUnsaved(isSaved ? undefined : typed));
+  }
+  if (isOpen) return <Editor label={label} start={unsaved ?? text} used={used} finish={finish} />;
+  return (
+    <UnstyledButton className={classes.choice} title={label} onClick={() => setOpen(true)}>
+      {shortcut && <Kbd size="xs">{shortcut}</Kbd>}
+      <Text span inherit c={text ? undefined : "dimmed"} fs={text ? "italic" : undefined}>
+        {text || label}
+      </Text>
+    </UnstyledButton>
+  );
+}

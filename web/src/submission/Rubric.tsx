@@ -1,0 +1,162 @@
+// The score and what it is made of, beside the work.
+import {
+  Button,
+  Group,
+  Kbd,
+  Paper,
+  Stack,
+  Text,
+  TextInput,
+  Title,
+  UnstyledButton,
+} from "@mantine/core";
+import { useState } from "react";
+
+import type { Opened } from "../api/types";
+import { inWords, outOf, points, time } from "../common/format";
+import { Comment } from "./Comment";
+import { Criterion } from "./Criterion";
+import { saveAdjustment, saveEdit, useEdits } from "./edits";
+import { useKeys } from "./keys";
+import classes from "./submission.module.css";
+
+function Adjusting({ opened, close }: { opened: Opened; close: () => void }) {
+  const sets = opened.submission.score === null;
+  const [isSaving, setSaving] = useState(false);
+  return (
+    <form
+      onKeyDown={(event) => event.key === "Escape" && close()}
+      onSubmit={(event) => {
+        event.preventDefault();
+        const fields = new FormData(event.currentTarget);
+        const body = {
+          [sets ? "score" : "points"]: Number(fields.get("points")),
+          reason: fields.get("reason") as string,
+        };
+        setSaving(true);
+        void saveAdjustment(opened, body).then((isSaved) => (isSaved ? close() : setSaving(false)));
+      }}
+    >
+      <Stack gap={6}>
+        <TextInput
+          name="points"
+          type="number"
+          step="any"
+          size="xs"
+          label={sets ? "Score" : "Points to add or take away"}
+          required
+          autoFocus
+        />
+        <TextInput name="reason" size="xs" label="Reason, which the student will read" required />
+        <Button type="submit" size="xs" variant="default" disabled={isSaving}>
+          Adjust
+        </Button>
+      </Stack>
+    </form>
+  );
+}
+
+function History({ opened: { history } }: { opened: Opened }) {
+  if (history.length === 0) return null;
+  return (
+    <Text component="details" size="xs" c="dimmed" pl="xs">
+      <summary>Who changed what</summary>
+      {history.map((change, index) => (
+        <div key={index}>
+          {time(change.changed_at)}, {change.author}: {change.criterion ?? inWords(change.kind)}{" "}
+          {change.points !== null && points(change.points)}
+        </div>
+      ))}
+    </Text>
+  );
+}
+
+export function Rubric(props: { opened: Opened; accept: () => void; othersWaiting: number }) {
+  const { opened, accept, othersWaiting } = props;
+  const { criteria, score, max_score, comment, adjustments, version } = opened.submission;
+  const [active, setActive] = useState(() =>
+    Math.max(
+      0,
+      criteria.findIndex((each) => each.points === null),
+    ),
+  );
+  const [editor, setEditor] = useState<number | "overall" | "total">();
+  const { saving, failures } = useEdits();
+  const move = (to: number) => setActive(Math.max(0, Math.min(to, criteria.length - 1)));
+  useKeys({
+    n: () => move(active + 1),
+    p: () => move(active - 1),
+    o: () => setEditor("overall"),
+    x: () => setEditor("total"),
+  });
+
+  return (
+    <Paper component="aside" aria-label="Rubric" withBorder className={classes.rubric}>
+      <div className={classes.criteria}>
+        <Group gap="xs" align="baseline" className={classes.part}>
+          <Title order={2} size="h3" aria-label={`Score: ${outOf(score, max_score)}`}>
+            {outOf(score, max_score)}
+          </Title>
+          <Text size="xs" c="dimmed" flex={1}>
+            {score !== null && criteria.some((each) => each.points === null) && "so far"}
+          </Text>
+          <Text size="xs" c="dimmed" role="status">
+            {saving > 0 ? "Saving…" : version > 0 && failures.length === 0 && "Saved"}
+          </Text>
+        </Group>
+        {criteria.map((criterion, index) => (
+          <Criterion
+            key={criterion.name}
+            opened={opened}
+            criterion={criterion}
+            isActive={index === active}
+            isCommenting={editor === index}
+            activate={() => setActive(index)}
+            setCommenting={(isOpen) => setEditor(isOpen ? index : undefined)}
+            onScored={() => move(index + 1)}
+          />
+        ))}
+        <Stack gap={4} className={classes.part}>
+          <Comment
+            label="Comment on the whole"
+            shortcut="o"
+            text={comment ?? ""}
+            used={opened.used_comments
+              .filter((each) => each.criterion === null)
+              .map((each) => each.comment)}
+            isOpen={editor === "overall"}
+            setOpen={(isOpen) => setEditor(isOpen ? "overall" : undefined)}
+            save={(text) => saveEdit(opened, { comment: text })}
+          />
+          {adjustments.map((each, index) => (
+            <div key={index} className={classes.choice}>
+              {each.reason}
+              <b>
+                {each.points > 0 && "+"}
+                {points(each.points)}
+              </b>
+            </div>
+          ))}
+          {editor === "total" ? (
+            <Adjusting opened={opened} close={() => setEditor(undefined)} />
+          ) : (
+            <UnstyledButton
+              className={classes.choice}
+              c="dimmed"
+              onClick={() => setEditor("total")}
+            >
+              <Kbd size="xs">x</Kbd>
+              {score === null ? "Set the score" : "Adjust the total"}
+            </UnstyledButton>
+          )}
+          <History opened={opened} />
+        </Stack>
+      </div>
+      <div className={classes.accept}>
+        <Button fullWidth rightSection={<Kbd size="xs">a</Kbd>} onClick={accept}>
+          {othersWaiting > 0 ? `Accept, and go on (${othersWaiting} more)` : "Accept, and finish"}
+        </Button>
+      </div>
+    </Paper>
+  );
+}

@@ -1,0 +1,27 @@
+import { CloseButton, Group, Stack } from "@mantine/core";
+import { Link } from "react-router";
+
+import { Notice } from "../common/States";
+import { submissionPath } from "../staff/order";
+import { dismiss, useEdits } from "./edits";
+
+/** On every page, since staff may have moved on by the time that a save fails. */
+export function UnsavedEdits() {
+  const { failures } = useEdits();
+  if (failures.length === 0) return null;
+  return (
+    <Stack gap="xs" p="xs" pos="sticky" top={0} bg="var(--ground)" style={{ zIndex: 10 }}>
+      {failures.map(({ run, id, name, message }) => (
+        <Notice key={run + id} tone="bad">
+          <Group justify="space-between" wrap="nowrap">
+            <span>
+              Your change to <Link to={submissionPath(run, id)}>{name}</Link> was not saved.{" "}
+              {message}
+            </span>
+            <CloseButton aria-label="Dismiss" onClick={() => dismiss(run, id)} />
+          </Group>
+        </Notice>
+      ))}
+    </Stack>
+  );
+}

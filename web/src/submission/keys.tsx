@@ -1,0 +1,54 @@
+import { Kbd, Paper, Text } from "@mantine/core";
+import { useWindowEvent } from "@mantine/hooks";
+
+import classes from "./submission.module.css";
+
+/** By what a key types, so that any layout works. Keys in a field, or with Ctrl, are left alone. */
+export function useKeys(actions: Record<string, () => unknown>): void {
+  useWindowEvent("keydown", (event) => {
+    const action = actions[event.key.toLowerCase()];
+    const isTyping = (event.target as Element).closest("input, textarea, select");
+    if (!action || isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
+    // The action may make another listener active, which must not get the same key.
+    event.stopImmediatePropagation();
+    // A digit goes on to the field that its action has given the focus.
+    if (!/\d/.test(event.key)) event.preventDefault();
+    // A key that is held down must not accept a whole class.
+    if (!event.repeat || "jk".includes(event.key)) action();
+  });
+}
+
+const keys = {
+  a: "Accept, and go to the next that needs you",
+  "j k": "Next and previous submission",
+  "1 … 9": "Give that level, and go to the next criterion",
+  "n p": "Next and previous criterion",
+  e: "Type its points",
+  c: "Comment on it",
+  o: "Comment on the whole",
+  x: "Adjust the total",
+  f: "Next finding",
+  t: "Show every test, or fewer",
+  "?": "Show or hide these keys",
+};
+
+export function KeyList() {
+  return (
+    <Paper component="section" aria-label="Keys" withBorder p="sm" className={classes.keys}>
+      {Object.entries(keys).map(([names, meaning]) => (
+        <Text key={names} size="sm">
+          {names.split(" ").map((name) =>
+            name === "…" ? (
+              "… "
+            ) : (
+              <Kbd key={name} size="xs" mr={4}>
+                {name}
+              </Kbd>
+            ),
+          )}{" "}
+          {meaning}
+        </Text>
+      ))}
+    </Paper>
+  );
+}
