@@ -5,6 +5,7 @@ import uuid
 
 import pytest
 
+from browsing import App, chromium
 from conformance.github_openapi import validate_request
 from documents import Library
 from driver import Homeroom
@@ -117,3 +118,22 @@ def library(homeroom):
 @pytest.fixture
 def course(homeroom):
     return Course(homeroom)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a server's app in a fresh profile, and fails the test if the page breaks a rule."""
+    with contextlib.ExitStack() as apps:
+        yield lambda server, **options: apps.enter_context(App(browser, server, **options))
+
+
+@pytest.fixture
+def demo(homeroom):
+    with Server(homeroom, command=("demo", "--serve")) as server:
+        yield server

@@ -51,9 +51,9 @@ def frame(opcode, payload=b"", last=True):
 class Server(contextlib.ExitStack):
     """Leaving the block closes every client, and checks that the server then stops cleanly."""
 
-    def __init__(self, homeroom, *flags):
+    def __init__(self, homeroom, *flags, command=("serve", "--socket-port", 0)):
         super().__init__()
-        self.process = homeroom.start("serve", "--port", 0, "--socket-port", 0, *flags)
+        self.process = homeroom.start(*command, "--port", 0, *flags)
         self.log = []
         watchdog = threading.Timer(PATIENCE, self.process.kill)
         watchdog.start()

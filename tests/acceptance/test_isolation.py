@@ -48,6 +48,8 @@ def calls(school, name, held):
         ("GET", "/due"): (None, 200, 200),
         ("GET", "/due.ics"): (None, 200, 200),
         ("POST", "/sync"): ({}, 200, 200),
+        ("GET", ASSIGNMENT): (None, 200, 200),
+        ("GET", ASSIGNMENT + "/pictures/{picture_number}"): (None, 200, 200),
         ("GET", ASSIGNMENT + "/feedback"): (None, 200, 200),
         ("POST", ASSIGNMENT + "/submit"): ({"text": "Mine.", "yes": True}, 200, 200),
         ("POST", "/tasks"): (LAB, 202, 202),
@@ -72,6 +74,9 @@ def calls(school, name, held):
         ("POST", RUN + "/calibrate"): (as_json("staff.csv", "id,Readability\n7,3\n"), 200, 404),
         ("GET", RUN + "/review"): (None, 200, 404),
         ("GET", WORK): (None, 200, 404),
+        ("GET", WORK + "/file"): (None, 200, 404),
+        ("GET", RUN + "/similarity"): (None, 200, 404),
+        ("GET", RUN + "/similarity/{rank}"): (None, 200, 404),
         ("POST", WORK): ({"version": held.version, "comment": "Good."}, 200, 404),
         ("POST", WORK + "/adjust"): ({"points": -1, "reason": "Late."}, 200, 404),
         ("POST", RUN + "/accept"): ({}, 200, 404),
@@ -102,6 +107,7 @@ def held(homeroom, canvas, agents, school):
     canvas.enroll(41, canvas.add_course(2, f"Seminar in {PRIVATE}", users=[]))
     canvas.enroll(42, canvas.add_course(3, users=[]), "teacher")
     essay = canvas.add_assignment(canvas.add_course(4), 8, submission_types=["online_text_entry"])
+    essay["description"] = canvas.file_image(canvas.add_file(4, name="plan.png"))
     canvas.add_comment(canvas.hand_in(essay, 41, body=PRIVATE), PRIVATE)
 
     ann = school.sign_in("ann", "teacher")
@@ -110,6 +116,7 @@ def held(homeroom, canvas, agents, school):
     ann.post("/create", LAB)
     task = submit(ann, assignment_id=6, enable_delegated_evaluation=True)
     work = {"ada_7_70_search.py": SEARCH, f"{PRIVATE}_9_90_search.py": SEARCH}
+    work["ada_7_71_plot.png"] = PRIVATE
     graded = {"homeroom.toml": spec(title=PRIVATE)}, work
     run = start_run(ann, *graded, review=True)
     assert ann.finished(task)["status"] == ann.finished(run)["status"] == "completed"
@@ -119,6 +126,8 @@ def held(homeroom, canvas, agents, school):
         assignment_id=8,
         document_id="notes",
         submission_id="7",
+        picture_number=1,
+        rank=1,
         version=ann.get(f"{run}/submissions/7")["submission"]["version"],
         task_id=task.split("/")[-1],
         run_id=run.split("/")[-1],
@@ -140,7 +149,8 @@ def walk(school, name, client, held):
     client.headers["Accept"] = "application/json, text/event-stream, */*"
     for (method, path), (body, *statuses) in table.items():
         ids = vars(held) | ({"course_id": 4} if path.startswith(ASSIGNMENT) else {})
-        yield path, client.request(method, fill(path, **ids), json=body), *statuses
+        query = {"path": "plot.png"} if path.endswith("/file") else {}
+        yield path, client.request(method, fill(path, **ids), json=body, params=query), *statuses
 
 
 def test_nothing_of_one_user_shows_to_another_or_changes(github, school, held):
