@@ -1,6 +1,7 @@
 // The cache, and the reads that several views share.
 import {
   MutationCache,
+  notifyManager,
   QueryCache,
   QueryClient,
   queryOptions,
@@ -18,6 +19,9 @@ export const accessQuery = queryOptions({
 function noticeSignOut(error: Error): void {
   if (error instanceof Refusal && error.status === 401) void cache.invalidateQueries(accessQuery);
 }
+
+// With the usual timer, a key could come between a save and its view, and send the old version.
+notifyManager.setScheduler((notify) => queueMicrotask(notify));
 
 export const cache: QueryClient = new QueryClient({
   queryCache: new QueryCache({
@@ -51,6 +55,14 @@ export function assignmentsQuery(course_id: Id) {
     queryKey: ["assignments", course_id],
     queryFn: () =>
       data(api.GET("/courses/{course_id}/assignments", { params: { path: { course_id } } })),
+  });
+}
+
+export function documentsQuery(course_id: Id) {
+  return queryOptions({
+    queryKey: ["documents", course_id],
+    queryFn: () =>
+      data(api.GET("/courses/{course_id}/documents", { params: { path: { course_id } } })),
   });
 }
 

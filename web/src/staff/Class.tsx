@@ -1,7 +1,7 @@
 import { Button, Group, Progress, Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { Fragment, useState } from "react";
-import { Link } from "react-router";
+import { Link, useLocation } from "react-router";
 
 import { api } from "../api/client";
 import { cache, useAccess } from "../api/queries";
@@ -9,6 +9,7 @@ import type { Review } from "../api/types";
 import { counted, outOf, points } from "../common/format";
 import { Card, Columns } from "../common/Layout";
 import { Notice, Problem, Warnings } from "../common/States";
+import { useChoices } from "../common/useChoices";
 import { Histogram } from "./Histogram";
 import { inOrder, submissionPath } from "./order";
 import { Roster } from "./Roster";
@@ -39,7 +40,9 @@ function Summary({ review: { run_id, statistics, submissions, acceptable } }: { 
       setAsking(false);
     },
   });
-  const first = inOrder(submissions, {}).find(({ urgency }) => urgency > 0);
+  const [choices] = useChoices();
+  const { search } = useLocation();
+  const first = inOrder(submissions, choices).find(({ urgency }) => urgency > 0);
   return (
     <Card>
       <div className={classes.figures}>
@@ -57,7 +60,7 @@ function Summary({ review: { run_id, statistics, submissions, acceptable } }: { 
             </Button>
           )}
           {first && (
-            <Button component={Link} to={submissionPath(run_id, first.id)}>
+            <Button component={Link} to={submissionPath(run_id, first.id, search)}>
               Start reviewing
             </Button>
           )}

@@ -1,6 +1,6 @@
 // What would change in Canvas's gradebook, and then what was read back from it.
 import { Button, Checkbox, Group, Paper, Table, Text } from "@mantine/core";
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useIsMutating, useMutation, useQuery } from "@tanstack/react-query";
 
 import { api, data } from "../api/client";
 import { useAccess } from "../api/queries";
@@ -97,6 +97,7 @@ function Exchange({ run_id, request }: { run_id: string; request: Input<"post_gr
     gcTime: 0,
   });
   const sending = useMutation({
+    mutationKey: ["post"],
     mutationFn: (digest: string) => post({ ...request, digest, yes: true }),
     onError: () => preview.refetch(),
   });
@@ -174,6 +175,8 @@ export default function Post() {
     overwrite: !!choices.overwrite,
     undo: !!choices.undo,
   };
+  // Another choice would drop the receipt that is on its way.
+  const isSending = useIsMutating({ mutationKey: ["post"] }) > 0;
   if (useAccess().is_demo)
     return (
       <Empty title="The demo has no Canvas">
@@ -194,6 +197,7 @@ export default function Post() {
               <Checkbox
                 key={name}
                 label={label}
+                disabled={isSending}
                 checked={!!choices[name]}
                 onChange={(event) => choose({ [name]: event.target.checked ? "1" : undefined })}
               />

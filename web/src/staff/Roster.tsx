@@ -49,7 +49,7 @@ export function Roster({ review: { run_id, submissions } }: { review: Review }) 
           aria-label="Find a student"
           placeholder="Name, id or remark"
           leftSection={<Search size={16} />}
-          defaultValue={find}
+          value={find}
           onChange={(event) => choose({ find: event.target.value })}
         />
         {reviewers.length > 0 && (

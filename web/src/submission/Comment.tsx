@@ -1,6 +1,7 @@
 // A comment, and its editor, which offers the ones used before.
 import { Kbd, Stack, Text, Textarea, UnstyledButton } from "@mantine/core";
-import { useRef, useState } from "react";
+import { useWindowEvent } from "@mantine/hooks";
+import { useEffect, useEffectEvent, useRef, useState } from "react";
 
 import classes from "./submission.module.css";
 
@@ -28,12 +29,18 @@ function Editor({
   finish: (text?: string) => void;
 }) {
   const [typed, setTyped] = useState(start);
+  const [first] = useState(start);
   const isOver = useRef(false);
   const end = (text?: string) => {
     if (!isOver.current) finish(text);
     isOver.current = true;
   };
-  const wanted = typed === start ? "" : typed.toLocaleLowerCase();
+  const isChanged = typed !== first;
+  // Back and a reload take the editor away with no blur.
+  const keep = useEffectEvent(() => isChanged && end(typed));
+  useEffect(() => () => void keep(), []);
+  useWindowEvent("beforeunload", (event) => isChanged && event.preventDefault());
+  const wanted = isChanged ? typed.toLocaleLowerCase() : "";
   const offered = used
     .filter((each) => each !== typed && each.toLocaleLowerCase().includes(wanted))
     .slice(0, mostOffered);
@@ -51,7 +58,7 @@ function Editor({
         size="sm"
         autoFocus
         value={typed}
-        onFocus={(event) => typed === start && event.target.select()}
+        onFocus={(event) => !isChanged && event.target.select()}
         onChange={(event) => setTyped(event.target.value)}
         onKeyDown={(event) => {
           if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
@@ -77,12 +84,15 @@ function Editor({
 }
 
 export function Comment({ label, shortcut, text, used, isOpen, setOpen, save }: Props) {
-  // What could not be saved is still there when the editor is opened again.
+  // What is on its way, or could not be saved, is still there when the editor is opened again.
   const [unsaved, setUnsaved] = useState<string>();
   function finish(typed?: string): void {
     setOpen(false);
-    if (typed === undefined || typed.trim() === text) return;
-    void save(typed).then((isSaved) => setUnsaved(isSaved ? undefined : typed));
+    if (typed === undefined || (typed.trim() === text && unsaved === undefined)) return;
+    setUnsaved(typed);
+    void save(typed).then(
+      (isSaved) => isSaved && setUnsaved((newest) => (newest === typed ? undefined : newest)),
+    );
   }
   if (isOpen) return <Editor label={label} start={unsaved ?? text} used={used} finish={finish} />;
   return (

@@ -5,7 +5,7 @@ import type { Edit, Opened, Result } from "../api/types";
 import { points } from "../common/format";
 import { Tag } from "../common/Tag";
 import { Comment } from "./Comment";
-import { saveEdit } from "./edits";
+import { isBeingSaved, saveEdit } from "./edits";
 import { useKeys } from "./keys";
 import classes from "./submission.module.css";
 import { lineId } from "./Work";
@@ -13,6 +13,7 @@ import { lineId } from "./Work";
 type Props = {
   opened: Opened;
   criterion: Result["criteria"][number];
+  used: string[];
   isActive: boolean;
   isCommenting: boolean;
   activate: () => void;
@@ -23,6 +24,7 @@ type Props = {
 export function Criterion({
   opened,
   criterion,
+  used,
   isActive,
   isCommenting,
   activate,
@@ -33,6 +35,7 @@ export function Criterion({
   const { description, levels = [] } = opened.rubric.find((each) => each.name === name) ?? {};
   const section = useRef<HTMLDivElement>(null);
   const field = useRef<HTMLInputElement>(null);
+  const wasTyped = useRef(false);
   const saved = String(criterion.points ?? "");
   const save = (edit: Edit) => saveEdit(opened, { criterion: name, ...edit });
 
@@ -89,17 +92,23 @@ export function Criterion({
           max={max_points}
           step="any"
           aria-label={`Points for ${name}`}
+          onInput={() => (wasTyped.current = true)}
           onBlur={({ target }) => {
-            if (target.value === "") target.value = saved;
-            if (target.value !== saved)
+            // While a save is on its way, neither the field nor `saved` need be the newest.
+            const isNew = target.value !== saved || isBeingSaved(opened);
+            const saves = wasTyped.current && target.value !== "" && isNew;
+            wasTyped.current = false;
+            if (!saves) target.value = saved;
+            else
               void save({ points: target.valueAsNumber }).then(
                 (isSaved) => isSaved || (target.value = saved),
               );
           }}
           onKeyDown={({ key, currentTarget: input }) => {
-            if (key === "Escape") input.value = saved;
-            if (key === "Escape" || (key === "Enter" && input.reportValidity())) input.blur();
-            if (key === "Enter" && input.validity.valid) onScored();
+            if (key === "Escape") wasTyped.current = false;
+            const isEntered = key === "Enter" && input.reportValidity();
+            if (key === "Escape" || isEntered) input.blur();
+            if (isEntered) onScored();
           }}
         />
         <Text size="sm" c="dimmed" style={{ whiteSpace: "nowrap" }}>
@@ -129,9 +138,7 @@ export function Criterion({
         label={`Comment on ${name}`}
         shortcut={isActive ? "c" : undefined}
         text={reason ?? ""}
-        used={opened.used_comments
-          .filter((each) => each.criterion === name)
-          .map((each) => each.comment)}
+        used={used}
         isOpen={isCommenting}
         setOpen={setCommenting}
         save={(comment) => save({ comment })}

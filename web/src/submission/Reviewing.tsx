@@ -4,18 +4,18 @@ import { useQuery } from "@tanstack/react-query";
 import { ChevronLeft, ChevronRight, Keyboard } from "lucide-react";
 import { useEffect, useLayoutEffect, useMemo, useState } from "react";
 import { flushSync } from "react-dom";
-import { useLocation, useNavigate, useParams } from "react-router";
+import { Navigate, useLocation, useNavigate, useParams } from "react-router";
 
 import { api, data } from "../api/client";
 import { cache, submissionQuery } from "../api/queries";
 import type { Opened } from "../api/types";
 import { counted } from "../common/format";
 import { Columns, Page } from "../common/Layout";
-import { Loaded } from "../common/States";
+import { Loaded, Problem } from "../common/States";
 import { StatusTag, Tag } from "../common/Tag";
 import { useChoices } from "../common/useChoices";
 import { inOrder, nameOf, submissionPath } from "../staff/order";
-import { isBeingSaved, saveEdit } from "./edits";
+import { dismiss, isBeingSaved, lostOn, saveEdit } from "./edits";
 import { KeyList, useKeys } from "./keys";
 import { Rubric } from "./Rubric";
 import { Work } from "./Work";
@@ -28,12 +28,13 @@ export default function Reviewing() {
   const [showsKeys, setShowsKeys] = useState(false);
   const [accepted, setAccepted] = useState<Record<string, boolean>>({});
   const opened = useQuery(submissionQuery(run, id));
-  const review = useQuery({
+  const listing = useQuery({
     queryKey: ["order", run],
     queryFn: () => data(api.GET("/runs/{run_id}/review", { params: { path: { run_id: run } } })),
     staleTime: Infinity,
     gcTime: 0,
-  }).data;
+  });
+  const review = listing.data;
 
   const order = useMemo(
     () => inOrder(review?.submissions ?? [], { sort, reversed, find, reviewer }),
@@ -66,6 +67,7 @@ export default function Reviewing() {
   const go = (to?: string) => to && flushSync(() => void navigate(submissionPath(run, to, search)));
 
   async function accept(seen: Opened): Promise<void> {
+    if (lostOn(seen).length > 0) return;
     const { criteria, status } = seen.submission;
     // When the server is likely to refuse, its reason is shown here and not on the next one.
     const canLeave =
@@ -85,14 +87,15 @@ export default function Reviewing() {
   useKeys({
     j: () => go(next),
     k: () => go(previous),
-    a: () => opened.data && accept(opened.data),
+    d: () => dismiss(run, id),
     "?": () => setShowsKeys(!showsKeys),
   });
 
+  if (!id) return <Navigate to={classPath} replace />;
   const result = opened.data?.submission;
   return (
     <Page
-      title={nameOf(result ?? order[place] ?? { id: id || "Submission" })}
+      title={nameOf(result ?? order[place] ?? { id })}
       back={{ to: classPath, label: review?.title ?? "Class" }}
       width="wide"
       actions={
@@ -138,6 +141,7 @@ export default function Reviewing() {
       }
     >
       {showsKeys && <KeyList />}
+      {opened.data && <Problem error={listing.error} retry={listing.refetch} />}
       <Loaded query={opened}>
         {(found) => (
           <Columns withAside key={id}>

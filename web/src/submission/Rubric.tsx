@@ -16,7 +16,7 @@ import type { Opened } from "../api/types";
 import { inWords, outOf, points, time } from "../common/format";
 import { Comment } from "./Comment";
 import { Criterion } from "./Criterion";
-import { saveAdjustment, saveEdit, useEdits } from "./edits";
+import { isBeingSaved, lostOn, saveAdjustment, saveEdit, useEdits } from "./edits";
 import { useKeys } from "./keys";
 import classes from "./submission.module.css";
 
@@ -49,7 +49,7 @@ function Adjusting({ opened, close }: { opened: Opened; close: () => void }) {
         />
         <TextInput name="reason" size="xs" label="Reason, which the student will read" required />
         <Button type="submit" size="xs" variant="default" disabled={isSaving}>
-          Adjust
+          {sets ? "Set" : "Adjust"}
         </Button>
       </Stack>
     </form>
@@ -72,8 +72,8 @@ function History({ opened: { history } }: { opened: Opened }) {
 }
 
 export function Rubric(props: { opened: Opened; accept: () => void; othersWaiting: number }) {
-  const { opened, accept, othersWaiting } = props;
-  const { criteria, score, max_score, comment, adjustments, version } = opened.submission;
+  const { opened, othersWaiting } = props;
+  const { criteria, score, max_score, comment, adjustments, status, version } = opened.submission;
   const [active, setActive] = useState(() =>
     Math.max(
       0,
@@ -81,9 +81,16 @@ export function Rubric(props: { opened: Opened; accept: () => void; othersWaitin
     ),
   );
   const [editor, setEditor] = useState<number | "overall" | "total">();
-  const { saving, failures } = useEdits();
+  const { saving, failures, usedComments } = useEdits();
+  const usedOn = (criterion: string | null) =>
+    (usedComments[opened.run_id] ?? opened.used_comments)
+      .filter((each) => each.criterion === criterion)
+      .map((each) => each.comment);
+  const needsScore = status === "not_graded" && criteria.length === 0;
+  const accept = () => (needsScore && !isBeingSaved(opened) ? setEditor("total") : props.accept());
   const move = (to: number) => setActive(Math.max(0, Math.min(to, criteria.length - 1)));
   useKeys({
+    a: accept,
     n: () => move(active + 1),
     p: () => move(active - 1),
     o: () => setEditor("overall"),
@@ -109,6 +116,7 @@ export function Rubric(props: { opened: Opened; accept: () => void; othersWaitin
             key={criterion.name}
             opened={opened}
             criterion={criterion}
+            used={usedOn(criterion.name)}
             isActive={index === active}
             isCommenting={editor === index}
             activate={() => setActive(index)}
@@ -121,9 +129,7 @@ export function Rubric(props: { opened: Opened; accept: () => void; othersWaitin
             label="Comment on the whole"
             shortcut="o"
             text={comment ?? ""}
-            used={opened.used_comments
-              .filter((each) => each.criterion === null)
-              .map((each) => each.comment)}
+            used={usedOn(null)}
             isOpen={editor === "overall"}
             setOpen={(isOpen) => setEditor(isOpen ? "overall" : undefined)}
             save={(text) => saveEdit(opened, { comment: text })}
@@ -153,8 +159,18 @@ export function Rubric(props: { opened: Opened; accept: () => void; othersWaitin
         </Stack>
       </div>
       <div className={classes.accept}>
-        <Button fullWidth rightSection={<Kbd size="xs">a</Kbd>} onClick={accept}>
-          {othersWaiting > 0 ? `Accept, and go on (${othersWaiting} more)` : "Accept, and finish"}
+        <Button
+          fullWidth
+          rightSection={<Kbd size="xs">a</Kbd>}
+          disabled={lostOn(opened).length > 0}
+          // The second half of a double click would land on the next submission's button.
+          onClick={(event) => event.detail < 2 && accept()}
+        >
+          {needsScore
+            ? "Give it a score"
+            : othersWaiting > 0
+              ? `Accept, and go on (${othersWaiting} more)`
+              : "Accept, and finish"}
         </Button>
       </div>
     </Paper>

@@ -5,10 +5,17 @@ import { api, data } from "../api/client";
 import { cache, submissionQuery } from "../api/queries";
 import type { Edit, Input, Opened } from "../api/types";
 
-export type Failure = { run: string; id: string; name: string; message: string };
-type State = { saving: number; failures: Failure[] };
+/** A change as its notice names it. Saving the same part again makes up for its loss. */
+type Change = { part: string; value: string };
+export type Failure = { run: string; id: string; name: string; message: string; lost: Change[] };
+type State = {
+  saving: number;
+  failures: Failure[];
+  /** By run, from the last save: the next submission was fetched before it. */
+  usedComments: Record<string, Opened["used_comments"]>;
+};
 
-let state: State = { saving: 0, failures: [] };
+let state: State = { saving: 0, failures: [], usedComments: {} };
 const listeners = new Set<() => void>();
 const latest = new Map<string, Promise<Opened>>();
 
@@ -30,23 +37,35 @@ export function dismiss(run: string, id: string): void {
   update({ failures: state.failures.filter((each) => each.run !== run || each.id !== id) });
 }
 
+export function lostOn({ run_id, submission }: Opened): Change[] {
+  return state.failures.find(({ run, id }) => run === run_id && id === submission.id)?.lost ?? [];
+}
+
 export function isBeingSaved({ run_id, submission }: Opened): boolean {
   return latest.has(`${run_id} ${submission.id}`);
 }
 
-addEventListener("beforeunload", (event) => state.saving > 0 && event.preventDefault());
+addEventListener("beforeunload", (event) => {
+  if (state.saving > 0 || state.failures.some(({ lost }) => lost.length > 0))
+    event.preventDefault();
+});
 
 /**
  * Each change is made on the version that the one before it gave. If that one fails so does this,
  * or an "accept" could approve the score that staff had just replaced.
  */
-async function enqueue(seen: Opened, send: (version: number) => Promise<Opened>): Promise<boolean> {
+async function enqueue(
+  seen: Opened,
+  change: Change | undefined,
+  send: (version: number) => Promise<Opened>,
+): Promise<boolean> {
   const {
     run_id: run,
     submission: { id, name = id },
   } = seen;
   const key = `${run} ${id}`;
   const { queryKey } = submissionQuery(run, id);
+  const otherLosses = () => lostOn(seen).filter(({ part }) => part !== change?.part);
   const saving = (latest.get(key) ?? Promise.resolve(seen)).then((before) =>
     send(before.submission.version),
   );
@@ -56,11 +75,19 @@ async function enqueue(seen: Opened, send: (version: number) => Promise<Opened>)
     const saved = await saving;
     void cache.cancelQueries({ queryKey });
     cache.setQueryData(queryKey, saved);
-    dismiss(run, id);
+    const lost = otherLosses();
+    update({
+      usedComments: { ...state.usedComments, [run]: saved.used_comments },
+      failures: state.failures.flatMap((each) =>
+        each.run !== run || each.id !== id ? each : lost.length > 0 ? { ...each, lost } : [],
+      ),
+    });
     return true;
   } catch (error) {
+    const lost = otherLosses().concat(change ?? []);
     dismiss(run, id);
-    update({ failures: [...state.failures, { run, id, name, message: (error as Error).message }] });
+    const { message } = error as Error;
+    update({ failures: [...state.failures, { run, id, name, message, lost }] });
     void cache.invalidateQueries({ queryKey });
     return false;
   } finally {
@@ -71,12 +98,19 @@ async function enqueue(seen: Opened, send: (version: number) => Promise<Opened>)
   }
 }
 
+function changeIn({ criterion, comment, level, points, accept }: Edit): Change | undefined {
+  if (accept) return undefined;
+  if (typeof comment === "string")
+    return { part: `Comment on ${criterion ?? "the whole"}`, value: comment || "none" };
+  return { part: `Points for ${criterion}`, value: level ? `level ${level}` : String(points) };
+}
+
 function paramsOf({ run_id, submission }: Opened) {
   return { path: { run_id, submission_id: submission.id } };
 }
 
 export function saveEdit(seen: Opened, edit: Edit): Promise<boolean> {
-  return enqueue(seen, (version) =>
+  return enqueue(seen, changeIn(edit), (version) =>
     data(
       api.POST("/runs/{run_id}/submissions/{submission_id}", {
         params: paramsOf(seen),
@@ -87,7 +121,8 @@ export function saveEdit(seen: Opened, edit: Edit): Promise<boolean> {
 }
 
 export function saveAdjustment(seen: Opened, body: Input<"adjust_submission">): Promise<boolean> {
-  return enqueue(seen, () =>
+  const change = { part: "The total", value: `${body.score ?? body.points}, ${body.reason}` };
+  return enqueue(seen, change, () =>
     data(
       api.POST("/runs/{run_id}/submissions/{submission_id}/adjust", {
         params: paramsOf(seen),

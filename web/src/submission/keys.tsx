@@ -27,6 +27,7 @@ const keys = {
   c: "Comment on it",
   o: "Comment on the whole",
   x: "Adjust the total",
+  d: "Dismiss a change that was not saved",
   f: "Next finding",
   t: "Show every test, or fewer",
   "?": "Show or hide these keys",
