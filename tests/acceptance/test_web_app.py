@@ -6,6 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from browsing import PHONE
 from fakes.model import Answer
 from grading import write_files
 from samples import only
@@ -144,10 +145,11 @@ def test_stopping_or_leaving_a_flow_ends_its_calls(model, serve, visit, leaves):
     model.respond = lambda call: Answer("A long reply, in pieces.", pause=pause)
     server = serve()
     app = visit(server, at="/app/agents")
+    app.page.set_viewport_size(PHONE)
     with app.page.expect_websocket() as opening:
         app.click("Run")
     reached(pause)
-    app.sees("A long")
+    expect(app.page.get_by_text("A long")).to_be_in_viewport()
     app.click("Tasks" if leaves else "Stop")
     # The server closes only once the run has ended.
     wait_until(lambda: app.page.wait_for_timeout(10) or opening.value.is_closed())

@@ -1,6 +1,7 @@
 """A student's way through the web app."""
 
 import io
+import os
 import re
 
 import pytest
@@ -88,6 +89,38 @@ def test_from_signing_in_to_the_repository_and_the_receipt(homeroom, canvas, git
     app.is_at("Sign in")
 
 
+def test_the_form_on_show_is_previewed_and_keeps_its_receipt(canvas, serve, visit):
+    types = ["online_upload", "online_text_entry"]
+    essay = canvas.add_assignment(1, 5, description=WRITING, submission_types=types)
+    app = visit(serve(), at="/app/courses/1/assignments/5")
+    expect(app.role("button", "See what will be sent")).to_be_disabled()
+    app.drop("Drop your file", "notes.txt", "Not this")
+    app.page.get_by_text("Text", exact=True).click()
+    app.field("Your answer").fill("Tides *turn*.")
+    app.click("See what will be sent")
+    app.sees("Tides turn.")
+    hold = canvas.hold("POST", "/submissions")
+    app.click("Hand it in")
+    reached(hold)
+    app.field("Your answer").press("x")
+    hold.release()
+    app.sees("Canvas has attempt 1")
+    assert "<em>turn</em>." in canvas.submission(essay, 7)["body"]
+
+
+def test_a_file_that_is_saved_again_after_its_preview_is_asked_for(canvas, serve, visit, tmp_path):
+    canvas.add_assignment(1, 5, description=CODING)
+    (file := tmp_path / "main.py").write_text("old")
+    os.utime(file, (1e9, 1e9))
+    app = visit(serve(), at="/app/courses/1/assignments/5")
+    app.field("Drop your file").set_input_files(file)
+    app.click("See what will be sent")
+    app.sees("3 bytes")
+    file.write_text("newer")
+    app.click("Hand it in")
+    app.sees("main.py has changed or moved")
+
+
 def test_pasted_tokens_sign_in_and_a_login_that_ends_asks_again(school, visit):
     app, tokens = visit(school.start(), at="/app/tasks"), school.tokens("ann")
     app.field("GitHub token").fill(tokens["github_token"])
@@ -145,6 +178,7 @@ def test_documents_are_uploaded_searched_and_removed(canvas, serve, visit):
     app.inspect("course")
     app.click("Remove trees")
     expect(app.page.locator("mark")).to_have_count(1)
+    expect(app.role("heading", "In your documents")).to_have_count(0)
 
 
 def test_nothing_in_a_brief_runs_or_loads(canvas, serve, visit):

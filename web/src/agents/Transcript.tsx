@@ -1,5 +1,5 @@
 import { Button, Group, Loader, Stack, Text, TextInput } from "@mantine/core";
-import { memo } from "react";
+import { memo, useEffect, useRef } from "react";
 import Markdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
 
@@ -64,6 +64,13 @@ export function Transcript({
   answer: (content?: string) => void;
 }) {
   const { status, turns, asked, failure, tokens, isScripted } = state;
+  const top = useRef<HTMLDivElement>(null);
+  const hasBegun = turns.length > 0 || !!failure;
+  // On a phone it lies below every agent's editor.
+  useEffect(() => {
+    if (top.current && top.current.getBoundingClientRect().top > innerHeight)
+      top.current.scrollIntoView();
+  }, [hasBegun]);
   if (status === "idle")
     return (
       <Empty title="Nothing has run yet">
@@ -71,7 +78,7 @@ export function Transcript({
       </Empty>
     );
   return (
-    <Stack gap="sm">
+    <Stack gap="sm" ref={top}>
       {isScripted && (
         <Notice tone="caution">These replies are scripted. No model was asked.</Notice>
       )}

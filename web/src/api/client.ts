@@ -46,7 +46,14 @@ export async function data<Data>(call: Promise<{ data?: Data }>): Promise<NonNul
 }
 
 /** The options that send a file, and the body's other fields, as a form. */
-export function withFile(file: File) {
+export async function withFile(file: File) {
+  // A browser will not read a file that was saved again, and fetch would blame the network.
+  await file
+    .slice(0, 1)
+    .arrayBuffer()
+    .catch(() => {
+      throw new Error(`${file.name} has changed or moved since you chose it. Choose it again.`);
+    });
   return {
     bodySerializer(fields: object = {}) {
       const form = new FormData();

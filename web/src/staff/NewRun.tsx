@@ -14,7 +14,8 @@ import { useChoices } from "../common/useChoices";
 type Slot = "spec" | "submissions" | "earlier" | "groups";
 
 async function upload(file?: File): Promise<string | undefined> {
-  return file && (await data(api.POST("/uploads", { ...withFile(file), body: {} }))).upload_id;
+  if (!file) return undefined;
+  return (await data(api.POST("/uploads", { ...(await withFile(file)), body: {} }))).upload_id;
 }
 
 export default function NewRun() {

@@ -2,7 +2,7 @@ import { Button, CloseButton, Group, Text } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
 
 import { api, data, withFile } from "../api/client";
-import { cache } from "../api/queries";
+import { cache, documentsQuery } from "../api/queries";
 import { FileDrop } from "../common/FileDrop";
 import { counted } from "../common/format";
 import { Card } from "../common/Layout";
@@ -10,17 +10,16 @@ import { Loaded, Loading, Problem, Warnings } from "../common/States";
 
 export function Documents({ course }: { course: string }) {
   const path = { course_id: course };
-  const documents = useQuery({
-    queryKey: ["documents", course],
-    queryFn: () => data(api.GET("/courses/{course_id}/documents", { params: { path } })),
-  });
+  const documents = useQuery(documentsQuery(course));
   const onSettled = () =>
     Promise.all([documents.refetch(), cache.invalidateQueries({ queryKey: ["search", course] })]);
 
   /** Gives what went wrong, if anything. */
   async function ingest(file?: File): Promise<string[]> {
-    const source = file ? { ...withFile(file), body: {} } : { body: { from_modules: true } };
     try {
+      const source = file
+        ? { ...(await withFile(file)), body: {} }
+        : { body: { from_modules: true } };
       const { documents, failures, warnings } = await data(
         api.POST("/courses/{course_id}/documents/ingest", { params: { path }, ...source }),
       );

@@ -1,5 +1,5 @@
 // Shows what would go to Canvas, sends it, and shows the receipt.
-import { Button, Group, Text, Textarea, TextInput } from "@mantine/core";
+import { Button, Group, SegmentedControl, Text, Textarea, TextInput } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 
@@ -13,7 +13,20 @@ import { Outside } from "../common/Outside";
 import { Notice, Problem, Warnings } from "../common/States";
 import { ServerToken } from "../shell/SignIn";
 
-type Work = { file?: File; url?: string; text?: string };
+const forms = [
+  { value: "files", label: "A file", type: "online_upload" },
+  { value: "url", label: "An address", type: "online_url" },
+  { value: "text", label: "Text", type: "online_text_entry" },
+];
+
+type Work = { form?: string; file?: File; url?: string; text?: string };
+
+/** The parser only decodes entities: a tag's style would break the content security policy. */
+function wordsIn(html: string): string {
+  const bare = html.replace(/<\/(p|li|h\d|tr|pre)>|<br ?\/?>/g, "\n").replace(/<[^>]*>/g, "");
+  const words = new DOMParser().parseFromString(bare, "text/html").body.textContent;
+  return words.trim().replace(/\n+/g, "\n");
+}
 
 function Parcel({ parcel }: { parcel: Output<"submit_work"> }) {
   const { status, receipt, files, url, text, warnings } = parcel;
@@ -31,8 +44,12 @@ function Parcel({ parcel }: { parcel: Output<"submit_work"> }) {
         {status === "elsewhere" ? "This is handed in elsewhere: " : "This will go to Canvas: "}
         <b>{files.map(({ name, size }) => `${name} (${counted(size, "byte")})`).join(", ")}</b>
         {url && <Outside href={url}>{url}</Outside>}
-        {text && <b>the text of your answer</b>}
       </Text>
+      {text && (
+        <Text size="sm" mah="12rem" tabIndex={0} style={{ overflowY: "auto" }} component="div">
+          <Notice tone="plain">{wordsIn(text)}</Notice>
+        </Text>
+      )}
       <Warnings of={warnings} />
     </>
   );
@@ -41,13 +58,22 @@ function Parcel({ parcel }: { parcel: Output<"submit_work"> }) {
 export function HandIn({ ids, assignment }: { ids: AssignmentIds; assignment: Assignment }) {
   const { has_key } = useAccess();
   const [work, setWork] = useState<Work>({});
+  const taken = forms.filter(({ type }) => assignment.submission_types.includes(type));
+  const form = work.form ?? taken[0]?.value;
   const sending = useMutation({
-    mutationFn: (digest?: string) =>
+    // Canvas takes one form at a time, so only the one on show is sent.
+    mutationFn: async (digest?: string) =>
       data(
         api.POST("/courses/{course_id}/assignments/{assignment_id}/submit", {
           params: { path: ids },
-          body: { url: work.url || undefined, text: work.text || undefined, yes: !!digest, digest },
-          ...(work.file && withFile(work.file)),
+          body: {
+            as: form,
+            url: (form === "url" && work.url) || undefined,
+            text: (form === "text" && work.text) || undefined,
+            yes: !!digest,
+            digest,
+          },
+          ...(form === "files" && work.file && (await withFile(work.file))),
         }),
       ),
     async onSuccess({ receipt }) {
@@ -56,9 +82,10 @@ export function HandIn({ ids, assignment }: { ids: AssignmentIds; assignment: As
         await cache.invalidateQueries({ queryKey: [name] });
     },
   });
-  const takes = (type: string) => assignment.submission_types.includes(`online_${type}`);
-  if (!["upload", "url", "text_entry"].some(takes)) return null;
+  if (!form) return null;
   const change = (changes: Work) => {
+    // The reset would drop the receipt that is on its way.
+    if (sending.isPending && sending.variables) return;
     setWork({ ...work, ...changes });
     sending.reset();
   };
@@ -70,7 +97,16 @@ export function HandIn({ ids, assignment }: { ids: AssignmentIds; assignment: As
         <ServerToken />
       ) : (
         <>
-          {takes("upload") && (
+          {taken.length > 1 && (
+            <SegmentedControl
+              size="xs"
+              aria-label="What to hand in"
+              data={taken}
+              value={form}
+              onChange={(form) => change({ form })}
+            />
+          )}
+          {form === "files" && (
             <FileDrop
               label="Drop your file"
               hint={assignment.allowed_extensions.join(", ") || "One file, or a zip"}
@@ -78,21 +114,21 @@ export function HandIn({ ids, assignment }: { ids: AssignmentIds; assignment: As
               onFiles={([file]) => change({ file })}
             />
           )}
-          {takes("url") && (
+          {form === "url" && (
             <TextInput
               label="Address"
               placeholder="Your repository, if left empty"
               value={work.url ?? ""}
-              onChange={(event) => change({ url: event.target.value, file: undefined })}
+              onChange={(event) => change({ url: event.target.value })}
             />
           )}
-          {takes("text_entry") && (
+          {form === "text" && (
             <Textarea
-              label="Text"
+              label="Your answer"
               placeholder="Your Notion page, if left empty"
               rows={4}
               value={work.text ?? ""}
-              onChange={(event) => change({ text: event.target.value, file: undefined })}
+              onChange={(event) => change({ text: event.target.value })}
             />
           )}
           <Problem error={sending.error} />
@@ -107,6 +143,7 @@ export function HandIn({ ids, assignment }: { ids: AssignmentIds; assignment: As
           ) : (
             <Button
               variant="default"
+              disabled={form === "files" && !work.file}
               loading={sending.isPending}
               onClick={() => sending.mutate(undefined)}
             >

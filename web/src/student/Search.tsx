@@ -2,6 +2,7 @@ import { Button, Group, Text, TextInput, Title } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 
 import { api, data } from "../api/client";
+import { documentsQuery } from "../api/queries";
 import type { Output } from "../api/types";
 import { Card } from "../common/Layout";
 import { Outside } from "../common/Outside";
@@ -71,6 +72,7 @@ function Hits(props: { course: string; query: string; shelf: keyof typeof shelve
 
 export function Search({ course }: { course: string }) {
   const [{ query }, choose] = useChoices();
+  const documents = useQuery(documentsQuery(course)).data?.documents;
   return (
     <Card title="Search the course">
       <form
@@ -93,7 +95,9 @@ export function Search({ course }: { course: string }) {
         </Group>
       </form>
       {query && <Hits course={course} query={query} shelf="In the modules" />}
-      {query && <Hits course={course} query={query} shelf="In your documents" />}
+      {query && !!documents?.length && (
+        <Hits course={course} query={query} shelf="In your documents" />
+      )}
     </Card>
   );
 }
