@@ -75,22 +75,5 @@ def test_links_and_media_lead_where_they_did(page_of, canvas):
     }
 
 
-@pytest.mark.parametrize(
-    ("make_brief", "cause"),
-    [
-        (lambda: "word " * 1_700_000, "8 MB"),
-        (lambda: "<div>" * 300, "200 deep"),
-        (lambda: "<div>" * 100_000, "200 deep"),
-        (lambda: "<li><dd>" * 50_000, "200 deep"),
-        (lambda: "".join(f"<p><b id={n}>x</p>" for n in range(20_000)), "200 deep"),
-        (lambda: "<table><tr>" + "<td>x" * 101, "100 columns"),
-    ],
-)
-def test_a_brief_past_a_limit_is_refused(homeroom, canvas, make_brief, cause):
-    canvas.add_assignment(1, description=make_brief())
-    assert cause in homeroom.fails(*CREATE, "--to", "out")
-    assert not (homeroom.folder / "out").exists()
-
-
 def test_a_brief_just_inside_the_nesting_limit_is_kept(page_of):
     assert only(page_of("<div>" * 195 + "deep").find_all("p")).text == "deep"

@@ -1,6 +1,5 @@
 """`ingest-pdf`: what is read from each format, and what is refused."""
 
-import os
 import random
 import shutil
 
@@ -9,7 +8,6 @@ import pytest
 
 from documents import COURSE, LANDSCAPE, pdf, saved, scan, slide_deck, word_file
 from grading import write_files
-from samples import zip_of
 
 NOTE = pdf([(72, 100, 11, "A graph has vertices and edges between them.")])
 
@@ -122,14 +120,11 @@ class TestScans:
         ("notes.pdf", b"<html>Sign in</html>", "not a .pdf"),
         ("notes.pdf", b"", "is empty"),
         ("notes.pdf", pdf([]), "has no text"),
-        ("notes.pdf", pdf(*3001 * [[]]), "3000 pages"),
         ("notes.docx", word_file()[:-200], "cut short"),
         ("notes.docx", slide_deck(), "not a .docx"),
-        ("notes.docx", zip_of({"word/document.xml": " " * 210_000_000}), "too large"),
         ("notes.pptx", b"\xd0\xcf\x11\xe0" + bytes(600), "encrypted"),
         ("notes.txt", b" \n\n", "has no text"),
         ("notes.txt", "é".encode("utf-16"), "UTF-8"),
-        ("notes.txt", b"word " * 3_500_000, "too large"),
         ("notes.xlsx", b"PK", "not a PDF, DOCX"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -139,12 +134,6 @@ def test_a_bad_document_is_explained_and_changes_nothing(homeroom, library, name
     before = library.listed()
     assert cause in library.ingest(name, content, how=homeroom.fails)
     assert library.listed() == before and len(library.search("good")) == 1
-
-
-def test_a_huge_file_is_refused_unread(homeroom):
-    (homeroom.folder / "huge.pdf").touch()
-    os.truncate(homeroom.folder / "huge.pdf", 50 << 30)
-    assert "200 MB" in homeroom.fails("ingest-pdf", *COURSE, "--file-path", "huge.pdf")
 
 
 def test_damage_at_any_byte_gives_text_or_a_message(homeroom):

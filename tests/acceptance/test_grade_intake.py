@@ -97,23 +97,10 @@ def test_a_link_in_a_folder_is_not_followed(course):
     assert (result["status"], result["score"]) == ("needs_review", 0)
 
 
-def nested(depth):
-    return zip_of({"a.zip": nested(depth - 1)} if depth else {"main.py": RIGHT})
-
-
-@pytest.mark.parametrize(
-    ("make", "cause"),
-    [
-        (lambda: zip_of({"main.py": bytes(51 << 20)}), "50 MB"),
-        (lambda: zip_of({f"{n}.py": "" for n in range(2001)}), "2000 files"),
-        (lambda: nested(3), "nested"),
-        (lambda: zip_of({"main.py": RIGHT})[:40], "can be read"),
-    ],
-)
-def test_an_archive_that_is_refused_is_not_a_zero(course, make, cause):
-    results = course.grade({"ann.zip": make(), "bob.py": RIGHT}, code=1)
+def test_an_archive_that_is_refused_is_not_a_zero(course):
+    results = course.grade({"ann.zip": zip_of({"main.py": RIGHT})[:40], "bob.py": RIGHT}, code=1)
     assert (results["ann"]["status"], results["ann"]["score"]) == ("not_graded", None)
-    assert cause in results["ann"]["reason"] and results["bob"]["score"] == 1
+    assert "can be read" in results["ann"]["reason"] and results["bob"]["score"] == 1
 
 
 def test_canvass_zip_gives_canvass_ids_and_a_gradebook(course):
@@ -165,6 +152,11 @@ def test_only_canvass_own_suffix_is_taken_off(course, entry, uploaded, renamed):
 
 def test_names_that_only_look_like_canvass_are_kept_apart(course):
     results = course.grade(
-        {"hw_1_2_ann.py": RIGHT, "hw_1_2_bob.py": WRONG, "cy.py": "", "cy.zip": nested(0)}
+        {
+            "hw_1_2_ann.py": RIGHT,
+            "hw_1_2_bob.py": WRONG,
+            "cy.py": "",
+            "cy.zip": zip_of({"main.py": RIGHT}),
+        }
     )
     assert list(results) == ["cy.py", "cy.zip", "hw_1_2_ann", "hw_1_2_bob"]

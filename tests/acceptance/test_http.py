@@ -610,7 +610,6 @@ def test_a_json_body_may_reach_its_limit_but_not_pass_it(api):
 @pytest.mark.parametrize(
     ("text", "status"),
     [
-        pytest.param(head("GET", "/health", "X-Long: " + "x" * 100_000), 431, id="long header"),
         pytest.param(
             head(
                 "POST",

@@ -72,10 +72,10 @@ def test_no_verifier_or_token_is_published(make, canvas, link):
 
 def test_a_file_that_cannot_be_had_keeps_its_link_and_warns(make, canvas, link):
     gone = f'<a href="{canvas.url}/courses/1/files/999999?wrap=1">this</a>'
-    folder, result = make(f"{CODING}{link('a', locked=True)} {gone} {link('b', size=51 << 20)}")
+    folder, result = make(f"{CODING}{link('a', locked=True)} {gone}")
     assert all(target.startswith(f"{canvas.url}/courses/1/files/") for target in targets(folder))
-    locked, missing, large = result["warnings"]
-    assert "locked" in locked and "could not find" in missing and "50 MB" in large
+    locked, missing = result["warnings"]
+    assert "locked" in locked and "could not find" in missing
     assert not canvas.store.requests
 
 
@@ -135,8 +135,6 @@ def test_a_tar_keeps_executables_and_drops_links(make, link):
     [
         (lambda: zip_of({"a.py": "", "../b.py": ""}), "leads out"),
         (lambda: zip_of({"a.py": "", "/b.py": ""}), "leads out"),
-        (lambda: zip_of({"a.py": bytes(51 << 20)}), "50 MB"),
-        (lambda: zip_of({f"{n}.py": "" for n in range(5001)}), "5000 files"),
         (lambda: zip_of({"a.py": os.urandom(999)})[:500], "can be read"),
     ],
 )

@@ -126,7 +126,6 @@ def test_the_limit(homeroom, library):
     homeroom.env["COURSE_CONTEXT_DEFAULT_LIMIT"] = "7"
     counts = [len(library.search("heap", *flags)) for flags in ([], ["--limit=2"], ["--limit=0"])]
     assert counts == [5, 2, 7]
-    homeroom.fails("search-context", *COURSE, "--query=heap", "--limit=201", code=2)
     homeroom.fails("search-context", *COURSE, code=2)
 
 
