@@ -154,33 +154,9 @@ ROWS = [
     once("prepare", "prepare setup"),
 ]
 
-WORDS = [
-    "heap",
-    "order",
-    "tree",
-    "graph",
-    "node",
-    "edge",
-    "queue",
-    "stack",
-    "search",
-    "sort",
-    "cost",
-    "path",
-    "key",
-    "value",
-    "list",
-]
-WORDS += [f"{a}{b}" for a in WORDS for b in WORDS] + 20 * [
-    "the",
-    "of",
-    "a",
-    "to",
-    "and",
-    "in",
-    "is",
-    "that",
-]
+NOUNS = "heap order tree graph node edge queue stack search sort cost path key value list"
+COMMON = "the of a to and in is that"
+WORDS = [a + b for a in ["", *NOUNS.split()] for b in NOUNS.split()] + 20 * COMMON.split()
 TESTS = [call(f"search({x}, [2, 4, 6, 8])", str(min(max(x - 1, 0) // 2, 4))) for x in range(10)]
 
 
