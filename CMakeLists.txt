@@ -55,12 +55,11 @@ set_source_files_properties(src/base/version.cpp
 add_executable(homeroom src/main.cpp)
 target_link_libraries(homeroom PRIVATE homeroom_cli)
 
-
-install(TARGETS homeroom)
 foreach(name canvas-github-agent canvas-github-agent-cli canvas-github-agent-mcp)
   file(CREATE_LINK homeroom ${CMAKE_BINARY_DIR}/${name} SYMBOLIC)
   install(FILES ${CMAKE_BINARY_DIR}/${name} TYPE BIN)
 endforeach()
+include(cmake/Package.cmake)
 
 option(HOMEROOM_TESTS "Build the unit tests" OFF)
 if(HOMEROOM_TESTS)
@@ -70,4 +69,9 @@ if(HOMEROOM_TESTS)
   target_compile_options(unit_tests PRIVATE -O0)
   target_compile_definitions(unit_tests PRIVATE HOMEROOM_TESTS_DIR="${PROJECT_SOURCE_DIR}/tests")
   target_link_libraries(unit_tests PRIVATE homeroom_cli GTest::gmock GTest::gtest_main)
+
+  add_executable(fuzz EXCLUDE_FROM_ALL tests/fuzz/targets.cpp)
+  target_compile_options(fuzz PRIVATE -fsanitize=fuzzer)
+  target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+  target_link_libraries(fuzz PRIVATE homeroom_cli)
 endif()

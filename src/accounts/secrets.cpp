@@ -68,6 +68,11 @@ Secrets renewed(Context& context, const Account& account) {
   return secrets;
 }
 
+Secrets current_secrets(Context& context, const Account& account) {
+  Secrets secrets = required_secrets(context, account.owner);
+  return is_expiring(secrets) ? renewed(context, account) : secrets;
+}
+
 }  // namespace
 
 std::optional<Secrets> secrets_of(Context& context, store::Owner owner) {
@@ -118,10 +123,11 @@ Variables settings_for(const Secrets& secrets, const Settings& server) {
 }
 
 Context act_for(Context& server, const Account& account) {
-  Secrets secrets = required_secrets(server, account.owner);
-  if (is_expiring(secrets)) secrets = renewed(server, account);
-  return server.as({.is_remote = true, .account = account},
-                   settings_for(secrets, server.settings()));
+  const auto latest_token = [server, account]() mutable {
+    return current_secrets(server, account).canvas_token;
+  };
+  return server.as({.is_remote = true, .account = account, .latest_canvas_token = latest_token},
+                   settings_for(current_secrets(server, account), server.settings()));
 }
 
 Context act_for(Context& server, store::Owner owner) {

@@ -69,8 +69,9 @@ std::optional<ArchiveReader::Entry> ArchiveReader::next() {
     if (status == ARCHIVE_EOF) return std::nullopt;
     if (status < ARCHIVE_WARN || archive_entry_pathname(entry) == nullptr) fail();
     if (archive_entry_filetype(entry) == AE_IFDIR) continue;
+    stated_size_ = static_cast<std::size_t>(archive_entry_size(entry));
     return Entry{.path = archive_entry_pathname(entry),
-                 .stated_size = static_cast<std::size_t>(archive_entry_size(entry)),
+                 .stated_size = stated_size_,
                  .executable = (archive_entry_perm(entry) & 0100) != 0,
                  .is_link = archive_entry_filetype(entry) != AE_IFREG ||
                             archive_entry_hardlink(entry) != nullptr};
@@ -78,6 +79,7 @@ std::optional<ArchiveReader::Entry> ArchiveReader::next() {
 }
 
 std::optional<std::string> ArchiveReader::read(std::size_t most_bytes) {
+  if (stated_size_ > most_bytes) return std::nullopt;
   std::string bytes;
   std::array<char, 65536> buffer;
   while (const auto count = archive_read_data(archive_.get(), buffer.data(), buffer.size())) {

@@ -29,13 +29,14 @@ class ArchiveReader {
 
   // Passes over folders.
   std::optional<Entry> next();
-  // The current entry, or nothing if it is larger. Never trusts the size that the archive states.
+  // The current entry, or nothing if it is larger. An archive may state too small a size.
   std::optional<std::string> read(std::size_t most_bytes);
 
  private:
   [[noreturn]] void fail() const;
 
   std::string name_;
+  std::size_t stated_size_ = 0;
   std::shared_ptr<archive> archive_;
 };
 

@@ -28,9 +28,8 @@ void read(const json::value& value, std::string_view field, std::int64_t& out) {
 }
 
 void read(const json::value& value, std::string_view field, double& out) {
-  const auto number = value.is_number() ? value.to_number<double>()
-                                        : parse_number<double>(trim(string_at(value, ""), "+ "));
-  if (!number || !std::isfinite(*number)) mismatch(field, "a number");
+  const auto number = number_at(value, "");
+  if (!number) mismatch(field, "a number");
   out = *number;
 }
 

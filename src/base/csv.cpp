@@ -47,6 +47,16 @@ std::vector<CsvRow> parse_csv(std::string_view text, char separator) {
   return std::move(reading.rows);
 }
 
+std::optional<std::size_t> column_of(const CsvRow& row,
+                                     std::initializer_list<std::string_view> headings,
+                                     std::string (*plain)(const std::string&)) {
+  for (const auto heading : headings) {
+    const auto found = std::ranges::find(row.cells, heading, plain);
+    if (found != row.cells.end()) return found - row.cells.begin();
+  }
+  return std::nullopt;
+}
+
 std::string text_of_sheet(const std::string& file, std::string_view bytes) {
   if (one_of(extension_of(file), {"xlsx", "xls", "ods", "numbers"}))
     throw Error{Code::invalid_input, {file + " is not a CSV file", "Save the sheet as CSV UTF-8."}};

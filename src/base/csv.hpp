@@ -1,5 +1,6 @@
 // Reads tables as spreadsheets save them.
 #pragma once
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,6 +14,11 @@ struct CsvRow {
 
 // Cells are trimmed, and rows with nothing in them are left out.
 std::vector<CsvRow> parse_csv(std::string_view text, char separator);
+
+// Of the first of these headings that the row has, once `plain` has tidied its cells.
+std::optional<std::size_t> column_of(const CsvRow& row,
+                                     std::initializer_list<std::string_view> headings,
+                                     std::string (*plain)(const std::string&));
 
 std::string text_of_sheet(const std::string& file, std::string_view bytes);
 

@@ -11,6 +11,11 @@ namespace homeroom {
 Error as_error(const std::exception& failure) {
   if (const auto* error = dynamic_cast<const Error*>(&failure)) return *error;
   if (const auto* error = dynamic_cast<const std::filesystem::filesystem_error*>(&failure)) {
+    if (error->code() == std::errc::no_space_on_device || error->code().value() == EDQUOT) {
+      return {Code::disk_full,
+              {fmt::format("The disk is full, so {} could not be written", error->path1().string()),
+               "Free some space, then run the same command again."}};
+    }
     return {error->code() == std::errc::no_such_file_or_directory ? Code::not_found
                                                                   : Code::invalid_input,
             {fmt::format("Cannot use {}: {}", error->path1().string(), error->code().message()),
@@ -19,6 +24,11 @@ Error as_error(const std::exception& failure) {
   return {Code::internal,
           {fmt::format("Homeroom failed unexpectedly: {}", failure.what()),
            "Try again. If it happens again, report it with this message."}};
+}
+
+bool is_storage_failure(const std::exception& failure) {
+  const Code code = as_error(failure).code();
+  return code == Code::store_lost || code == Code::disk_full;
 }
 
 std::string explain(const std::exception& failure) {

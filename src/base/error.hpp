@@ -22,6 +22,9 @@ enum class Code {
   wrong_state,
   over_quota,
   no_tool,  // of an agent, for the work that it was to be given
+  // Nobody's mistake, and no fault in the work that met it.
+  store_lost,  // the connection to it; the same work may pass later
+  disk_full,
 };
 
 struct Explanation {
@@ -48,5 +51,8 @@ class Error : public std::runtime_error {
 Error as_error(const std::exception& failure);
 // Its cause, then its remedy.
 std::string explain(const std::exception& failure);
+
+// Whether it is store_lost or disk_full.
+bool is_storage_failure(const std::exception& failure);
 
 }  // namespace homeroom

@@ -67,7 +67,7 @@ std::string text_of_file(const std::string& name, std::string_view bytes) {
         Code::invalid_input,
         {fmt::format("{} is not UTF-8 text", name), "Save it again with the encoding UTF-8."}};
   }
-  return replace_all(replace_all(without_byte_order_mark(bytes), "\r\n", "\n"), "\r", "\n");
+  return with_plain_line_ends(without_byte_order_mark(bytes));
 }
 
 Scratch::Scratch(const fs::path& home) : path{home / random_token()} {
@@ -95,6 +95,15 @@ void replace_file(const fs::path& path, std::string_view bytes, Access access) {
     fs::remove(draft, ignored);
     throw;
   }
+}
+
+File read_with_mode(const fs::path& path, std::size_t most_bytes) {
+  return {read_file(path, most_bytes),
+          (fs::status(path).permissions() & fs::perms::owner_exec) != fs::perms::none};
+}
+
+Access access_of(const File& file) {
+  return file.executable ? Access::executable : Access::ordinary;
 }
 
 void make_private_folder(const fs::path& path) {

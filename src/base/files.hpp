@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/file_set.hpp"
+
 namespace homeroom {
 
 namespace fs = std::filesystem;
@@ -23,6 +25,8 @@ enum class Access { ordinary, executable, owner_only };
 void create_file(const fs::path& path, std::string_view bytes, Access access = Access::ordinary);
 // A reader sees the old content or the new, never a part.
 void replace_file(const fs::path& path, std::string_view bytes, Access access = Access::ordinary);
+File read_with_mode(const fs::path& path, std::size_t most_bytes);
+Access access_of(const File& file);
 // A folder that this makes is readable by its owner alone.
 void make_private_folder(const fs::path& path);
 

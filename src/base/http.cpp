@@ -121,6 +121,11 @@ Response Client::send(const Endpoint& endpoint, const Request& request) {
     Wait wait;
     try {
       Response response = follow_redirects(endpoint, request);
+      if (response.status == 401 && endpoint.latest_token) {
+        Endpoint renewed = endpoint;
+        renewed.token = std::exchange(renewed.latest_token, {})();
+        if (renewed.token != endpoint.token) return send(renewed, request);
+      }
       wait = wait_before_retry(request, response, attempt);
       if (!wait) return response;
     } catch (const Interrupted&) {

@@ -23,6 +23,8 @@ struct Endpoint {
   std::string_view token_prefix = "Authorization: Bearer ";
   // Canvas throttles a token at about 12 requests in flight, and advises far fewer.
   int connections = 4;
+  // Asked after a 401, in case the token has been renewed since the work began.
+  std::function<std::string()> latest_token;
 };
 
 // For a service that all users reach with one token or none, and whose calls are long.

@@ -69,7 +69,11 @@ curl_socket_t open_if_public(void* /*unused*/, curlsocktype /*purpose*/, curl_so
          "Check the address, or fetch this in your browser."}};
   }
   const Explanation explanation{
-      fmt::format("Could not reach {}: {}", url.origin, curl_easy_strerror(code)),
+      code == CURLE_OPERATION_TIMEDOUT
+          ? fmt::format("Could not reach {}: it timed out, past 10 s to connect, {:g} s of silence "
+                        "or {:g} s in all",
+                        url.origin, request.most_silence.count(), request.most_time.count())
+          : fmt::format("Could not reach {}: {}", url.origin, curl_easy_strerror(code)),
       "Check the address and your connection, then run the same command again."};
   if (code == CURLE_COULDNT_RESOLVE_HOST || code == CURLE_COULDNT_CONNECT ||
       code == CURLE_PEER_FAILED_VERIFICATION) {

@@ -1,4 +1,5 @@
 #include "base/json.hpp"
+#include "base/text.hpp"
 
 #include <fmt/format.h>
 
@@ -107,6 +108,14 @@ const json::value& value_at(const json::value& root, std::string_view pointer) {
 std::string string_at(const json::value& root, std::string_view pointer) {
   const auto* text = value_at(root, pointer).if_string();
   return text != nullptr ? std::string{*text} : "";
+}
+
+std::optional<double> number_at(const json::value& root, std::string_view pointer) {
+  const json::value& value = value_at(root, pointer);
+  const auto number = value.is_number()
+                          ? value.to_number<double>()
+                          : parse_number<double>(trim(string_at(value, ""), "+ \t\r\n"));
+  return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
 const json::array& array_at(const json::value& root, std::string_view pointer) {

@@ -20,6 +20,8 @@ void write_pretty_json(const json::value& value, const TextSink& sink);
 // These take a JSON pointer, and give null or nothing where the value is absent or of another type.
 const json::value& value_at(const json::value& root, std::string_view pointer);
 std::string string_at(const json::value& root, std::string_view pointer);
+// A finite number, or text that is one.
+std::optional<double> number_at(const json::value& root, std::string_view pointer);
 const json::array& array_at(const json::value& root, std::string_view pointer);
 
 }  // namespace homeroom

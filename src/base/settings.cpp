@@ -151,6 +151,10 @@ fs::path Settings::data_folder() const {
   return chosen ? *chosen : user_folder("XDG_DATA_HOME", ".local/share");
 }
 
+std::filesystem::path Settings::scratch_folder(std::string_view name) const {
+  return std::filesystem::absolute(data_folder()) / "unpacked" / name;
+}
+
 fs::path Settings::config_file() const {
   return user_folder("XDG_CONFIG_HOME", ".config") / "config.env";
 }

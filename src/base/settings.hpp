@@ -42,6 +42,8 @@ class Settings {
   // A setting that names one.
   std::optional<std::filesystem::path> folder(std::string_view name) const;
   std::filesystem::path data_folder() const;
+  // Inside the data folder, which no sandbox sees. For a Scratch.
+  std::filesystem::path scratch_folder(std::string_view name) const;
   std::filesystem::path config_file() const;
   // Writes to the config file, which its owner alone can read.
   void save(const Variables& changes) const;

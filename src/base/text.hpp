@@ -66,6 +66,7 @@ bool is_mark(char32_t code);
 bool is_ideograph(char32_t code);
 
 std::string_view without_byte_order_mark(std::string_view text);
+std::string with_plain_line_ends(std::string_view text);
 // HTML that shows this plain text, line breaks included.
 std::string plain_text_as_html(std::string_view text);
 

@@ -7,6 +7,8 @@
 #include <memory>
 #include <mutex>
 
+#include "base/error.hpp"
+#include "base/limits.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
 
@@ -99,6 +101,16 @@ std::string escape_stray_tags(std::string_view html) {
 }  // namespace
 
 std::string markdown_to_html(std::string_view markdown) {
+  // cmark takes some 400 bytes for each, and ends the process if it cannot have them.
+  constexpr std::ptrdiff_t most_marks = 500'000;
+  if (std::ranges::count_if(markdown, [](char each) {
+        return std::string_view{"\n&*_[]<>\\`!~|"}.contains(each);
+      }) > most_marks) {
+    throw Error{Code::too_large,
+                {fmt::format("The Markdown is over the limit of {}, or of {} lines and marks",
+                             megabytes(limits::brief_bytes), most_marks),
+                 "Check that it is the right file, or split it."}};
+  }
   const auto source_lines = lines(markdown);
   const auto literal = Markdown{markdown}.literal_lines(source_lines.size());
   std::string guarded;

@@ -77,6 +77,7 @@ std::vector<Command> make_commands() {
   commands.push_back(login_command());
   commands.push_back(std::move(wizard));
   commands.push_back(completion_command());
+  commands.push_back(manual_command());
   return commands;
 }
 

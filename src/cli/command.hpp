@@ -43,6 +43,7 @@ int show(Console& console, const Call& call, const operations::Result& result);
 Command completion_command();
 Command keygen_command();
 Command login_command();
+Command manual_command();
 Command mcp_command();
 Command openapi_command();
 Command review_command();

@@ -21,7 +21,7 @@ json::object describe(const Command& command) {
   for (const auto& field : command.fields) {
     if (field.positional) {
       words = join(field.choices, " ");
-      takes_paths |= one_of(field.placeholder, {"SPEC", "SUBMISSIONS", "DIR"});
+      takes_paths |= one_of(field.placeholder, {"SPEC", "SUBMISSIONS", "DIR", "FILE"});
       continue;
     }
     flags.push_back({{"flag", flag_of(field).substr(2)},

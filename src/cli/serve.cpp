@@ -61,10 +61,12 @@ int serve_mcp(Console& console, const Call& /*call*/) {
   return 0;
 }
 
-int work(Console& console, const Call& /*call*/) {
+int work(Console& console, const Call& call) {
   const workflow::Context context = checked_context(console);
   server::Options::from(context.settings());
-  server::work(context.settings());
+  server::work(call.input.contains("jobs")
+                   ? context.settings().with({{"HOMEROOM_JOBS", string_at(call.input, "/jobs")}})
+                   : context.settings());
   return 0;
 }
 
@@ -160,7 +162,12 @@ Command mcp_command() {
 }
 
 Command worker_command() {
-  return {"worker", "Run queued tasks and grading, until Ctrl-C", {"homeroom worker"}, {}, work};
+  return {"worker",
+          "Run queued tasks and grading, until Ctrl-C",
+          {"homeroom worker", "homeroom worker --jobs 4"},
+          {{{"jobs", "How many submissions to grade at once; one for each core by default", "N"},
+            {{"type", "integer"}}}},
+          work};
 }
 
 Command keygen_command() {

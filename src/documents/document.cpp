@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/file_set.hpp"
+#include "base/files.hpp"
 #include "base/limits.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
@@ -24,11 +25,7 @@ std::string without_front_matter(const std::string& markdown) {
 
 Document read_text_format(const std::string& name, const std::string& bytes) {
   const std::string extension = extension_of(name);
-  if (!is_text(bytes))
-    throw Error{Code::invalid_input,
-                {name + " is not UTF-8 text", "Save it again with the encoding UTF-8."}};
-  const std::string text =
-      replace_all(replace_all(without_byte_order_mark(bytes), "\r\n", "\n"), "\r", "\n");
+  const std::string text = text_of_file(name, bytes);
   Document document;
   if (one_of(extension, {"txt", "text", "rst"})) {
     add_plain_text(text, {}, document);

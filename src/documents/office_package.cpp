@@ -38,9 +38,7 @@ OfficePackage::OfficePackage(std::string name, const std::string& bytes) : name_
     while (const auto entry = archive.next()) {
       if (!one_of(extension_of(entry->path), {"xml", "rels"}) && !entry->path.ends_with(".rels"))
         continue;
-      auto part = entry->stated_size <= budget && bytes_.size() < limits::export_entries
-                      ? archive.read(budget)
-                      : std::nullopt;
+      auto part = bytes_.size() < limits::export_entries ? archive.read(budget) : std::nullopt;
       if (!part) refuse_size(name_, megabytes(limits::document_bytes) + " unpacked");
       budget -= part->size();
       bytes_[entry->path] = std::move(*part);

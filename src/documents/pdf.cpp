@@ -31,7 +31,7 @@ std::vector<Document> read_pages(const std::string& name, const std::string& byt
                  "Run `sudo apt install poppler-utils`."}};
   if (result->errors.contains("Incorrect password") || result->errors.contains("security handler"))
     refuse_encrypted(name);
-  if (result->hit_a_limit) refuse_size(name, "2 minutes and 2 GB to read it");
+  if (result->hit_a_limit) refuse_size(name, "2 minutes, 2 GB and 256 MB of output to read it");
   if (result->exit_code != 0) refuse_damaged(name);
   // Poppler also complains of sound files, mostly about their fonts.
   static const Pattern damage{

@@ -44,13 +44,10 @@ std::string metadata_for(const SubmissionResult& result) {
                          {"total_points", "0.0"}}}});
 }
 
-std::optional<double> number_at(const json::value& object, std::string_view pointer,
-                                const sandbox::Outcome& outcome) {
-  const json::value& value = value_at(object, pointer);
-  if (value.is_null()) return std::nullopt;
-  const auto number = value.is_number() ? value.to_number<double>()
-                                        : parse_number<double>(string_at(object, pointer));
-  if (!number || !std::isfinite(*number))
+std::optional<double> score_at(const json::value& object, std::string_view pointer,
+                               const sandbox::Outcome& outcome) {
+  const auto number = number_at(object, pointer);
+  if (!number && !value_at(object, pointer).is_null())
     refuse(fmt::format("gave a {} that is not a number", pointer.substr(1)), outcome);
   return number;
 }
@@ -67,8 +64,8 @@ void read_results(const json::value& results, const sandbox::Outcome& outcome,
   for (const auto& given : array_at(results, "/tests")) {
     if (!given.is_object() || result.tests.size() == most_tests)
       refuse("gave a malformed list of tests", outcome);
-    const auto score = number_at(given, "/score", outcome);
-    const auto most = number_at(given, "/max_score", outcome);
+    const auto score = score_at(given, "/score", outcome);
+    const auto most = score_at(given, "/max_score", outcome);
     const std::string status = string_at(given, "/status");
     const bool passed = status.empty() ? score.value_or(0) >= most.value_or(0) : status == "passed";
     const std::string name = shorten(one_line(string_at(given, "/name")), 200);
@@ -82,7 +79,7 @@ void read_results(const json::value& results, const sandbox::Outcome& outcome,
     if (!is_visible(given, string_at(results, "/visibility"))) result.withheld = test.hidden = true;
     if (score) total = total.value_or(0) + *score;
   }
-  const auto stated = number_at(results, "/score", outcome);
+  const auto stated = score_at(results, "/score", outcome);
   if (!stated && !total) refuse("gave no score", outcome);
   result.score = stated ? stated : total;
   const std::string output = string_at(results, "/output");

@@ -108,10 +108,18 @@ std::map<std::string, std::vector<Change>> changes_in(store::Database& database,
                                                       const std::optional<std::string>& only) {
   std::map<std::string, std::vector<Change>> logs;
   for (const store::Row& row : database.run(
-           sql("log"),
+           sql(only ? "log_of_one" : "log"),
            {{"owner_id", run.owner.id}, {"scope", run.scope}, {"only", only.value_or("")}}))
     logs[row.text("submission_id")].push_back(from_json_text<Change>(row.text("change")));
   return logs;
+}
+
+std::vector<Change> changes_with_typed_comments(store::Database& database, const Run& run) {
+  std::vector<Change> changes;
+  for (const store::Row& row :
+       database.run(sql("with_typed_comments"), {{"owner_id", run.owner.id}, {"scope", run.scope}}))
+    changes.push_back(from_json_text<Change>(row.text("change")));
+  return changes;
 }
 
 void apply_staff_changes(store::Database& database, Run& run) {
@@ -126,7 +134,7 @@ void apply_staff_changes(store::Database& database, Run& run) {
 Error stale_view_of(const SubmissionResult& result) {
   return {Code::wrong_state,
           {fmt::format("Someone has changed {} since you opened it, so your change was not made",
-                       result.id),
+                       result.name.value_or(result.id)),
            "Look at it again."}};
 }
 

@@ -31,6 +31,7 @@ void apply_staff_changes(store::Database& database, Run& run);
 // By submission, oldest first.
 std::map<std::string, std::vector<Change>> changes_in(store::Database& database, const Run& run,
                                                       const std::optional<std::string>& only = {});
+std::vector<Change> changes_with_typed_comments(store::Database& database, const Run& run);
 
 Error stale_view_of(const SubmissionResult& result);
 // Throws that if `result` is not at the latest version.

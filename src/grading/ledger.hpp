@@ -3,7 +3,6 @@
 #include <mutex>
 #include <optional>
 
-#include "grading/kept_files.hpp"
 #include "grading/run.hpp"
 
 namespace homeroom::grading {
@@ -38,17 +37,5 @@ class Ledger {
   std::mutex mutex_;
   std::vector<Write> unsaved_;
 };
-
-// With what staff have changed. It takes an id or the start of one, and throws unless there is one
-// such run that is the viewer's or is shared with them, and it has completed.
-Run read_run(store::Database& database, store::Owner viewer, const std::string& run_id,
-             const std::optional<std::string>& only_submission = {});
-void read_similar_sources(store::Database& database, Run& run);
-
-std::vector<KeptFile> files_of(store::Database& database, const Run& run,
-                               const SubmissionResult& result);
-// Throws unless that file's bytes were kept.
-std::string bytes_of(store::Database& database, const Run& run, const SubmissionResult& result,
-                     const std::string& path);
 
 }  // namespace homeroom::grading

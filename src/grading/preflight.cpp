@@ -149,7 +149,7 @@ Toolchain preflight(Spec& spec, std::size_t class_size, const Host& host, Grader
     if (toolchain.missing) return toolchain;
     all.fingerprint += toolchain.fingerprint;
     if (const auto prepared = host.system_for(part).prepared) {
-      all.fingerprint += std::to_string(fs::last_write_time(*prepared).time_since_epoch().count());
+      all.prepared_at += std::to_string(fs::last_write_time(*prepared).time_since_epoch().count());
     }
     if (part.language != nullptr && class_size >= worth_warming_up)
       warm_up_compiler(part, grader.sandbox_for(part));

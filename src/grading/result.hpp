@@ -119,4 +119,11 @@ BOOST_DESCRIBE_STRUCT(SubmissionResult, (),
 // Points that were split over cases should add up to what they were.
 inline double rounded(double points) { return std::round(points * 1e4) / 1e4; }
 
+// To what the same work is out of in Canvas, which keeps hundredths.
+inline double scaled(double points, double most, std::optional<double> most_in_canvas) {
+  return std::round(100 *
+                    (most > 0 && most_in_canvas > 0 ? points / most * *most_in_canvas : points)) /
+         100;
+}
+
 }  // namespace homeroom::grading

@@ -6,39 +6,18 @@
 #include "base/crypto.hpp"
 #include "base/error.hpp"
 #include "base/files.hpp"
-#include "base/parallel.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
 #include "base/url.hpp"
 #include "grading/changes.hpp"
+#include "grading/class_grader.hpp"
 #include "grading/copying/compare.hpp"
-#include "grading/feedback.hpp"
 #include "grading/ledger.hpp"
 #include "grading/preflight.hpp"
 #include "grading/review/review.hpp"
 
 namespace homeroom::grading {
 namespace {
-
-std::string digest_of(const Files& files) {
-  std::string all;
-  for (const auto& [path, file] : files)
-    all += fmt::format("{}\n{}{}\n", path, sha256_hex(file.bytes), file.executable);
-  return sha256_hex(all);
-}
-
-// What the result says of the student and of Canvas, which no reuse may make stale.
-void label(SubmissionResult& result, const Handin& handin) {
-  result.id = handin.id;
-  const std::string& name = handin.pulled ? handin.pulled->full_name : handin.name;
-  result.name = name.empty() ? Omittable<std::string>{} : name;
-  if (handin.is_from_canvas) result.late = handin.is_late;
-  if (!handin.attachment_ids.empty()) result.attachment_ids = handin.attachment_ids;
-  if (!handin.pulled) return;
-  result.submitted_at = handin.pulled->submitted_at;
-  result.seconds_late = handin.pulled->seconds_late;
-  result.canvas = handin.pulled->standing;
-}
 
 void keep_only(const std::string& id, Roster& roster) {
   std::erase_if(roster.handins, [&](const Handin& each) {
@@ -61,12 +40,6 @@ std::vector<Criterion> rubric_of(const Spec& spec) {
       rubric.emplace_back(each).name.insert(0, part.prefix());
   }
   return rubric;
-}
-
-double possible_points(const Spec& spec) {
-  double points = 0;
-  for (const Part& part : spec.parts) points += part.points();
-  return points;
 }
 
 std::vector<std::string> warnings_about(const Spec& spec) {
@@ -110,110 +83,18 @@ void add_similarity(const Spec& spec, const Roster& roster, Background backgroun
   run.warnings.push_back("The code was not compared. " + explain(error));
 }
 
-class ClassGrader {
- public:
-  ClassGrader(const Spec& spec, const Toolchain& toolchain, const Roster& roster, Ledger& ledger,
-              Run& run, const Progress& progress)
-      : spec_{spec},
-        toolchain_{toolchain},
-        roster_{roster},
-        ledger_{ledger},
-        run_{run},
-        progress_{progress},
-        // Another build of Homeroom may grade differently.
-        conditions_{sha256_hex(
-            fmt::format("{} {} {}", spec.digest, toolchain.fingerprint, build_identity()))} {
-    run_.submissions.resize(roster.handins.size());
-  }
-
-  // The first job takes over the sandboxes that checked the spec.
-  void grade_all(Grader& first, const Host& host, std::size_t jobs, std::optional<Seconds> time) {
-    if (time) patience_.deadline = Patience::after(*time);
-    std::vector<std::future<void>> workers;
-    workers.push_back(in_background([&] { work(first); }));
-    while (workers.size() < std::min(jobs, roster_.handins.size())) {
-      workers.push_back(in_background([&] {
-        Grader own{spec_, host};
-        work(own);
-      }));
-    }
-    try {
-      for (auto& worker : workers) {
-        while (worker.wait_for(std::chrono::milliseconds{250}) != std::future_status::ready)
-          ledger_.save();
-        worker.get();
-      }
-    } catch (...) {
-      next_ = roster_.handins.size();
-      throw;
-    }
-    ledger_.save();
-    run_.reused = reused_;
-  }
-
- private:
-  void work(Grader& grader) {
-    for (auto index = next_++; index < roster_.handins.size(); index = next_++) {
-      const std::string digest = grade(grader, roster_.handins[index], run_.submissions[index]);
-      label(run_.submissions[index], roster_.handins[index]);
-      ledger_.add(run_.submissions[index], digest);
-      progress_({"Grading", ++done_, roster_.handins.size()});
-    }
-  }
-
-  // Returns the digest of what was graded.
-  std::string grade(Grader& grader, const Handin& handin, SubmissionResult& result) {
-    SubmissionResult blank{.id = handin.id};
-    try {
-      const Submission submission = unpack(handin);
-      blank.work = digest_of(submission.files);
-      ledger_.add_files(*blank.work, submission.files);
-      if (toolchain_.missing) throw Error{Code::unavailable, {*toolchain_.missing, ""}};
-      std::string digest = sha256_hex(fmt::format("{}\n{}\n{}\n{}\n{}\n{}", conditions_, handin.id,
-                                                  handin.name, handin.pulled.has_value(),
-                                                  join(submission.flags, "\n"), *blank.work));
-      if (auto known = ledger_.find(digest)) {
-        result = std::move(*known);
-        ++reused_;
-      } else {
-        if (patience_.has_run_out()) {
-          throw Error{Code::over_quota,
-                      {"The run reached this server's limit of time",
-                       "Start it again, to go on from here."}};
-        }
-        result = blank;
-        label(result, handin);
-        grader.grade(submission, result);
-      }
-      return digest;
-    } catch (const std::exception& failure) {
-      result = blank;
-      result.status = Status::not_graded;
-      result.max_score = possible_points(spec_);
-      result.reason = excerpt(explain(failure), 3000);
-      return "";
-    }
-  }
-
-  const Spec& spec_;
-  const Toolchain& toolchain_;
-  const Roster& roster_;
-  Ledger& ledger_;
-  Run& run_;
-  const Progress& progress_;
-  std::string conditions_;
-  Patience patience_;
-  std::atomic<std::size_t> next_ = 0;
-  std::atomic<std::size_t> done_ = 0;
-  std::atomic<std::int64_t> reused_ = 0;
-};
-
 }  // namespace
+
+std::size_t jobs_in(const Settings& settings) {
+  return settings.count("HOMEROOM_JOBS", 1, most_jobs).value_or(available_cores());
+}
 
 Run grade_class(const RunRequest& request, const Settings& settings, store::Database& database,
                 const Progress& progress) {
-  Spec spec = load_spec(request.spec,
-                        request.task != nullptr ? SpecReach::own_folder : SpecReach::anywhere);
+  const fs::path spec_folder =
+      fs::is_directory(request.spec) ? request.spec : request.spec.parent_path();
+  Spec spec =
+      load_spec(request.spec, request.task != nullptr ? std::optional{spec_folder} : std::nullopt);
   const auto canvas =
       request.submissions.empty() ? std::optional{request.find_in_canvas(spec)} : std::nullopt;
   const fs::path submissions =
@@ -265,11 +146,12 @@ Run grade_class(const RunRequest& request, const Settings& settings, store::Data
           .owner = owner};
   if (canvas) {
     run.canvas = canvas->place;
+    if (canvas->points_possible) run.canvas_points = *canvas->points_possible;
     run.canvas_assignment_id = canvas->place.assignment_id;
   }
   const auto work = [&] {
     progress("Reading the submissions");
-    const Scratch scratch{host.data_folder / "unpacked" / task.id()};
+    const Scratch scratch{settings.scratch_folder(task.id())};
     Roster roster = canvas ? canvas->pull()
                            : read_roster(request.submissions, scratch.path / "class",
                                          {spec.path, spec.criteria_file(), spec.prompts_folder()});
@@ -288,8 +170,11 @@ Run grade_class(const RunRequest& request, const Settings& settings, store::Data
     Grader first{spec, host};
     const Toolchain toolchain = preflight(spec, roster.handins.size(), host, first, progress);
     Ledger ledger{database, owner, task, request.reuses_results};
-    ClassGrader{spec, toolchain, roster, ledger, run, progress}.grade_all(first, host, request.jobs,
-                                                                          request.guest_time);
+    // A command's run is offered only on a store that is meant to be shared.
+    const bool takes_help = request.task != nullptr || settings.get("HOMEROOM_DATABASE_URL");
+    test_class({spec, toolchain, host, roster, database, task, ledger, progress, request.jobs,
+                request.guest_time, takes_help},
+               first, run);
     if (!request.only) add_similarity(spec, roster, std::move(background), run, progress);
     if (run.similarity) ledger.add_similar_sources(*run.similarity->sources);
     if (review) {
@@ -307,7 +192,7 @@ Run grade_class(const RunRequest& request, const Settings& settings, store::Data
 json::value summary_of(const Run& run) {
   Run summary{run.run_id,   run.title,  run.canvas_assignment_id, run.has_canvas_ids, run.reused,
               run.warnings, run.review, run.similarity,           run.canvas,         run.absent,
-              run.rubric,   run.scope};
+              run.rubric,   run.scope,  run.canvas_points};
   if (summary.similarity) summary.similarity->sources.reset();
   return to_json(summary);
 }

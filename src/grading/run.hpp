@@ -29,6 +29,7 @@ BOOST_DESCRIBE_STRUCT(CanvasPlace, (), (origin, course_id, assignment_id))
 
 struct ClassInCanvas {
   CanvasPlace place;
+  std::optional<double> points_possible;
   std::function<Roster()> pull;
 };
 
@@ -71,13 +72,19 @@ struct Run {
   Omittable<CanvasPlace> canvas;
   std::vector<Absent> absent;
   std::vector<Criterion> rubric;
-  std::string scope;  // runs with the same one share what staff have changed
+  std::string scope;                // runs with the same one share what staff have changed
+  Omittable<double> canvas_points;  // that the assignment had when it was pulled
   std::vector<SubmissionResult> submissions;
   store::Owner owner{};
 };
 BOOST_DESCRIBE_STRUCT(Run, (),
                       (run_id, title, canvas_assignment_id, has_canvas_ids, reused, warnings,
-                       review, similarity, canvas, absent, rubric, scope, submissions))
+                       review, similarity, canvas, absent, rubric, scope, canvas_points,
+                       submissions))
+
+constexpr std::int64_t most_jobs = 256;
+// How many submissions a process grades at once.
+std::size_t jobs_in(const Settings& settings);
 
 Run grade_class(const RunRequest& request, const Settings& settings, store::Database& database,
                 const Progress& progress);

@@ -14,6 +14,7 @@ std::vector<std::string> tools_needed(const Part& part);
 struct Toolchain {
   std::optional<std::string> missing;  // names what is absent, and the package that has it
   std::string fingerprint;             // changes when one of them is upgraded
+  std::string prepared_at;             // when this machine ran the spec's setup
 };
 Toolchain inspect_toolchain(sandbox::Sandbox& sandbox, const std::vector<std::string>& tools);
 

@@ -31,8 +31,9 @@ class Session {
       const std::lock_guard lock{mutex_};
       awaited_.insert(id);
     }
-    // A call that is cancelled runs on, since half a workspace helps nobody, but says no more.
+    // A call that is cancelled once it has begun runs on, since half a workspace helps nobody.
     calls_.add([this, id, message = std::move(message)] {
+      if (const std::lock_guard lock{mutex_}; !awaited_.contains(id)) return;
       const auto notify = [&](const json::value& news) {
         const std::lock_guard lock{mutex_};
         if (awaited_.contains(id)) send(news);
@@ -61,6 +62,7 @@ class Session {
 void serve_stdio(workflow::Context& context) {
   constexpr std::streamsize most = limits::request_with_file_bytes;
   const auto line = std::make_unique_for_overwrite<char[]>(most);
+  std::ios::sync_with_stdio(false);  // or each character is a call to getc
   std::cin.tie(nullptr);
   Session session{context};
   while (std::cin.getline(line.get(), most) || !std::cin.eof()) {

@@ -39,9 +39,10 @@ json::object call_tool(workflow::Context& context, const Operation& tool,
                        const json::value& arguments) try {
   json::value result = operations::call(context, tool, operations::checked_input(tool, arguments));
   json::array content = as_content(compact_json(result));
+  const bool has_failed = string_at(result, "/status") == "incomplete";
   return {{"content", std::move(content)},
           {"structuredContent", std::move(result)},
-          {"isError", false}};
+          {"isError", has_failed}};
 } catch (const std::exception& failure) {
   return {{"content", as_content(explain(workflow::as_told_to(context, failure)))},
           {"isError", true}};

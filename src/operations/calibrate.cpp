@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "grading/calibration/calibration.hpp"
 #include "grading/report/statistics.hpp"
+#include "grading/stored_run.hpp"
 #include "operations/declare.hpp"
 #include "operations/given_file.hpp"
 

@@ -87,9 +87,15 @@ BadInput::BadInput(std::vector<Problem> found)
 
 std::optional<json::value> parse_request(std::string_view text) {
   // A parsed value takes many times the bytes of its text. Each comes after one of these.
-  const auto marks = std::ranges::count_if(
-      text, [](char each) { return each == ',' || each == '[' || each == '{'; });
-  if (std::cmp_greater(marks, limits::request_values)) return std::nullopt;
+  std::size_t marks = 0;
+  bool is_in_text = false;
+  for (std::size_t index = 0; index < text.size(); ++index) {
+    const char each = text[index];
+    if (each == '\\') ++index;
+    is_in_text ^= each == '"';
+    marks += !is_in_text && (each == ',' || each == '[' || each == '{') ? 1 : 0;
+  }
+  if (marks > limits::request_values) return std::nullopt;
   return parse_json(without_byte_order_mark(text), limits::request_depth);
 }
 

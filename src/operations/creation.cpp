@@ -203,8 +203,10 @@ json::value run_create_task(Context& context, tasks::Task& task) try {
   workflow::hide_paths(result);
   return result;
 } catch (const std::exception& failure) {
+  tasks::rethrow_if_store_lost(failure);
   const Error error = workflow::as_told_to(context, failure);
-  const bool is_refusal = error.code() != Code::internal && error.code() != Code::unavailable;
+  const bool is_refusal = error.code() != Code::internal && error.code() != Code::unavailable &&
+                          !is_storage_failure(error);
   throw tasks::Failed{value_at(task.state(), "/reruns_some_steps") == true ? "task_resume_failed"
                       : is_refusal ? "destination_creation_failed"
                                    : "internal_execution_error",

@@ -4,7 +4,6 @@
 
 #include "base/error.hpp"
 #include "base/files.hpp"
-#include "base/process.hpp"
 #include "base/text.hpp"
 #include "grading/report/reports.hpp"
 #include "grading/report/statistics.hpp"
@@ -15,10 +14,9 @@
 namespace homeroom::operations {
 namespace {
 
+using grading::most_jobs;
 using grading::points_text;
 using grading::Status;
-
-constexpr std::int64_t most_jobs = 256;
 
 std::string class_summary(const Graded& output) {
   grading::Statistics all = grading::sum_up(output.submissions);
@@ -121,7 +119,8 @@ void make_report_folder(const std::string& out, const std::string& submissions) 
 }
 
 Graded grade_and_report(Context& context, const GradeInput& input) {
-  const std::int64_t jobs = input.jobs.value_or(available_cores());
+  const std::int64_t jobs =
+      input.jobs ? *input.jobs : static_cast<std::int64_t>(grading::jobs_in(context.settings()));
   if (input.spec.empty() || jobs < 1 || jobs > most_jobs) {
     throw Error{Code::usage,
                 {fmt::format("grade needs a spec, and --jobs from 1 to {}", most_jobs),

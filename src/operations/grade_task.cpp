@@ -2,7 +2,6 @@
 #include "base/archive.hpp"
 #include "base/codec.hpp"
 #include "base/files.hpp"
-#include "base/process.hpp"
 #include "grading/spec/spec.hpp"
 #include "operations/assignment.hpp"
 #include "operations/grade.hpp"
@@ -62,7 +61,7 @@ json::value run_grade_task(Context& context, tasks::Task& task) try {
                           ? workflow::write_upload(context, *input.submissions_upload_id,
                                                    scratch.path / "class")
                           : "",
-       .jobs = static_cast<std::size_t>(available_cores()),
+       .jobs = grading::jobs_in(context.settings()),
        .reuses_results = !input.no_cache,
        .reviewer = reviewer ? &*reviewer : nullptr,
        .earlier = background.earlier,
@@ -81,6 +80,7 @@ json::value run_grade_task(Context& context, tasks::Task& task) try {
   if (input.assignment_id) run.canvas_assignment_id = input.assignment_id;
   return grading::summary_of(run);
 } catch (const std::exception& failure) {
+  tasks::rethrow_if_store_lost(failure);
   const Error error = workflow::as_told_to(context, failure);
   throw tasks::Failed{
       error.code() == Code::internal ? "internal_execution_error" : "grading_failed",

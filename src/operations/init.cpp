@@ -137,7 +137,7 @@ Initialized run(Context& context, const InitInput& input) {
   }
   Initialized output{input.folder, {}, next_step};
   for (const auto& [path, file] : files) {
-    create_file(folder / path, file.bytes, file.executable ? Access::executable : Access::ordinary);
+    create_file(folder / path, file.bytes, access_of(file));
     output.files.push_back((folder / path).string());
   }
   return output;

@@ -1,7 +1,7 @@
 #include "operations/runs.hpp"
 
 #include "accounts/allowance.hpp"
-#include "grading/ledger.hpp"
+#include "grading/stored_run.hpp"
 #include "operations/call.hpp"
 #include "operations/declare.hpp"
 #include "operations/grade.hpp"

@@ -1,5 +1,5 @@
 // What comparing a run's code found, for staff.
-#include "grading/ledger.hpp"
+#include "grading/stored_run.hpp"
 #include "operations/declare.hpp"
 #include "operations/runs.hpp"
 
@@ -19,12 +19,12 @@ struct PairWithCode : grading::SimilarPair {
 BOOST_DESCRIBE_STRUCT(PairWithCode, (grading::SimilarPair), (files))
 
 grading::Similarity list(Context& context, const RunChoice& input) {
-  return grading::read_run(context.database(), context.owner(), input.run_id)
+  return grading::read_summary(context.database(), context.owner(), input.run_id)
       .similarity.value_or(grading::Similarity{});
 }
 
 PairWithCode get(Context& context, const PairChoice& input) {
-  grading::Run run = grading::read_run(context.database(), context.owner(), input.run_id);
+  grading::Run run = grading::read_summary(context.database(), context.owner(), input.run_id);
   if (!run.similarity || input.rank < 1 || input.rank > std::ssize(run.similarity->pairs))
     throw Error{Code::no_such_item,
                 {"The run has no such pair", "Give its place in the run's list, from 1."}};

@@ -39,17 +39,13 @@ struct Compared : grading::Similarity {
 };
 BOOST_DESCRIBE_STRUCT(Compared, (grading::Similarity), ())
 
-fs::path new_scratch(const Context& context) {
-  return fs::absolute(context.settings().data_folder()) / "unpacked" / random_uuid();
-}
-
 Compared compare(Context& context, const SimilarityInput& input) {
   if (input.submissions.empty())
     throw Error{
         Code::usage,
         {"similarity needs the submissions", "Run it as `homeroom similarity SUBMISSIONS`."}};
   if (input.out) make_report_folder(*input.out, input.submissions);
-  const Scratch scratch{new_scratch(context)};
+  const Scratch scratch{context.settings().scratch_folder(random_uuid())};
   grading::Background background{.teams = teams_in(input.groups)};
   std::vector<fs::path> not_students{input.earlier.begin(), input.earlier.end()};
   for (const auto& path : {input.starter, input.groups}) {
@@ -82,7 +78,7 @@ Compared compare(Context& context, const SimilarityInput& input) {
 
 Compared compare_uploads(Context& context, const UploadedInput& uploads) {
   accounts::require_trust(context);
-  const Scratch scratch{new_scratch(context)};
+  const Scratch scratch{context.settings().scratch_folder(random_uuid())};
   const BackgroundFiles background = write_background(context, uploads, scratch.path);
   SimilarityInput input{
       workflow::write_upload(context, uploads.submissions_upload_id, scratch.path / "class"),

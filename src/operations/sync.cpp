@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "operations/declare.hpp"
 #include "operations/shapes.hpp"
+#include "student/link.hpp"
 
 namespace homeroom::operations {
 namespace {

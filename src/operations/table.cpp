@@ -42,6 +42,7 @@ Operation submit();
 Operation submit_task();
 Operation upload();
 std::vector<Operation> account_operations();
+std::vector<Operation> backup_operations();
 std::vector<Operation> description_operations();
 std::vector<Operation> review_operations();
 std::vector<Operation> similar_pair_operations();
@@ -70,8 +71,8 @@ const std::vector<Operation>& all_operations() {
         inspect_delegation_tool);
     add(init, prepare, grade, upload, start_run, get_run, list_runs, similarity_operations,
         similar_pair_operations, review_operations, calibrate, post_grades);
-    add(demo, doctor, discover_agents, list_scorecards, call_agent, description_operations,
-        account_operations);
+    add(demo, doctor, backup_operations, discover_agents, list_scorecards, call_agent,
+        description_operations, account_operations);
     return all;
   }();
   return table;

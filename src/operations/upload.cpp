@@ -31,8 +31,7 @@ GivenFile zipped(const fs::path& folder) {
                        counted(limits::class_files, "file"), megabytes(limits::upload_bytes)),
            "Grade it with `homeroom grade`."}};
     }
-    files.put(path, {read_file(entry, limits::upload_bytes),
-                     (entry.status().permissions() & fs::perms::owner_exec) != fs::perms::none});
+    files.put(path, read_with_mode(entry, limits::upload_bytes));
   }
   return {name + ".zip", write_zip(files)};
 }

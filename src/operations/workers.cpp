@@ -18,9 +18,6 @@ using tasks::Kind;
 
 constexpr std::size_t most_workers = 256;
 
-// No exception, so that the task records nothing and is recovered.
-struct TokenWasRenewed {};
-
 // Says whether it is due, and if so sets the next time.
 bool is_due(Patience::Clock::time_point& next, Seconds interval) {
   if (Patience::Clock::now() < next) return false;
@@ -38,7 +35,8 @@ Workers::Workers(Context context, Serving serving)
     : context_{std::move(context)},
       serving_{accounts::has_login(context_.settings()) ? serving : Serving::operator_only},
       count_{context_.settings().count("HOMEROOM_TASK_WORKERS", 0, most_workers).value_or(8)},
-      threads_{most_workers + 2} {
+      threads_{most_workers + 3} {
+  grading::jobs_in(context_.settings());  // so that a mistyped one stops the start
   for (const Kind kind : {Kind::create, Kind::grade}) {
     credentials_[kind] = {credentials_of(context_, kind)};
     if (serving_ == Serving::accounts_too)
@@ -49,11 +47,13 @@ Workers::Workers(Context context, Serving serving)
 }
 
 Workers::~Workers() {
+  stop({});
   context_.on_task_queued() = [] {};
 }
 
 bool Workers::stop(Patience::Clock::time_point deadline) {
   dispatcher_ = {};
+  if (const std::lock_guard lock{mutex_}; helping_) helping_->stop.request_stop();
   return threads_.wait_until_idle(deadline);
 }
 
@@ -65,6 +65,7 @@ void Workers::wake() {
 
 void Workers::dispatch(const std::stop_token& stop) {
   Patience::Clock::time_point next_recovery;
+  Patience::Clock::time_point next_offer;
   Patience::Clock::time_point next_reports;
   Patience::Clock::time_point next_clearing;
   std::string last_failure;
@@ -72,6 +73,7 @@ void Workers::dispatch(const std::stop_token& stop) {
     try {
       if (is_due(next_recovery, 1s)) tasks::recover_abandoned(context_.database());
       for (const Kind kind : {Kind::create, Kind::grade}) claim(kind);
+      if (count_ > 0 && is_due(next_offer, 100ms)) offer_help();
       if (is_due(next_reports, 200ms)) store_reports();
       if (is_due(next_clearing, 15s) && !is_clearing_.exchange(true))
         threads_.add([this] { clear_expired(); });
@@ -90,6 +92,8 @@ void Workers::dispatch(const std::stop_token& stop) {
 void Workers::clear_expired() {
   try {
     workflow::remove_old_uploads(context_.database());
+    grading::close_abandoned_spreads(context_.database());
+    tasks::remove_long_lapsed_leases(context_.database());
     if (serving_ == Serving::accounts_too) accounts::end_expired_logins(context_);
   } catch (const std::exception& failure) {
     context_.progress()(notice("What has expired is still stored. " + explain(failure)));
@@ -123,33 +127,55 @@ void Workers::claim(Kind kind) {
   }
 }
 
+void Workers::offer_help() {
+  const auto spreads = grading::open_spreads(context_.database(), credentials_[Kind::grade]);
+  const auto is_open = [&](const std::string& id) {
+    return std::ranges::count(spreads, id, &grading::Spread::id) > 0;
+  };
+  const std::lock_guard lock{mutex_};
+  std::erase_if(declined_, std::not_fn(is_open));
+  // A run that is waiting comes before one that has a leader.
+  const bool has_own_run = running_.contains(Kind::grade);
+  if (helping_ && (has_own_run || !is_open(helping_->spread_id))) helping_->stop.request_stop();
+  if (helping_ || has_own_run) return;
+  const auto spread =
+      std::ranges::find_if(spreads, [&](const auto& each) { return !declined_.contains(each.id); });
+  if (spread == spreads.end()) return;
+  helping_ = {spread->id};
+  threads_.add([this, spread = *spread, stop = helping_->stop.get_token()] { help(spread, stop); });
+}
+
+void Workers::help(const grading::Spread& spread, const std::stop_token& stop) {
+  bool declines = false;
+  try {
+    grading::help_with(spread, context_.settings(), context_.database(), stop, context_.progress());
+  } catch (const std::exception& failure) {
+    declines = as_error(failure).code() != Code::store_lost;
+    context_.progress()(
+        notice(fmt::format("Cannot help with run {}. {}", spread.run_id, explain(failure))));
+  }
+  const std::lock_guard lock{mutex_};
+  if (declines) declined_.insert(spread.id);
+  helping_.reset();
+}
+
 json::value Workers::work_on(Kind kind, tasks::Task& task) {
   Context context = context_.as({.is_remote = true});
   try {
     if (task.runs_on_account()) context = accounts::act_for(context, task.owner());
   } catch (const std::exception& failure) {
+    tasks::rethrow_if_store_lost(failure);
     throw tasks::Failed{"internal_execution_error",
                         explain(workflow::as_told_to(context, failure))};
   }
   context = context.reporting_to([&](const Activity& activity) {
     activity.is_notice ? context_.progress()(activity) : task.report(activity);
   });
-  if (kind == Kind::grade) return run_grade_task(context, task);
-  try {
-    return run_create_task(context, task);
-  } catch (const tasks::Failed&) {
-    const auto current =
-        task.runs_on_account() ? accounts::secrets_of(context, task.owner()) : std::nullopt;
-    if (current && current->canvas_token != context.settings().get("CANVAS_API_TOKEN"))
-      throw TokenWasRenewed{};
-    throw;
-  }
+  return kind == Kind::grade ? run_grade_task(context, task) : run_create_task(context, task);
 }
 
 void Workers::run(Kind kind, tasks::Task& task) try {
   task.run([&] { return work_on(kind, task); });
-} catch (const TokenWasRenewed&) {
-  return;
 } catch (const tasks::Failed&) {
   return;  // the task has recorded it
 } catch (const std::exception& failure) {

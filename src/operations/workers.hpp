@@ -1,8 +1,11 @@
-// Runs the tasks in the queue, and clears away what has expired.
+// Runs the tasks in the queue, helps with other processes' grading when it has none, and clears
+// away what has expired.
 #pragma once
 #include <map>
+#include <set>
 
 #include "base/thread_pool.hpp"
+#include "grading/spread/helper.hpp"
 #include "tasks/task.hpp"
 #include "workflow/context.hpp"
 
@@ -25,6 +28,8 @@ class Workers {
   void clear_expired();
   void store_reports();
   void claim(tasks::Kind kind);
+  void offer_help();
+  void help(const grading::Spread& spread, const std::stop_token& stop);
   void run(tasks::Kind kind, tasks::Task& task);
   json::value work_on(tasks::Kind kind, tasks::Task& task);
 
@@ -37,6 +42,12 @@ class Workers {
   bool has_changed_ = false;
   std::size_t count_;
   std::multimap<tasks::Kind, std::shared_ptr<tasks::Task>> running_;
+  struct Helping {
+    std::string spread_id;
+    std::stop_source stop;
+  };
+  std::optional<Helping> helping_;
+  std::set<std::string> declined_;  // spreads
   ThreadPool threads_;
   std::jthread dispatcher_;
 };

@@ -103,8 +103,7 @@ SetupReport run_setup(const Setup& setup, const System& system, Purpose purpose,
     const fs::path directory = draft.string() + setup.directory;
     fs::create_directories(directory);
     for (const auto& [path, file] : setup.files) {
-      create_file(directory / path, file.bytes,
-                  file.executable ? Access::executable : Access::ordinary);
+      create_file(directory / path, file.bytes, access_of(file));
     }
     // Offline there is nothing to install, and walking /usr can take seconds.
     const auto mirrored =

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <map>
+#include <mutex>
+
 #include "base/pattern.hpp"
 #include "base/text.hpp"
 
@@ -13,7 +16,14 @@ Triggers::Triggers(const std::string& title, const std::vector<brief::Passage>& 
 }
 
 bool Triggers::says(std::string_view pattern) const {
-  return Pattern{fmt::format("(?i)\\b(?:{})s?\\b", pattern)}.found_in(text_);
+  // They are few and fixed, and compiling one costs more than searching a brief.
+  static std::mutex mutex;
+  static std::map<std::string, Pattern> compiled;
+  const std::string whole = fmt::format("(?i)\\b(?:{})s?\\b", pattern);
+  std::unique_lock lock{mutex};
+  const Pattern& known = compiled.try_emplace(whole, whole).first->second;
+  lock.unlock();
+  return known.found_in(text_);
 }
 
 Domain Triggers::domain() const {

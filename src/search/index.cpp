@@ -104,8 +104,7 @@ void Index::load_entries() {
   sources_.clear();
   sources_.reserve(rows.size());
   for (const store::Row& row : rows) {
-    const Source& source =
-        sources_.emplace_back(from_json<Source>(parse_json(row.text("source")).value()));
+    const Source& source = sources_.emplace_back(from_json_text<Source>(row.text("source")));
     for (std::int64_t ordinal = 0; ordinal < source.passage_count; ++ordinal)
       entries_.push_back({row.integer("first_row") + ordinal, &source, ordinal, {}});
   }

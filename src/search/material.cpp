@@ -11,7 +11,7 @@ std::string_view sql(std::string_view name) { return store::query("search/materi
 
 template <class T>
 T read_column(const store::Row& row, const std::string& name) {
-  return from_json<T>(parse_json(row.text(name)).value());
+  return from_json_text<T>(row.text(name));
 }
 
 }  // namespace

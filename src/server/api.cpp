@@ -32,6 +32,9 @@ int status_of(Code code) {
       return 500;
     case Code::unavailable:
       return 502;
+    case Code::store_lost:
+    case Code::disk_full:
+      return 503;
     default:
       return 400;  // the caller's mistake, or another service's refusal of the caller
   }

@@ -4,8 +4,8 @@
 #include <mutex>
 
 #include "base/archive.hpp"
-#include "grading/ledger.hpp"
 #include "grading/report/reports.hpp"
+#include "grading/stored_run.hpp"
 #include "operations/assignment.hpp"
 #include "operations/declare.hpp"
 #include "operations/runs.hpp"
@@ -25,7 +25,7 @@ constexpr char events_type[] = "text/event-stream";
 constexpr char calendar_type[] = "text/calendar; charset=utf-8";
 constexpr char csv_type[] = "text/csv; charset=utf-8";
 constexpr char zip_type[] = "application/zip";
-constexpr char any_type[] = "application/octet-stream";
+constexpr char any_type[] = "*/*";
 
 struct PictureChoice : operations::AssignmentIds {
   std::int64_t picture_number = 0;

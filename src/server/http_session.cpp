@@ -22,7 +22,17 @@ namespace asio = boost::asio;
 namespace beast = boost::beast;
 using asio::awaitable;
 using asio::use_awaitable;
-using Parser = beast::http::request_parser<beast::http::string_body>;
+
+// Beast's own would reserve all that Content-Length announces.
+struct GrowingBody : beast::http::string_body {
+  struct reader : beast::http::string_body::reader {
+    using beast::http::string_body::reader::reader;
+    static void init(const boost::optional<std::uint64_t>& /*length*/, beast::error_code& failure) {
+      failure = {};
+    }
+  };
+};
+using Parser = beast::http::request_parser<GrowingBody>;
 
 constexpr std::uint32_t most_header_bytes = 16'384;
 constexpr std::string_view socket_path = "/socket";  // where a page reaches it, on its own origin
@@ -131,7 +141,8 @@ class Session {
       co_await respond(*response);
       co_return;
     }
-    service_.sockets.push_back(open_agent_socket(std::move(connection_.socket), parser_->get(),
+    service_.sockets.push_back(open_agent_socket(std::move(connection_.socket),
+                                                 Handshake{parser_->get().base()},
                                                  std::move(received_), service_.agents, *caller));
   }
 
@@ -169,11 +180,19 @@ class Session {
     parser_.emplace();
     parser_->header_limit(most_header_bytes);
     parser_->body_limit(limits::upload_bytes);
-    received_.consume(parser_->put(received_.data(), failure));
-    if (failure == beast::http::error::need_more) {
-      connection_.deadline = Patience::after(service_.options.header_time);
-      co_await beast::http::async_read_header(connection_.socket, received_, *parser_,
-                                              asio::redirect_error(use_awaitable, failure));
+    // Beast's limit leaves out the lines that it has taken already.
+    for (std::size_t taken = 0, reads = 0;; ++reads) {
+      const std::size_t used = parser_->put(received_.data(), failure);
+      received_.consume(used);
+      taken += used;
+      const bool needs_more = failure == beast::http::error::need_more;
+      if (taken + (needs_more ? received_.size() : 0) > most_header_bytes)
+        failure = beast::http::error::header_limit;
+      if (failure != beast::http::error::need_more) break;
+      if (reads == 0) connection_.deadline = Patience::after(service_.options.header_time);
+      received_.commit(co_await connection_.socket.async_read_some(
+          received_.prepare(4096), asio::redirect_error(use_awaitable, failure)));
+      if (failure) break;
     }
     connection_.is_waiting = false;
     exchange.started_at = Patience::Clock::now();
@@ -226,8 +245,9 @@ class Session {
       if (body.size() > most || failure == beast::http::error::body_limit) {
         exchange.response = too_large(most);
       } else if (is_large && !room->grow_to(body.size())) {
-        exchange.response =
-            refusal(503, "The server is taking too many large requests. Try again later.");
+        exchange.response = refusal(503,
+                                    "The server takes bodies of 256 MB at once from a user, and "
+                                    "1024 MB in all. Try again later.");
       } else if (failure) {
         exchange.response = refusal(400, "The body is malformed or cut short.");
       }
@@ -260,6 +280,7 @@ class Session {
 
   awaitable<void> send_events(Response& response) {
     asio::steady_timer pause{connection_.socket.get_executor()};
+    auto interval = 4ms;  // at first, since most tasks are short
     for (auto sent_at = Patience::Clock::now(); !service_.is_stopping;) {
       Events events{.have_ended = true};
       co_await off_thread([&] {
@@ -277,7 +298,7 @@ class Session {
         co_await asio::async_write(connection_.socket, asio::buffer(events.text), use_awaitable);
       }
       if (events.have_ended) break;
-      pause.expires_after(100ms);
+      pause.expires_after(std::exchange(interval, std::min(interval * 3 / 2, 100ms)));
       co_await pause.async_wait(use_awaitable);
     }
   }

@@ -11,16 +11,9 @@ namespace {
 
 constexpr char reference_words[] = "Homeroom reference ";
 
-double to_hundredths(double points) { return std::round(points * 100) / 100; }
+using grading::scaled;
 
-double scaled(double points, double most, std::optional<double> most_in_canvas) {
-  return to_hundredths(most > 0 && most_in_canvas > 0 ? points / most * *most_in_canvas : points);
-}
-
-std::optional<double> points_at(const json::value& rated) {
-  const json::value& points = value_at(rated, "/points");
-  return points.is_number() ? std::optional{points.to_number<double>()} : std::nullopt;
-}
+std::optional<double> points_at(const json::value& rated) { return number_at(rated, "/points"); }
 
 const canvas::Criterion* row_for(const std::string& name, const grading::Run& run,
                                  const canvas::Assignment& assignment) {
@@ -48,6 +41,10 @@ json::object assessment_of(const grading::Run& run, const grading::SubmissionRes
   return assessment;
 }
 
+bool is_unscored(const canvas::Assignment& assignment) {
+  return assignment.grading_type == "pass_fail" && assignment.points_possible.value_or(0) == 0;
+}
+
 std::string grade_text(std::optional<double> score, const canvas::Assignment& assignment) {
   if (!score) return "";
   if (assignment.grading_type == "pass_fail") return *score > 0 ? "complete" : "incomplete";
@@ -67,6 +64,8 @@ GradeEntry entry_for(const grading::Run& run, const grading::SubmissionResult& r
                      const canvas::Assignment& assignment, const canvas::Submission& current) {
   GradeEntry entry{scaled(result.score.value(), result.max_score, assignment.points_possible),
                    assessment_of(run, result, assignment), grading::feedback_text(result)};
+  if (is_unscored(assignment))
+    entry.verdict = grade_text(std::exchange(entry.score, 0), assignment);
   for (const auto& theirs : entry.rubric.empty() ? json::object{} : current.rubric_assessment)
     entry.rubric.insert(theirs);
   // Canvas may reword a comment's markup, so it is known again by this.
@@ -83,6 +82,17 @@ std::vector<std::string> unmatched_criteria(const grading::Run& run,
     if (row_for(each.name, run, assignment) == nullptr) names.push_back(each.name);
   }
   return names;
+}
+
+GradeEntry entry_held(const canvas::Submission& current, const canvas::Assignment& assignment) {
+  GradeEntry entry{current.raw_score(), current.rubric_assessment};
+  if (is_unscored(assignment) && current.grade) entry.verdict = *current.grade;
+  return entry;
+}
+
+bool has_grade(const canvas::Submission& current, const GradeEntry& entry) {
+  return entry.verdict ? current.grade == *entry.verdict
+                       : is_same_score(current.raw_score(), entry.score);
 }
 
 bool has_rubric(const canvas::Submission& current, const GradeEntry& entry) {
@@ -135,9 +145,10 @@ std::vector<Form> requests_for(const GradeEntry& entry, const canvas::Assignment
       requests.emplace_back();
   }
   Form& last = requests.back();
-  if (!requests[0].empty() || !is_same_score(current.raw_score(), entry.score) ||
+  if (!requests[0].empty() || !has_grade(current, entry) ||
       (entry.score && !current.grade_matches_current_submission))
-    last.emplace_back("submission[posted_grade]", grade_text(entry.score, assignment));
+    last.emplace_back("submission[posted_grade]",
+                      entry.verdict.value_or(grade_text(entry.score, assignment)));
   if (!has_comment(current, entry)) {
     last.emplace_back("comment[text_comment]", entry.comment);
     if (attempt > 0) last.emplace_back("comment[attempt]", std::to_string(attempt));

@@ -9,8 +9,9 @@ struct GradeEntry {
   std::optional<double> score;  // before the late penalty, which Canvas applies
   json::object rubric;          // the whole assessment, since Canvas replaces it; or empty
   std::string comment;
+  Omittable<std::string> verdict;  // complete or incomplete, where both score 0
 };
-BOOST_DESCRIBE_STRUCT(GradeEntry, (), (score, rubric, comment))
+BOOST_DESCRIBE_STRUCT(GradeEntry, (), (score, rubric, comment, verdict))
 
 GradeEntry entry_for(const grading::Run& run, const grading::SubmissionResult& result,
                      const canvas::Assignment& assignment, const canvas::Submission& current);
@@ -19,6 +20,8 @@ std::vector<std::string> unmatched_criteria(const grading::Run& run,
                                             const canvas::Assignment& assignment);
 
 bool is_same_score(std::optional<double> one, std::optional<double> other);
+GradeEntry entry_held(const canvas::Submission& current, const canvas::Assignment& assignment);
+bool has_grade(const canvas::Submission& current, const GradeEntry& entry);
 bool has_rubric(const canvas::Submission& current, const GradeEntry& entry);
 bool has_comment(const canvas::Submission& current, const GradeEntry& entry);
 // The grade that the assessment alone would give, if the rubric is used for grading.

@@ -3,7 +3,8 @@
 #include <fmt/core.h>
 
 #include "base/parallel.hpp"
-#include "grading/ledger.hpp"
+#include "base/retry.hpp"
+#include "grading/stored_run.hpp"
 #include "staff/posting_plan.hpp"
 #include "staff/sharing.hpp"
 #include "store/queries.hpp"
@@ -86,6 +87,9 @@ class Poster {
     send_all(*lease);
     if (state_.request.release && !state_.request.undo) release();
     report.status = state_.request.undo ? Posted::Status::restored : Posted::Status::posted;
+    if (std::ranges::any_of(jobs_,
+                            [](const Job& job) { return job.line.action == Action::failed; }))
+      report.status = Posted::Status::incomplete;
     report.to_release = 0;
     std::ranges::transform(jobs_, report.grades.begin(), &Job::line);
     return report;
@@ -110,8 +114,7 @@ class Poster {
   bool has_landed(const Job& job) const {
     return std::ranges::all_of(job.members, [&](canvas::Id id) {
       const auto held = state_.current.find(id);
-      return held != state_.current.end() &&
-             is_same_score(held->second.raw_score(), job.entry.score) &&
+      return held != state_.current.end() && has_grade(held->second, job.entry) &&
              has_rubric(held->second, job.entry) &&
              (id != job.members[0] || has_comment(held->second, job.entry));
     });
@@ -179,6 +182,11 @@ class Poster {
         context_.progress()({"Posting", ++done, pending.size()});
       });
       read_back();
+      if (std::ranges::any_of(pending,
+                              [&](Job* job) { return !job->is_refused && !has_landed(*job); })) {
+        std::this_thread::sleep_for(time_to_land);
+        read_back();
+      }
       lease.while_held([&] {
         std::erase_if(pending, [&](Job* job) { return !settle(*job, round == most_rounds); });
       });

@@ -46,8 +46,8 @@ BOOST_DESCRIBE_STRUCT(PostedGrade, (),
                       (id, name, action, before, score, reason, comment, has_rubric, is_conflict))
 
 struct Posted {
-  enum class Status { preview, posted, restored };
-  BOOST_DESCRIBE_NESTED_ENUM(Status, preview, posted, restored)
+  enum class Status { preview, posted, restored, incomplete };
+  BOOST_DESCRIBE_NESTED_ENUM(Status, preview, posted, restored, incomplete)
   enum class Sight { now, after_release };
   BOOST_DESCRIBE_NESTED_ENUM(Sight, now, after_release)
 

@@ -66,7 +66,7 @@ std::optional<std::string> obstacle_to(const PostingState& state, const Submissi
 }
 
 GradeEntry entry_to_restore(const Posting& posting, const canvas::Submission& current) {
-  GradeEntry entry{posting.earlier.score};
+  GradeEntry entry{.score = posting.earlier.score, .verdict = posting.earlier.verdict};
   if (posting.sent.rubric.empty()) return entry;
   entry.rubric = current.rubric_assessment;
   for (const auto& [id, rated] : posting.sent.rubric)
@@ -79,10 +79,18 @@ GradeEntry entry_to_restore(const Posting& posting, const canvas::Submission& cu
 
 std::optional<std::string> conflict_of(const PostingState& state, const Job& job) {
   if (!state.request.undo && has_newer_attempt(*job.result, state.current.at(job.members[0])))
-    return "There is a newer attempt. Grade again.";
+    return job.result->canvas || job.result->attachment_ids
+               ? "There is a newer attempt. Grade again."
+               : "There may be a newer attempt than the zip holds. Grade again, straight from "
+                 "Canvas.";
   for (const canvas::Id member :
        state.request.overwrite ? std::vector<canvas::Id>{} : job.members) {
     const auto score = state.current.at(member).raw_score();
+    if (const auto& held = state.current.at(member).grade; job.entry.verdict && held &&
+                                                           held != *job.entry.verdict &&
+                                                           !state.latest.contains(job.line.id))
+      return fmt::format("Someone has marked it {} in Canvas. --overwrite replaces that.",
+                         one_line(*held));
     if (is_someone_elses(state, job, score))
       return fmt::format("Someone has changed the grade in Canvas to {}. --overwrite replaces it.",
                          score ? grading::points_text(*score) : "none");
@@ -108,9 +116,8 @@ Job plan(const PostingState& state, const SubmissionResult& result) {
 
   job.posting = {state.run.run_id,
                  result.canvas ? result.canvas->attempt : current.attempt,
-                 state.own.contains(result.id)
-                     ? state.own.at(result.id).earlier
-                     : GradeEntry{current.raw_score(), current.rubric_assessment},
+                 state.own.contains(result.id) ? state.own.at(result.id).earlier
+                                               : entry_held(current, state.rules()),
                  state.request.undo ? state.own.at(result.id).sent : job.entry,
                  {Held{current.raw_score()}}};
   if (const auto total = rubric_total(job.entry, state.rules()))
@@ -121,7 +128,7 @@ Job plan(const PostingState& state, const SubmissionResult& result) {
       !state.request.overwrite && latest->second.sent.comment == job.entry.comment &&
       is_same_score(latest->second.sent.score, job.entry.score) &&
       !latest->second.sent.rubric.empty() == !job.entry.rubric.empty())
-    job.entry = {job.entry.score};
+    job.entry = {.score = job.entry.score, .verdict = job.entry.verdict};
   job.requests = requests_for(job.entry, state.rules(), current, job.posting.attempt);
   job.line.action = job.requests.empty() ? Action::unchanged : Action::post;
   job.line.score = job.entry.score;

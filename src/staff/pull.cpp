@@ -7,10 +7,10 @@
 #include "base/parallel.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
-#include "brief/dom.hpp"
+#include "brief/typed_text.hpp"
 #include "services/canvas/submissions.hpp"
 #include "services/github/commits.hpp"
-#include "workflow/credentials.hpp"
+#include "workflow/clients.hpp"
 
 namespace homeroom::staff {
 namespace {
@@ -23,10 +23,25 @@ constexpr std::size_t downloads_at_once = 12;
 // What an attempt's folder holds beside its files.
 struct Fetched {
   std::vector<std::string> names;  // of the files 0, 1, 2…
+  std::vector<std::int64_t> sizes;
   Omittable<std::string> commit;
   std::vector<std::string> flags;
 };
-BOOST_DESCRIBE_STRUCT(Fetched, (), (names, commit, flags))
+BOOST_DESCRIBE_STRUCT(Fetched, (), (names, sizes, commit, flags))
+
+// Empty unless it is whole. Nothing waits for the disk, so a power cut can leave files short.
+std::optional<Fetched> fetched_in(const fs::path& place) {
+  if (!fs::exists(place / "fetched.json")) return std::nullopt;
+  const auto listed = parse_json(read_file(place / "fetched.json", limits::reply_bytes));
+  if (!listed) return std::nullopt;
+  auto fetched = from_json<Fetched>(*listed);
+  for (std::size_t index = 0; index < fetched.sizes.size(); ++index) {
+    if (std::error_code gone; std::cmp_not_equal(fs::file_size(place / std::to_string(index), gone),
+                                                 fetched.sizes[index]))
+      return std::nullopt;
+  }
+  return fetched;
+}
 
 // As Canvas's zip spells it, which is the form that the anonymizer knows.
 std::string run_together(const canvas::Person& person) {
@@ -36,36 +51,6 @@ std::string run_together(const canvas::Person& person) {
                        if (is_letter_or_digit(each.code)) name += each.bytes;
                      });
   return name;
-}
-
-// Line for line as it shows, with its indentation, since it may be code.
-void add_as_typed(const brief::Node& node, bool is_preformatted, std::string& text) {
-  static const Pattern spacing{R"([ \t\r\n]+)"};
-  const auto is_at_line_start = [&] { return text.empty() || text.ends_with('\n'); };
-  if (node.is_text()) {
-    std::string words = is_preformatted
-                            ? node.text()
-                            : spacing.replace(node.text(), [](const auto&) { return " "; });
-    if (!is_preformatted && is_at_line_start() && words.starts_with(' ')) words.erase(0, 1);
-    text += replace_all(words, "\u00A0", " ");
-    return;
-  }
-  const std::string tag = node.tag();
-  if (one_of(tag, {"script", "style"})) return;
-  const bool is_block = one_of(
-      tag, {"p", "div", "pre", "li", "tr", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6"});
-  if (tag == "br" || (is_block && !is_at_line_start())) text += '\n';
-  for (const brief::Node& child : node.children())
-    add_as_typed(child, is_preformatted || tag == "pre", text);
-  if (one_of(tag, {"td", "th"})) text += '\t';
-  if (is_block && !is_at_line_start()) text += '\n';
-}
-
-std::string plain_text_of(const std::string& html) {
-  const brief::Dom page{html};
-  std::string text;
-  add_as_typed(page.root(), false, text);
-  return text;
 }
 
 // What is typed into Canvas's text box is the program, if the spec tests one.
@@ -100,6 +85,7 @@ class Puller {
                    "Check the assignment, or try again later."}};
     }
     make_private_folder(folder_);
+    drafts_.emplace(context_.settings().scratch_folder(random_uuid()));
     std::atomic<std::size_t> done = 0;
     parallel_for(
         roster_.handins.size(),
@@ -146,8 +132,11 @@ class Puller {
     }
     if (shares_grade && !place_of_group_.emplace(each.group.id, roster_.handins.size()).second) {
       roster_.other_names.push_back(run_together(each.user));
-      return roster_.handins[place_of_group_[each.group.id]].pulled->standing.members.push_back(
-          each.user_id);
+      Handin::Pulled& group = *roster_.handins[place_of_group_[each.group.id]].pulled;
+      if (attempt->submitted_at > *group.submitted_at + std::chrono::minutes{1})
+        add_once(group.flags,
+                 {"Another member of the group handed in later work, which was not graded."});
+      return group.standing.members.push_back(each.user_id);
     }
     // Canvas works lateness out for the latest attempt, and may repeat that for earlier ones.
     const bool is_earlier = attempt != &each && each.cached_due_date;
@@ -172,30 +161,31 @@ class Puller {
   void fetch(const canvas::Attempt& attempt, Handin& handin) try {
     const fs::path place = folder_ / fmt::format("{}-{}-{}", handin.id, attempt.attempt,
                                                  attempt.submitted_at->time_since_epoch().count());
-    if (!fs::exists(place)) download(attempt, place);
-    const auto fetched =
-        from_json_text<Fetched>(read_file(place / "fetched.json", limits::reply_bytes));
+    const auto earlier = fetched_in(place);
+    const Fetched fetched = earlier ? *earlier : download(attempt, place);
     for (const std::string& name : fetched.names)
       handin.uploads.push_back({name, place / std::to_string(handin.uploads.size())});
     if (attempt.submission_type == "online_text_entry") handin.uploads.at(0).name = text_name_;
     handin.pulled->standing.commit = fetched.commit;
-    handin.pulled->flags = fetched.flags;
+    add_once(handin.pulled->flags, fetched.flags);
   } catch (const std::exception& failure) {
+    if (is_storage_failure(failure)) throw;
     handin.pulled->failure = explain(failure);
   }
 
   // The folder appears only when it is whole.
-  void download(const canvas::Attempt& attempt, const fs::path& place) {
-    const Scratch draft{place.string() + ".draft"};
+  Fetched download(const canvas::Attempt& attempt, const fs::path& place) {
+    const fs::path draft = drafts_->path / place.filename();
     Fetched fetched;
     const auto add_file = [&](const std::string& name, std::string_view bytes) {
-      replace_file(draft.path / std::to_string(fetched.names.size()), bytes);
+      create_file(draft / std::to_string(fetched.names.size()), bytes);
+      fetched.sizes.push_back(std::ssize(bytes));
       fetched.names.push_back(name);
     };
     if (attempt.submission_type == "online_url") {
       add_file("repository.tar.gz", archive_of(attempt, fetched));
     } else if (attempt.submission_type == "online_text_entry") {
-      add_file("text.txt", plain_text_of(attempt.body));
+      add_file("text.txt", brief::typed_text(attempt.body));
     } else {
       std::size_t size = 0;
       for (const canvas::Attachment& file : attempt.attachments) size += file.size;
@@ -212,14 +202,16 @@ class Puller {
                                attempt.submission_type),
                    "Look at it in SpeedGrader, and set its score with `homeroom adjust --score`."}};
     }
-    replace_file(draft.path / "fetched.json", compact_json(to_json(fetched)));
-    fs::rename(draft.path, place);
+    create_file(draft / "fetched.json", compact_json(to_json(fetched)));
+    if (const auto meanwhile = fetched_in(place)) return *meanwhile;
+    fs::remove_all(place);
+    fs::rename(draft, place);
+    return fetched;
   }
 
   std::string archive_of(const canvas::Attempt& attempt, Fetched& fetched) {
     static const Pattern commit_id{"[0-9a-f]{7,40}"};
-    github::Api api{context_.http(),
-                    workflow::endpoint_of(workflow::github_service(), context_.settings())};
+    github::Api api = workflow::github_api(context_);
     const auto address = github::parse_address(api, attempt.url);
     const auto repository =
         address ? github::find_repository(api, address->full_name) : std::nullopt;
@@ -234,8 +226,8 @@ class Puller {
     if (commit_id.matches(start)) {
       fetched.commit = start;
     } else {
-      const std::string tip =
-          github::tip_of(api, *repository, start.empty() ? repository->default_branch : start);
+      const std::string tip = github::tip_at(
+          api, *repository, start.empty() ? repository->default_branch : address->ref);
       const auto in_time = github::last_commit_by(api, *repository, tip, *attempt.submitted_at);
       if (!in_time)
         fetched.flags.emplace_back(
@@ -250,6 +242,7 @@ class Puller {
   const PullRequest& request_;
   std::string text_name_;
   fs::path folder_;
+  std::optional<Scratch> drafts_;
   std::vector<canvas::Submission> listed_;
   std::vector<const canvas::Attempt*> attempts_;  // of each hand-in
   std::map<canvas::Id, std::size_t> place_of_group_;
@@ -271,7 +264,8 @@ grading::ClassInCanvas find_class(Context& context, PullRequest request,
   }
   const workflow::CanvasAssignment canvas = workflow::open_assignment(context, choice);
   const grading::CanvasPlace place{canvas.source->origin(), canvas.course_id, canvas.assignment.id};
-  return {place, [&context, canvas, request, key = place.key(), text_name = name_for_text(spec)] {
+  return {place, canvas.assignment.points_possible,
+          [&context, canvas, request, key = place.key(), text_name = name_for_text(spec)] {
             return Puller{context, canvas, request, key, text_name}.pull();
           }};
 }

@@ -33,15 +33,12 @@ Run run_with(Context& context, const SubmissionChoice& choice) {
   throw Error{Code::usage, {cause, remedy}};
 }
 
-std::vector<UsedComment> used_in(const std::map<std::string, std::vector<Change>>& logs) {
+std::vector<UsedComment> used_in(const std::vector<Change>& changes) {
   std::map<std::pair<std::optional<std::string>, std::string>, std::int64_t> uses;
-  for (const auto& [id, log] : logs) {
-    for (const Change& each : log) {
-      const bool is_typed =
-          each.kind == Change::Kind::criterion || each.kind == Change::Kind::comment;
-      if (is_typed && !each.is_models && !each.comment.value_or("").empty())
-        ++uses[{each.criterion, *each.comment}];
-    }
+  for (const Change& each : changes) {
+    const bool is_comment =
+        each.kind == Change::Kind::criterion || each.kind == Change::Kind::comment;
+    if (is_comment && !each.comment->empty()) ++uses[{each.criterion, *each.comment}];
   }
   std::vector<UsedComment> used;
   used.reserve(uses.size());
@@ -101,10 +98,11 @@ void add_acceptance(const SubmissionResult& result, std::vector<Change>& changes
 Opened open_submission(Context& context, const SubmissionChoice& choice) {
   const Run run = run_with(context, choice);
   const SubmissionResult& result = run.submissions.front();
-  auto logs = grading::changes_in(context.database(), run);
-  Opened opened{run.run_id,      result,
-                run.rubric,      grading::files_of(context.database(), run, result),
-                logs[result.id], used_in(logs)};
+  auto logs = grading::changes_in(context.database(), run, result.id);
+  Opened opened{
+      run.run_id,      result,
+      run.rubric,      grading::files_of(context.database(), run, result),
+      logs[result.id], used_in(grading::changes_with_typed_comments(context.database(), run))};
   if (result.reason) opened.submission.reason = workflow::as_told_to(context, *result.reason);
   grading::cite_kept_files(opened.files, opened.submission.criteria);
   return opened;
@@ -136,13 +134,15 @@ Opened adjust_submission(Context& context, const Adjusting& adjusting) {
            "Run it as `homeroom adjust RUN_ID ID --points N --reason TEXT`.");
   const Run run = run_with(context, adjusting);
   const SubmissionResult& result = run.submissions.front();
+  if (adjusting.version.value_or(result.version) != result.version)
+    throw grading::stale_view_of(result);
   if (!adjusting.score && !result.score)
     refuse(result.id + " was not graded, so it has no score to add to",
            "Grade it again, or set one with --score.");
   const double score = adjusting.score ? *adjusting.score : *result.score + *adjusting.points;
   if (score < 0 || score > grading::most_points)
     refuse(fmt::format("That would make the score {}", grading::points_text(score)),
-           "--points adds to the score, and --score sets it.");
+           "Keep the total at 0 or above; an amount to add may be negative.");
   grading::record_changes(context.database(), run, result,
                           {{.kind = adjusting.score ? Change::Kind::total : Change::Kind::adjust,
                             .points = adjusting.score ? adjusting.score : adjusting.points,

@@ -1,7 +1,7 @@
 // Staff look at a submission, and accept or change its result.
 #pragma once
 #include "grading/changes.hpp"
-#include "grading/ledger.hpp"
+#include "grading/stored_run.hpp"
 #include "workflow/context.hpp"
 
 namespace homeroom::staff {
@@ -48,8 +48,9 @@ struct Adjusting : SubmissionChoice {
   std::optional<double> points;  // to add
   std::optional<double> score;
   std::string reason;
+  std::optional<std::int64_t> version;
 };
-BOOST_DESCRIBE_STRUCT(Adjusting, (SubmissionChoice), (points, score, reason))
+BOOST_DESCRIBE_STRUCT(Adjusting, (SubmissionChoice), (points, score, reason, version))
 Opened adjust_submission(Context& context, const Adjusting& adjusting);
 
 // It needs review, and has a score for each criterion and no flag.

@@ -5,7 +5,7 @@
 #include "base/text.hpp"
 #include "services/canvas/submissions.hpp"
 #include "store/queries.hpp"
-#include "workflow/credentials.hpp"
+#include "workflow/clients.hpp"
 #include "workflow/selection.hpp"
 
 namespace homeroom::staff {
@@ -47,8 +47,7 @@ std::vector<Share> share_run(Context& context, const grading::Run& run,
                 {"share needs some users, and --course-id if the run was not pulled from Canvas",
                  "Run it as `homeroom share RUN_ID USER…`."}};
   }
-  const http::Endpoint canvas =
-      workflow::endpoint_of(workflow::canvas_service(), context.settings());
+  const http::Endpoint canvas = workflow::canvas_endpoint(context);
   const auto staff = canvas::staff_of(context.http(), canvas, *course_id);
   std::vector<Share> shares;
   for (const std::string& typed : users) {

@@ -25,6 +25,8 @@ std::string Database::in_dialect(std::string_view query) const {
   std::string sql = replace_all(query, "{{serial_key}}", words.serial_key);
   sql = replace_all(sql, "{{now_ms}}", words.now_ms);
   sql = replace_all(sql, "{{skip_locked}}", words.skip_locked);
+  sql = replace_all(sql, "{{lock_tables}}", words.lock_tables);
+  sql = replace_all(sql, "{{sync_serial}}", words.sync_serial);
   return replace_all(sql, "{{lock_schema}}", words.lock_schema);
 }
 
@@ -68,6 +70,14 @@ Rows Database::run(std::string_view query, const Parameters& parameters) {
 void Database::run_script(std::string_view script) {
   const std::lock_guard lock{writing_};
   writer().execute_script(in_dialect(script));
+}
+
+void Database::read_snapshot(const std::vector<std::string>& tables,
+                             const std::function<void(const std::string& table, Row&)>& visit) {
+  const auto reader = connect_();  // closing it ends the transaction
+  reader->execute_script(std::string{reader->dialect().begin_snapshot});
+  for (const std::string& table : tables)
+    reader->for_each_row("SELECT * FROM " + table, [&](Row& row) { visit(table, row); });
 }
 
 void Database::check(std::string_view query) {

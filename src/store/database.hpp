@@ -60,6 +60,9 @@ class Database {
   Rows run(std::string_view query, const Parameters& parameters = {});
   // Several statements, with no parameters.
   void run_script(std::string_view script);
+  // Reads whole tables as they all stood at one moment, while others go on writing.
+  void read_snapshot(const std::vector<std::string>& tables,
+                     const std::function<void(const std::string& table, Row&)>& visit);
   // Throws if the query is not valid for this database, without running it.
   void check(std::string_view query);
   // Rolls back if `work` throws. Other threads' writes wait until it ends. One inside another is a
@@ -89,6 +92,8 @@ class Database {
 };
 
 std::unique_ptr<Database> connect_sqlite(const std::filesystem::path& file);
+// Leaves the original as it is, even if it is in use.
+void copy_sqlite(const std::filesystem::path& from, const std::filesystem::path& to);
 std::unique_ptr<Database> connect_postgres(const std::string& url);
 
 }  // namespace homeroom::store

@@ -2,6 +2,7 @@
 #include <libpq-fe.h>
 
 #include <array>
+#include <unordered_map>
 
 #include "base/error.hpp"
 #include "base/pattern.hpp"
@@ -39,11 +40,18 @@ class Postgres final : public Connection {
                    "Write it as postgresql://user:password@host/database, or unset it."}};
     }
     PQconninfoFree(options);
-    const std::array<const char*, 4> keys{"connect_timeout", "client_encoding", "dbname", nullptr};
-    const std::array<const char*, 4> values{"10", "UTF8", url.c_str(), nullptr};
+    // A server that has vanished is noticed within a minute.
+    const std::array<const char*, 7> keys{"connect_timeout",
+                                          "keepalives_idle",
+                                          "keepalives_interval",
+                                          "tcp_user_timeout",
+                                          "client_encoding",
+                                          "dbname",
+                                          nullptr};
+    const std::array<const char*, 7> values{"10", "10", "5", "45000", "UTF8", url.c_str(), nullptr};
     connection_.reset(PQconnectdbParams(keys.data(), values.data(), 1));
-    if (PQstatus(connection_.get()) != CONNECTION_OK) fail();
     PQsetNoticeProcessor(connection_.get(), [](void*, const char*) {}, nullptr);
+    start_session();
   }
 
  private:
@@ -54,27 +62,72 @@ class Postgres final : public Connection {
             .now_ms = "CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000 AS BIGINT)",
             .begin = "BEGIN",
             .lock_schema = "SELECT pg_advisory_xact_lock(hashtext('homeroom schema'))",
-            .skip_locked = "FOR UPDATE SKIP LOCKED"};
+            .skip_locked = "FOR UPDATE SKIP LOCKED",
+            .begin_snapshot = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
+            // Every write takes a lease, changes a task or adds a row that has an owner.
+            .lock_tables = "LOCK TABLE owners, leases, tasks IN EXCLUSIVE MODE",
+            .sync_serial =
+                "SELECT setval(pg_get_serial_sequence('owners', 'id'), MAX(id)) FROM owners"};
   }
 
-  [[noreturn]] void fail() const {
-    throw Error{Code::internal,
-                {"The PostgreSQL store failed: " + one_line(PQerrorMessage(connection_.get())),
-                 "Check that the server is running and that HOMEROOM_DATABASE_URL is right."}};
+  struct Prepared {
+    std::string name;
+    std::vector<std::string> parameters;
+  };
+
+  void start_session() {
+    if (PQstatus(connection_.get()) != CONNECTION_OK) fail(nullptr);
+    prepared_.clear();
+    // Or a process that stalls in a transaction would keep its lease's row locked for ever.
+    execute_script("SET idle_in_transaction_session_timeout = '30s'");
+  }
+
+  [[noreturn]] void fail(const PGresult* result) const {
+    const char* field = PQresultErrorField(result, PG_DIAG_SQLSTATE);
+    const std::string_view state = field != nullptr ? field : "";
+    const std::string cause =
+        "The PostgreSQL store failed: " + one_line(PQerrorMessage(connection_.get()));
+    if (state == "53100")
+      throw Error{Code::disk_full, {cause, "Free some space on the database's server."}};
+    // Classes 08, 40 and 57: a broken connection, a deadlock, a server that is stopping.
+    const bool may_pass = PQstatus(connection_.get()) != CONNECTION_OK || state.empty() ||
+                          one_of(state.substr(0, 2), {"08", "40", "57"});
+    throw Error{
+        may_pass ? Code::store_lost : Code::internal,
+        {cause, "Check that the server is running and that HOMEROOM_DATABASE_URL is right."}};
   }
 
   Result checked(PGresult* raw) const {
     Result result{raw, PQclear};
-    if (PQresultStatus(raw) != PGRES_COMMAND_OK && PQresultStatus(raw) != PGRES_TUPLES_OK) fail();
+    const ExecStatusType status = PQresultStatus(raw);
+    if (status != PGRES_COMMAND_OK && status != PGRES_TUPLES_OK && status != PGRES_SINGLE_TUPLE)
+      fail(raw);
     return result;
   }
 
+  const Prepared& prepared(const std::string& sql) {
+    if (const auto known = prepared_.find(sql); known != prepared_.end()) return known->second;
+    NumberedQuery query = number_parameters(sql);
+    std::string name = fmt::format("q{}", prepared_.size());
+    checked(PQprepare(connection_.get(), name.c_str(), query.sql.c_str(), 0, nullptr));
+    return prepared_[sql] = {std::move(name), std::move(query.names)};
+  }
+
+  static Row row_at(const PGresult* result, int index) {
+    Row row;
+    for (int column = 0; column < PQnfields(result); ++column) {
+      auto& cell = row.columns[PQfname(result, column)];
+      if (PQgetisnull(result, index, column) == 0) cell = PQgetvalue(result, index, column);
+    }
+    return row;
+  }
+
   Rows execute(const std::string& sql, const Parameters& parameters) override {
-    const NumberedQuery query = number_parameters(sql);
-    std::vector<std::string> digits(query.names.size());
-    std::vector<const char*> values(query.names.size());
+    const Prepared& query = prepared(sql);
+    std::vector<std::string> digits(query.parameters.size());
+    std::vector<const char*> values(query.parameters.size());
     for (std::size_t index = 0; index < values.size(); ++index) {
-      const Value& value = parameters.at(query.names[index]);
+      const Value& value = parameters.at(query.parameters[index]);
       if (const auto* number = std::get_if<std::int64_t>(&value)) {
         digits[index] = std::to_string(*number);
         values[index] = digits[index].c_str();
@@ -82,18 +135,24 @@ class Postgres final : public Connection {
         values[index] = text->c_str();
       }
     }
-    const Result result =
-        checked(PQexecParams(connection_.get(), query.sql.c_str(), static_cast<int>(values.size()),
-                             nullptr, values.data(), nullptr, nullptr, 0));
+    const Result result = checked(PQexecPrepared(connection_.get(), query.name.c_str(),
+                                                 static_cast<int>(values.size()), values.data(),
+                                                 nullptr, nullptr, 0));
     Rows rows(PQntuples(result.get()));
-    for (int row = 0; row < std::ssize(rows); ++row) {
-      for (int column = 0; column < PQnfields(result.get()); ++column) {
-        auto& cell = rows[row].columns[PQfname(result.get(), column)];
-        if (PQgetisnull(result.get(), row, column) == 0)
-          cell = PQgetvalue(result.get(), row, column);
-      }
-    }
+    for (int index = 0; index < std::ssize(rows); ++index)
+      rows[index] = row_at(result.get(), index);
     return rows;
+  }
+
+  void for_each_row(const std::string& sql, const std::function<void(Row&)>& visit) override {
+    if (PQsendQuery(connection_.get(), sql.c_str()) == 0) fail(nullptr);
+    PQsetSingleRowMode(connection_.get());
+    while (PGresult* next = PQgetResult(connection_.get())) {
+      const Result result = checked(next);
+      if (PQntuples(next) == 0) continue;
+      Row row = row_at(next, 0);
+      visit(row);
+    }
   }
 
   void execute_script(const std::string& sql) override {
@@ -104,13 +163,14 @@ class Postgres final : public Connection {
     // The first read takes a server's farewell, and the second finds that it has gone.
     PQconsumeInput(connection_.get());
     PQconsumeInput(connection_.get());
-    if (PQstatus(connection_.get()) == CONNECTION_BAD) PQreset(connection_.get());
+    if (PQstatus(connection_.get()) != CONNECTION_BAD) return;
+    PQreset(connection_.get());
+    start_session();
   }
 
-  void prepare(const std::string& sql) override {
-    checked(PQprepare(connection_.get(), "", number_parameters(sql).sql.c_str(), 0, nullptr));
-  }
+  void prepare(const std::string& sql) override { prepared(sql); }
 
+  std::unordered_map<std::string, Prepared> prepared_;
   std::unique_ptr<PGconn, decltype(&PQfinish)> connection_{nullptr, PQfinish};
 };
 

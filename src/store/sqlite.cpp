@@ -13,12 +13,13 @@ namespace {
 
 class Sqlite final : public Connection {
  public:
-  explicit Sqlite(const std::filesystem::path& file) : file_{file.string()} {
+  Sqlite(const std::filesystem::path& file, int flags) : file_{file.string()} {
     sqlite3* opened = nullptr;
-    const int status = sqlite3_open(file.c_str(), &opened);
+    const int status = sqlite3_open_v2(file.c_str(), &opened, flags, nullptr);
     connection_.reset(opened);
     expect(status, SQLITE_OK);
     sqlite3_busy_timeout(opened, 30'000);
+    if (flags == SQLITE_OPEN_READONLY) return;
     use_write_ahead_log();
     execute_script(
         "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON");
@@ -43,15 +44,28 @@ class Sqlite final : public Connection {
             .now_ms = "CAST((julianday('now') - 2440587.5) * 86400000 AS INTEGER)",
             .begin = "BEGIN IMMEDIATE",
             .lock_schema = "SELECT 1",
-            .skip_locked = ""};
+            .skip_locked = "",
+            .begin_snapshot = "BEGIN",
+            .lock_tables = "SELECT 1",
+            .sync_serial = "SELECT 1"};
   }
 
   void expect(int status, int wanted) const {
     if (status == wanted) return;
+    // A write-ahead log that cannot grow says only that it could not be written.
+    if (status == SQLITE_FULL ||
+        (status == SQLITE_IOERR && sqlite3_system_errno(connection_.get()) == ENOSPC)) {
+      throw Error{Code::disk_full,
+                  {fmt::format("The disk is full, so the store at {} could not be written", file_),
+                   "Free some space, then run the same command again."}};
+    }
     const Explanation explanation{
         fmt::format("The store at {} failed: {}", file_, sqlite3_errmsg(connection_.get())),
         "Check its permissions and the free disk space, or set HOMEROOM_DATA_DIR to another "
         "folder."};
+    if (status == SQLITE_BUSY)
+      throw Error{Code::store_lost,
+                  {explanation.cause, "Another process has held it for 30 s. Try again."}};
     if (status == SQLITE_CORRUPT || status == SQLITE_NOTADB)
       throw Damaged{Code::internal, explanation};
     throw Error{Code::internal, explanation};
@@ -87,19 +101,27 @@ class Sqlite final : public Connection {
                               }};
     bind(statement.get(), parameters);
     Rows rows;
+    step_through(statement.get(), [&](Row& row) { rows.push_back(std::move(row)); });
+    return rows;
+  }
+
+  void for_each_row(const std::string& sql, const std::function<void(Row&)>& visit) override {
+    step_through(compile(sql).get(), visit);
+  }
+
+  void step_through(sqlite3_stmt* statement, const std::function<void(Row&)>& visit) const {
     int status = 0;
-    while ((status = sqlite3_step(statement.get())) == SQLITE_ROW) {
-      Row& row = rows.emplace_back();
-      for (int column = 0; column < sqlite3_column_count(statement.get()); ++column) {
-        auto& cell = row.columns[sqlite3_column_name(statement.get(), column)];
-        if (const auto* text = sqlite3_column_text(statement.get(), column)) {
+    while ((status = sqlite3_step(statement)) == SQLITE_ROW) {
+      Row row;
+      for (int column = 0; column < sqlite3_column_count(statement); ++column) {
+        auto& cell = row.columns[sqlite3_column_name(statement, column)];
+        if (const auto* text = sqlite3_column_text(statement, column))
           cell.emplace(reinterpret_cast<const char*>(text),
-                       sqlite3_column_bytes(statement.get(), column));
-        }
+                       sqlite3_column_bytes(statement, column));
       }
+      visit(row);
     }
     expect(status, SQLITE_DONE);
-    return rows;
   }
 
   void execute_script(const std::string& sql) override {
@@ -116,7 +138,14 @@ class Sqlite final : public Connection {
 }  // namespace
 
 std::unique_ptr<Database> connect_sqlite(const std::filesystem::path& file) {
-  return std::make_unique<Database>([file] { return std::make_unique<Sqlite>(file); });
+  return std::make_unique<Database>([file] {
+    return std::make_unique<Sqlite>(file, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
+  });
+}
+
+void copy_sqlite(const std::filesystem::path& from, const std::filesystem::path& to) {
+  Sqlite original{from, SQLITE_OPEN_READONLY};
+  static_cast<Connection&>(original).execute("VACUUM INTO :to", {{"to", to.string()}});
 }
 
 }  // namespace homeroom::store

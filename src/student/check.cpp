@@ -51,9 +51,8 @@ class Checker {
       : context_{context},
         folder_{folder},
         manifest_{workflow::read_manifest(folder)},
-        scratch_{fs::absolute(context.settings().data_folder()) / "unpacked" / random_uuid()} {
-    if (fs::exists(folder / "homeroom.toml"))
-      spec_ = grading::load_spec(folder, grading::SpecReach::own_folder);
+        scratch_{context.settings().scratch_folder(random_uuid())} {
+    if (fs::exists(folder / "homeroom.toml")) spec_ = grading::load_spec(folder, folder);
     if (!manifest_ && !spec_) {
       throw Error{Code::usage,
                   {fs::weakly_canonical(fs::absolute(folder)).string() +
@@ -61,11 +60,7 @@ class Checker {
                    "Name one, or make this one with `homeroom link`."}};
     }
     work_ = own_files(folder).files;
-    std::erase_if(work_, [&](const auto& each) {
-      return one_of(file_name_of(each.first),
-                    {"homeroom.toml", "ASSIGNMENT.md", "ASSIGNMENT.new.md"}) ||
-             each.first.starts_with("course-tests/") || each.first.contains("/course-tests/");
-    });
+    std::erase_if(work_, [](const auto& each) { return is_handout(each.first); });
   }
 
   Checked check(Review review) {
@@ -135,7 +130,8 @@ class Checker {
   void check_code() {
     const std::string name = spec_ && spec_->parts.front().language != nullptr
                                  ? spec_->parts.front().language->name
-                                 : manifest_->route.language.value_or("");
+                             : manifest_ ? manifest_->route.language.value_or("")
+                                         : "";
     const scaffold::Language* language = scaffold::find_language(name);
     if (language == nullptr) return;
     const fs::path brief = folder_ / "ASSIGNMENT.md";

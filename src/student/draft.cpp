@@ -83,18 +83,17 @@ class Writer {
 
 }  // namespace
 
-Draft draft_on_page(notion::Client& client, const std::string& page_id) {
+Draft draft_on_page(notion::Client& client, const std::string& page_id,
+                    const workflow::Workspace& workspace) {
   const json::array all = client.children(page_id);
   const auto is_footer = [](const json::value& block) {
     return notion::fingerprint(block).contains(workflow::footer_words);
   };
-  const std::string heading = fmt::format("heading_2:{}", workflow::draft_heading);
-  // The brief may have such a heading too, and ours comes after it. A page of text alone has none.
-  const auto footer = std::ranges::find_if(all, is_footer);
-  auto start = footer;
-  for (auto each = all.begin(); each != footer; ++each) {
-    if (notion::fingerprint(*each) == heading) start = each;
-  }
+  const json::value* start =
+      all.begin() + workflow::place_of_draft(all, workspace.page.value_or(workflow::PageRecord{}));
+  // A page of text alone has no heading, and is written on below its footer.
+  if (start == all.end() && workspace.route.notion_content_mode == workflow::NotionMode::text)
+    start = std::ranges::find_if(all, is_footer);
   if (start == all.end()) {
     throw Error{
         Code::invalid_input,

@@ -1,6 +1,7 @@
 // What a student has written on the Notion page that Homeroom made.
 #pragma once
 #include "services/notion/client.hpp"
+#include "workflow/destination.hpp"
 
 namespace homeroom::student {
 
@@ -8,6 +9,7 @@ struct Draft {
   std::string html;
   std::vector<std::string> left_out;  // the kinds of block that text cannot carry
 };
-Draft draft_on_page(notion::Client& client, const std::string& page_id);
+Draft draft_on_page(notion::Client& client, const std::string& page_id,
+                    const workflow::Workspace& workspace);
 
 }  // namespace homeroom::student

@@ -8,7 +8,7 @@
 #include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "services/github/commits.hpp"
-#include "workflow/credentials.hpp"
+#include "workflow/clients.hpp"
 #include "workflow/description.hpp"
 
 namespace homeroom::student {
@@ -37,14 +37,15 @@ class Folder final : public FilePlace {
   }
 
   // The manifest goes last, so that an update which is cut off is made again.
-  void write(const std::map<std::string, File>& files, const std::string& /*summary*/) override {
+  std::vector<std::string> write(const std::map<std::string, File>& files,
+                                 const std::string& /*summary*/) override {
     for (const bool is_manifest : {false, true}) {
       for (const auto& [path, file] : files) {
         if ((path == manifest_name) == is_manifest)
-          replace_file(folder_ / path, file.bytes,
-                       file.executable ? Access::executable : Access::ordinary);
+          replace_file(folder_ / path, file.bytes, access_of(file));
       }
     }
+    return {};
   }
 
  private:
@@ -66,9 +67,17 @@ class Repository final : public FilePlace {
     return github::read_blob(api_, repository_, found->second);
   }
 
-  void write(const std::map<std::string, File>& files, const std::string& summary) override {
-    github::commit_files(api_, repository_, head_, files, github::Workflows::include,
-                         "Update from Canvas\n\n" + summary);
+  std::vector<std::string> write(const std::map<std::string, File>& files,
+                                 const std::string& summary) override {
+    const auto workflows =
+        github::commit_files(api_, repository_, head_, files, github::Workflows::include,
+                             "Update from Canvas\n\n" + summary);
+    std::vector<std::string> refused;
+    for (const auto& [path, file] : files) {
+      if (workflows == github::Workflows::leave_out && github::is_workflow_path(path))
+        refused.push_back(path);
+    }
+    return refused;
   }
 
   void describe(const std::string& old_title, const workflow::Content& content) override {
@@ -156,8 +165,7 @@ std::unique_ptr<FilePlace> folder_place(const fs::path& folder) {
 
 std::unique_ptr<FilePlace> repository_place(workflow::Context& context,
                                             const std::string& full_name) {
-  github::Api api{context.http(),
-                  workflow::endpoint_of(workflow::github_service(), context.settings())};
+  github::Api api = workflow::github_api(context);
   const auto repository = github::find_repository(api, full_name);
   return repository ? std::make_unique<Repository>(api, *repository) : nullptr;
 }

@@ -9,7 +9,9 @@ class FilePlace {
   virtual ~FilePlace() = default;
   // Something that is not a plain file reads as one that the student has edited.
   virtual std::optional<std::string> read(const std::string& path) = 0;
-  virtual void write(const std::map<std::string, File>& files, const std::string& summary) = 0;
+  // Returns the paths that the place would not take.
+  virtual std::vector<std::string> write(const std::map<std::string, File>& files,
+                                         const std::string& summary) = 0;
   // Updates what the place says about itself, unless the student has reworded that.
   virtual void describe(const std::string& /*old_title*/, const workflow::Content& /*content*/) {}
 };

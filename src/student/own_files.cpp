@@ -33,6 +33,11 @@ bool is_private(std::string_view path) {
   return names.found_in(path) && !path.ends_with(".env.example");
 }
 
+bool is_handout(std::string_view path) {
+  return one_of(file_name_of(path), {"homeroom.toml", "ASSIGNMENT.md", "ASSIGNMENT.new.md"}) ||
+         path.starts_with("course-tests/") || path.contains("/course-tests/");
+}
+
 OwnFiles own_files(const fs::path& folder) {
   OwnFiles own;
   std::size_t size = 0;
@@ -51,8 +56,7 @@ OwnFiles own_files(const fs::path& folder) {
                                megabytes(limits::workspace_bytes)),
                    "Add what is not your work to .gitignore."}};
     }
-    own.files[path] = {read_file(file, limits::workspace_bytes),
-                       (fs::status(file).permissions() & fs::perms::owner_exec) != fs::perms::none};
+    own.files[path] = read_with_mode(file, limits::workspace_bytes);
   }
   return own;
 }

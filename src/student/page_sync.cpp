@@ -8,7 +8,7 @@
 #include "base/retry.hpp"
 #include "base/text.hpp"
 #include "services/notion/page_writer.hpp"
-#include "workflow/credentials.hpp"
+#include "workflow/clients.hpp"
 #include "workflow/notion_files.hpp"
 
 namespace homeroom::student {
@@ -25,9 +25,12 @@ struct Present {
 };
 
 // Up to the draft, which is the student's alone.
-std::vector<Present> blocks_of_brief(notion::Client& client, const std::string& page_id) {
+std::vector<Present> blocks_of_brief(notion::Client& client, const std::string& page_id,
+                                     const PageRecord& record) {
+  json::array blocks = client.children(page_id);
+  blocks.resize(workflow::place_of_draft(blocks, record));
   std::vector<Present> present;
-  for (const json::value& block : client.children(page_id)) {
+  for (const json::value& block : blocks) {
     const std::string words = notion::fingerprint(block);
     if (words.contains(workflow::footer_words)) break;
     present.push_back({string_at(block, "/id"),
@@ -40,7 +43,7 @@ std::vector<Present> blocks_of_brief(notion::Client& client, const std::string& 
 // Returns how many of our old blocks the student has edited, ticked or deleted.
 std::size_t replace_blocks(notion::Client& client, const std::string& page_id,
                            const json::array& wanted, const PageRecord& before) {
-  std::vector<Present> present = blocks_of_brief(client, page_id);
+  std::vector<Present> present = blocks_of_brief(client, page_id, before);
   std::multiset<std::string> old{before.blocks.begin(), before.blocks.end()};
   std::string anchor = present.empty() ? "" : present.front().id;
   json::array missing;
@@ -72,8 +75,7 @@ std::size_t replace_blocks(notion::Client& client, const std::string& page_id,
 
 std::optional<Update> sync_page(Context& context, Known known, const workflow::Content& content,
                                 std::string_view zone, Effect effect) {
-  notion::Client client{context.http(),
-                        workflow::endpoint_of(workflow::notion_service(), context.settings())};
+  notion::Client client = workflow::notion_client(context);
   if (!client.find_page(known.place)) return std::nullopt;
   if (!known.workspace.page) {
     throw Error{Code::conflict,
@@ -98,17 +100,20 @@ std::optional<Update> sync_page(Context& context, Known known, const workflow::C
   // A block does not say which version of a file it holds, so the new one goes under the brief.
   for (const auto& [path, file] : content.files.files()) {
     const auto upload = files.ids.find(path);
-    const bool is_known = std::ranges::count(before.files, path, &workflow::ManifestFile::path) > 0;
-    if (upload == files.ids.end() || std::ranges::count(update.written, file_name_of(path)) == 0 ||
-        (!is_known && files.pictures.contains(path)))
+    if (upload == files.ids.end() || std::ranges::count(update.written, file_name_of(path)) == 0)
       continue;
+    const auto is_new_block_with_it = [&](const json::value& block) {
+      return std::ranges::count(before.blocks, digest_of_block(block)) == 0 &&
+             compact_json(block).contains(upload->second);
+    };
+    if (std::ranges::any_of(wanted, is_new_block_with_it)) continue;
     wanted.push_back(
         brief::uploaded_block(files.pictures.contains(path) ? "image" : "file", upload->second,
                               {brief::plain(fmt::format("{} (new version {})", file_name_of(path),
                                                         sha256_hex(file.bytes).substr(0, 6)))}));
   }
   if (const std::size_t edited = retry_while_unavailable<notion::InDoubt>(
-          [&] { return replace_blocks(client, known.place, wanted, before); });
+          [&] { return replace_blocks(client, known.place, wanted, before); }, time_to_land);
       edited > 0) {
     update.kept.push_back(counted(edited, "block"));
     update.changes.emplace_back("What you had edited in the old text is kept beside the new.");

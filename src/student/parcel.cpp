@@ -10,6 +10,7 @@
 #include "services/github/commits.hpp"
 #include "student/draft.hpp"
 #include "student/own_files.hpp"
+#include "workflow/clients.hpp"
 #include "workflow/credentials.hpp"
 
 namespace homeroom::student {
@@ -157,10 +158,7 @@ class Packer {
              "Name your workspace, or each file with --file.");
     auto [files, left_out] = own_files(*work_.folder);
     parcel_.left_out = std::move(left_out);
-    std::erase_if(files, [](const auto& each) {
-      return one_of(each.first, {"ASSIGNMENT.md", "ASSIGNMENT.new.md", "homeroom.toml"}) ||
-             each.first.starts_with("course-tests/");
-    });
+    std::erase_if(files, [](const auto& each) { return is_handout(each.first); });
     if (std::ranges::all_of(
             files, [&](const auto& each) { return is_untouched(each.first, each.second.bytes); })) {
       if (files.empty() || files.contains("draft.md"))
@@ -217,9 +215,8 @@ class Packer {
       if (parcel_.text->contains("<img"))
         parcel_.warnings.emplace_back("Pictures on your computer do not go with the text.");
     } else if (const auto page = stored(DestinationKind::notion)) {
-      notion::Client client{context_.http(),
-                            workflow::endpoint_of(workflow::notion_service(), context_.settings())};
-      Draft draft = draft_on_page(client, page->place);
+      notion::Client client = workflow::notion_client(context_);
+      Draft draft = draft_on_page(client, page->place, page->workspace);
       parcel_.text = std::move(draft.html);
       if (!draft.left_out.empty())
         parcel_.warnings.push_back(
@@ -246,8 +243,7 @@ class Packer {
       parcel_.url = trim(*request_.url);
       return;
     }
-    github::Api api{context_.http(),
-                    workflow::endpoint_of(workflow::github_service(), context_.settings())};
+    github::Api api = workflow::github_api(context_);
     std::optional<github::Address> address;
     if (work_.folder) {
       address = github::parse_address(api, ask_git({"config", "--get", "remote.origin.url"},

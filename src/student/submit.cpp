@@ -98,6 +98,10 @@ Receipt hand_in(Context& context, const Work& work, const Parcel& parcel,
   canvas::Submission after;
   try {
     after = canvas.own();
+    if (doubt && after.attempt <= before.attempt) {
+      std::this_thread::sleep_for(time_to_land);
+      after = canvas.own();
+    }
   } catch (const Error& error) {
     throw Error{
         Code::unavailable,

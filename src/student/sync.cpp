@@ -54,7 +54,12 @@ std::optional<Update> sync_files(Context& context, const Known& known, Effect ef
   if (!update.changes.empty()) warnings = content.warnings;
   if (effect == Effect::real && !update.files.empty()) {
     place->describe(before.title, content);
-    place->write(update.files, join(update.changes, "\n"));
+    for (const std::string& path : place->write(update.files, join(update.changes, "\n"))) {
+      std::erase(update.written, path);
+      warnings.push_back(path +
+                         " was not written, since your GitHub token may not change workflows. Copy "
+                         "it from Canvas.");
+    }
   }
   return update;
 }
@@ -177,45 +182,6 @@ Synced sync(Context& context, const SyncRequest& request) {
   for (const auto& each : warnings) add_once(result.warnings, each);
   if (request.create) create_upcoming(context, *request.create, effect, result);
   return result;
-}
-
-Linked link(Context& context, const fs::path& folder, workflow::WorkspaceRequest request) {
-  if (!fs::is_directory(folder))
-    throw Error{Code::usage,
-                {fmt::format("\"{}\" is not a folder", folder.string()),
-                 "Name your project's, or make one with `homeroom create-repo --to`."}};
-  if (!request.assignment_id && !request.url && !request.brief)
-    throw Error{
-        Code::usage,
-        {"No assignment was named", "Pass its address, or --course-id and --assignment-id."}};
-  request.to = folder.string();
-  workflow::Reading reading =
-      workflow::read_assignment(context, request, workflow::CourseContext::left_out);
-  const auto before = workflow::read_manifest(folder);
-  if (before && !before->is_for(reading.selection)) {
-    throw Error{Code::conflict,
-                {fmt::format("{} is the workspace of another assignment, \"{}\"", folder.string(),
-                             one_line(before->title)),
-                 fmt::format("Delete its {} to link it anew. Nothing was changed.",
-                             workflow::manifest_name)}};
-  }
-  reading.starter = workflow::Starter::none;
-  const workflow::Content content =
-      workflow::prepare_content(context, reading, workflow::Quoting::links_only);
-  Linked linked{{}, reading.selection, content.warnings};
-  if (!before) {
-    const auto place = folder_place(folder);
-    std::map<std::string, File> absent;
-    for (const auto& [path, file] : content.files.files()) {
-      const auto present = place->read(path);
-      if (!present) absent[path] = file;
-      if (present != file.bytes) (present ? linked.kept : linked.written).push_back(path);
-    }
-    place->write(absent, "");
-  }
-  if (!reading.selection.source->origin().empty())
-    remember(context, as_known(context, folder, workflow::read_manifest(folder).value()));
-  return linked;
 }
 
 }  // namespace homeroom::student

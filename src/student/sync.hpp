@@ -35,12 +35,4 @@ struct Synced {
 BOOST_DESCRIBE_STRUCT(Synced, (), (dry_run, workspaces, warnings))
 Synced sync(Context& context, const SyncRequest& request);
 
-struct Linked : Update {
-  workflow::Selection selection;
-  std::vector<std::string> warnings;
-};
-// Makes a project that exists the assignment's workspace. It overwrites nothing.
-Linked link(Context& context, const std::filesystem::path& folder,
-            workflow::WorkspaceRequest request);
-
 }  // namespace homeroom::student

@@ -79,4 +79,16 @@ void Lease::while_held(const std::function<void()>& writes) {
   });
 }
 
+std::set<std::string> held_subjects(store::Database& database, store::Owner owner,
+                                    const std::string& start) {
+  std::set<std::string> subjects;
+  for (const store::Row& lease :
+       database.run(sql("held"), {{"owner_id", owner.id}, {"pattern", start + '%'}})) {
+    if (!has_exited(lease.text("process"))) subjects.insert(lease.text("subject"));
+  }
+  return subjects;
+}
+
+void remove_long_lapsed_leases(store::Database& database) { database.run(sql("remove_lapsed")); }
+
 }  // namespace homeroom::tasks

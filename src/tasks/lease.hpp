@@ -2,6 +2,7 @@
 #pragma once
 #include <chrono>
 #include <functional>
+#include <set>
 #include <string>
 #include <thread>
 
@@ -34,5 +35,10 @@ class Lease {
   store::Parameters key_;
   std::jthread renewer_;
 };
+
+// Those that start so, and whose holders have neither died nor stalled.
+std::set<std::string> held_subjects(store::Database& database, store::Owner owner,
+                                    const std::string& start);
+void remove_long_lapsed_leases(store::Database& database);
 
 }  // namespace homeroom::tasks

@@ -16,3 +16,10 @@ RETURNING token;
 
 -- name: release
 DELETE FROM leases WHERE owner_id = :owner_id AND subject = :subject AND token = :token;
+
+-- name: held
+SELECT subject, process FROM leases
+WHERE owner_id = :owner_id AND subject LIKE :pattern AND expires_at >= {{now_ms}};
+
+-- name: remove_lapsed
+DELETE FROM leases WHERE expires_at < {{now_ms}} - 86400000;

@@ -15,6 +15,10 @@ std::string_view sql(std::string_view name) { return store::query("tasks/task.sq
 
 }  // namespace
 
+void rethrow_if_store_lost(const std::exception& failure) {
+  if (as_error(failure).code() == Code::store_lost) throw;
+}
+
 Task::Task(store::Database& database, store::Owner owner, const std::string& subject,
            const json::value& request, const Progress& progress, LeaseTerms terms)
     : database_{database},
@@ -73,6 +77,7 @@ json::value Task::run(const Work& work) {
   try {
     result = work();
   } catch (const std::exception& failure) {
+    rethrow_if_store_lost(failure);
     const auto* failed = dynamic_cast<const Failed*>(&failure);
     const store::Parameters why = row({{"error_code", failed != nullptr ? failed->code : "failed"},
                                        {"error", one_line(failure.what())}});

@@ -24,6 +24,9 @@ struct Failed : std::runtime_error {
   std::string code;
 };
 
+// Call it in a handler. Work that lost the store has not failed, and will be run again.
+void rethrow_if_store_lost(const std::exception& failure);
+
 class Task {
  public:
   using Work = std::function<json::value()>;

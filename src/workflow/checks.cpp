@@ -9,6 +9,7 @@
 #include "services/github/client.hpp"
 #include "services/llm/client.hpp"
 #include "services/notion/client.hpp"
+#include "workflow/clients.hpp"
 #include "workflow/credentials.hpp"
 #include "workflow/selection.hpp"
 
@@ -84,7 +85,7 @@ Check check_canvas(Context& context) {
 }
 
 Check check_github(Context& context) {
-  github::Api api{context.http(), endpoint_of(github_service(), context.settings())};
+  github::Api api = github_api(context);
   const github::Account account = github::account(api);
   if (account.lacks_scope("repo")) {
     throw Error{
@@ -110,7 +111,7 @@ Check check_github(Context& context) {
 }
 
 Check check_notion(Context& context) {
-  notion::Client client{context.http(), endpoint_of(notion_service(), context.settings())};
+  notion::Client client = notion_client(context);
   const auto page = client.find_page(notion_parent_page(context.settings()));
   if (!page) throw notion::page_not_shared();
   return {"Notion", CheckStatus::ok, fmt::format("pages go under \"{}\"", page->title)};

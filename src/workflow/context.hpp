@@ -28,6 +28,7 @@ struct Identity {
   bool is_remote = false;  // and so may neither name nor see a path of this machine
   bool has_key = true;     // which a server with no login asks for before it grades
   std::optional<Account> account;
+  std::function<std::string()> latest_canvas_token;  // since another request may renew it
 };
 
 // A file that came with a request, which outlives the context.

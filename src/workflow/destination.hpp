@@ -18,6 +18,8 @@ struct PageRecord {
   std::vector<ManifestFile> files;
 };
 BOOST_DESCRIBE_STRUCT(PageRecord, (), (edition, blocks, files))
+// Where our Draft heading is among a page's blocks, after any that the brief has; or their count.
+std::size_t place_of_draft(const json::array& blocks, const PageRecord& record);
 std::string digest_of_block(const json::value& block);
 PageRecord page_record_of(const Content& content, const json::array& brief);
 

@@ -119,8 +119,7 @@ class FolderDestination final : public Destination {
     try {
       fs::remove_all(staging);
       for (const auto& [path, file] : content.files.files()) {
-        create_file(staging / path, file.bytes,
-                    file.executable ? Access::executable : Access::ordinary);
+        create_file(staging / path, file.bytes, access_of(file));
       }
       if (content.route.assignment_type == AssignmentType::coding) make_git_repository(staging);
       require_empty();

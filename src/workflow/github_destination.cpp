@@ -4,6 +4,7 @@
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "services/github/commits.hpp"
+#include "workflow/clients.hpp"
 #include "workflow/credentials.hpp"
 #include "workflow/description.hpp"
 #include "workflow/destination.hpp"
@@ -30,7 +31,7 @@ class GitHubDestination final : public Destination {
  public:
   GitHubDestination(Context& context, const CreateRequest& request, const Selection& selection)
       : progress_{context.progress()},
-        api_{context.http(), endpoint_of(github_service(), context.settings())},
+        api_{github_api(context)},
         organization_{github_organization(context.settings())},
         visibility_{request.public_ ? Visibility::public_repository
                                     : Visibility::private_repository},

@@ -40,8 +40,13 @@ bool Manifest::is_untouched(const std::string& path, std::string_view bytes) con
 }
 
 Manifest parse_manifest(const std::string& name, std::string_view bytes) try {
-  return from_json<Manifest>(parse_json(text_of_file(name, bytes)).value_or(nullptr));
+  auto manifest = from_json<Manifest>(parse_json(text_of_file(name, bytes)).value_or(nullptr));
+  if (manifest.format <= Manifest{}.format) return manifest;
+  throw Error{
+      Code::conflict,
+      {name + " was written by a newer Homeroom", "Upgrade Homeroom. Nothing was changed."}};
 } catch (const Error& error) {
+  if (error.code() == Code::conflict) throw;
   throw Error{Code::invalid_input,
               {name + " is damaged: " + error.what(),
                "Restore it from git or a backup, or choose another folder."}};

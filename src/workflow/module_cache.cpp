@@ -48,8 +48,7 @@ class Cache {
   bool is_empty() const { return last_.empty(); }
 
   ReadModules as_it_was(const std::vector<std::string>& more_warnings = {}) {
-    read_.warnings =
-        from_json<std::vector<std::string>>(parse_json(last_[0].text("warnings")).value());
+    read_.warnings = from_json_text<std::vector<std::string>>(last_[0].text("warnings"));
     add_once(read_.warnings, more_warnings);
     return read_;
   }

@@ -4,6 +4,7 @@
 #include "base/retry.hpp"
 #include "base/text.hpp"
 #include "services/notion/page_writer.hpp"
+#include "workflow/clients.hpp"
 #include "workflow/credentials.hpp"
 #include "workflow/destination.hpp"
 #include "workflow/notion_files.hpp"
@@ -59,9 +60,12 @@ class PageJob {
         notion::finish_blocks(client_, page->id, blocks(), present_);
     }
     Workspace workspace{artifact_of(*page), content_.route, files_.names, reused, files_.warnings};
-    if (!reused)
+    // One that an earlier attempt finished is ours to sync too.
+    if (!reused || was_begun_) {
+      const json::array& all = blocks();
       workspace.page =
-          page_record_of(content_, json::array(blocks_.begin(), blocks_.begin() + brief_blocks_));
+          page_record_of(content_, json::array(all.begin(), all.begin() + brief_blocks_));
+    }
     return workspace;
   }
 
@@ -116,6 +120,7 @@ class PageJob {
   const std::string& parent_;
   const Content& content_;
   Attempt attempt_;
+  bool was_begun_ = !attempt_.place.empty();
   const Progress& progress_;
   std::string title_;
   std::string footer_;
@@ -129,7 +134,7 @@ class NotionDestination final : public Destination {
  public:
   explicit NotionDestination(Context& context)
       : progress_{context.progress()},
-        client_{context.http(), endpoint_of(notion_service(), context.settings())},
+        client_{notion_client(context)},
         parent_{notion_parent_page(context.settings())} {}
 
   std::string key() const override { return "notion " + parent_; }
@@ -141,7 +146,7 @@ class NotionDestination final : public Destination {
 
   Workspace deliver(const Content& content, const Attempt& attempt) override {
     PageJob job{client_, parent_, content, attempt, progress_};
-    return retry_while_unavailable<notion::InDoubt>([&] { return job.converge(); });
+    return retry_while_unavailable<notion::InDoubt>([&] { return job.converge(); }, time_to_land);
   }
 
  private:
@@ -152,8 +157,18 @@ class NotionDestination final : public Destination {
 
 }  // namespace
 
+std::size_t place_of_draft(const json::array& blocks, const PageRecord& record) {
+  const std::string heading =
+      digest_of_block(brief::to_notion({brief::heading(2, draft_heading)}, {}).at(0));
+  auto in_brief = std::ranges::count(record.blocks, heading);
+  const auto is_ours = [&](const json::value& block) {
+    return digest_of_block(block) == heading && in_brief-- == 0;
+  };
+  return std::find_if(blocks.begin(), blocks.end(), is_ours) - blocks.begin();
+}
+
 std::string digest_of_block(const json::value& block) {
-  std::string words = notion::fingerprint(block);
+  std::string words = notion::fingerprint(block) + notion::links_in(block);
   for (const json::value& child : notion::children_of(block)) words += digest_of_block(child);
   return sha256_hex(words).substr(0, 16);
 }

@@ -38,7 +38,7 @@ Upload in_accepted_form(const std::string& path, const File& file) {
 NotionFiles upload_files(notion::Client& client, const Content& content) {
   NotionFiles result;
   if (content.files.files().empty()) return result;
-  const std::size_t most_bytes = client.account().most_upload_bytes;
+  const std::size_t most_bytes = client.most_upload_bytes();
   std::vector<Upload> uploads;
   for (const auto& [path, file] : content.files.files()) {
     Upload upload = in_accepted_form(path, file);

@@ -33,6 +33,8 @@ std::string for_programs(const std::string& message) {
                                        {"list-documents", "GET /courses/{id}/documents"},
                                        {"ingest-pdf", "POST /courses/{id}/documents/ingest"}})
     text = replace_all(text, fmt::format("`homeroom {}`", command), route);
+  for (const char* command : {"`homeroom adjust --score`", "`homeroom adjust`"})
+    text = replace_all(text, command, "an adjustment of the total");
   return flag.replace(text, [](const auto& match) {
     return match[2].empty() ? std::string{match[0]}
                             : std::string{match[1]} + replace_all(match[2], "-", "_");
@@ -44,6 +46,13 @@ std::string for_programs(const std::string& message) {
 Error as_told_to(const Context& context, const std::exception& failure) {
   Error error = as_error(failure);
   if (!context.identity().is_remote) return error;
+  if (is_storage_failure(error)) {
+    context.progress()(notice("error: " + explain(error)));
+    return {error.code(),
+            error.code() == Code::disk_full
+                ? Explanation{"The server's disk is full", "Tell its operator, then try again."}
+                : Explanation{"The server cannot reach its database", "Try again in a minute."}};
+  }
   if (is_our_fault(failure)) {
     const std::string mark = random_token().substr(0, 8);
     context.progress()(notice(fmt::format("error {}: {}", mark, explain(error))));
@@ -64,7 +73,7 @@ Error as_told_to(const Context& context, const std::exception& failure) {
 }
 
 std::string as_told_to(const Context& context, const std::string& failure) {
-  return context.identity().is_remote ? without_paths(failure) : failure;
+  return context.identity().is_remote ? for_programs(failure) : failure;
 }
 
 void hide_paths(json::value& result) {
@@ -75,8 +84,9 @@ void hide_paths(json::value& result) {
     json::value& value = field.value();
     if (one_of(field.key(), {"storage_path", "criteria_file"})) {
       value = nullptr;
-    } else if (field.key() == "reason" && is_ungraded) {
-      value = without_paths(string_at(value, ""));
+    } else if (field.key() == "reason" && value.is_string() &&
+               (is_ungraded || result.get_object().contains("action"))) {
+      value = for_programs(string_at(value, ""));
     } else if (field.key() == "source_path" && string_at(value, "").starts_with('/')) {
       value = file_name_of(string_at(value, ""));
     } else if (one_of(field.key(), {"warnings", "recommendations", "prompts"}) &&

@@ -10,6 +10,7 @@
 #include "services/canvas/rest_source.hpp"
 #include "services/canvas/submissions.hpp"
 #include "workflow/brief_file.hpp"
+#include "workflow/clients.hpp"
 #include "workflow/credentials.hpp"
 
 namespace homeroom::workflow {
@@ -112,8 +113,7 @@ std::unique_ptr<canvas::CourseSource> open_source(Context& context, const Source
   context.progress()(choice.course_export ? "Reading the export" : "Asking Canvas");
   if (choice.course_export) return canvas::open_export(*choice.course_export);
   if (context.sample()) return canvas::open_export(context.sample()->course_export);
-  return canvas::open_rest_source(context.http(),
-                                  endpoint_of(canvas_service(), context.settings()));
+  return canvas::open_rest_source(context.http(), canvas_endpoint(context));
 }
 
 OpenCourse open_course(Context& context, const CourseChoice& choice) {
@@ -161,8 +161,7 @@ CanvasAssignment open_assignment(Context& context, AssignmentChoice choice) {
   opened.assignment = opened.source->assignment(opened.course_id, *choice.assignment_id);
   opened.assignment.name = one_line(opened.assignment.name);
   opened.submissions = std::make_shared<canvas::Submissions>(
-      context.http(), endpoint_of(canvas_service(), context.settings()), opened.course_id,
-      *choice.assignment_id);
+      context.http(), canvas_endpoint(context), opened.course_id, *choice.assignment_id);
   return opened;
 }
 

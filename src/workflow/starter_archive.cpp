@@ -28,7 +28,7 @@ Entries read_entries(const std::string& name, std::string_view bytes, std::size_
       refuse(name, "holds more than " + counted(limits::archive_entries, "file"));
     // Even an entry that is passed over must be decompressed to get past it.
     const std::size_t room = std::min(budget, limits::download_bytes);
-    auto content = entry->stated_size <= room ? archive.read(room) : std::nullopt;
+    auto content = archive.read(room);
     if (!content) {
       refuse(name,
              fmt::format("unpacks to more than {} in one file or {} in all",

@@ -1,6 +1,6 @@
 // Sets the agents' scores in a run beside those that staff gave.
 #pragma once
-#include "grading/ledger.hpp"
+#include "grading/run.hpp"
 
 namespace homeroom::grading {
 

@@ -27,12 +27,7 @@ std::string plain(std::string_view heading, bool without_trimmings = true) {
 
 std::optional<std::size_t> column_of(const CsvRow& header,
                                      std::initializer_list<std::string_view> names) {
-  for (const auto name : names) {
-    const auto found = std::ranges::find_if(
-        header.cells, [&](const std::string& cell) { return plain(cell, false) == name; });
-    if (found != header.cells.end()) return found - header.cells.begin();
-  }
-  return std::nullopt;
+  return column_of(header, names, [](const std::string& cell) { return plain(cell, false); });
 }
 
 std::string cell(const CsvRow& row, std::size_t column) {

@@ -3,7 +3,7 @@
 #include <map>
 #include <optional>
 
-#include "grading/ledger.hpp"
+#include "grading/run.hpp"
 
 namespace homeroom::grading {
 

@@ -31,8 +31,8 @@ const Language* language_of(const std::string& path, const std::string& bytes, b
 std::string code_in(const std::string& path, std::string text) {
   const std::string extension = extension_of(path);
   if (extension == "ipynb") text = notebook_code(text).value();
-  text = replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
-  return printable(one_of(extension, {"rmd", "qmd"}) ? r_markdown_code(text) : text);
+  text = with_plain_line_ends(text);
+  return printable(is_r_markdown(path) ? r_markdown_code(text) : text);
 }
 
 }  // namespace

@@ -11,15 +11,10 @@
 namespace homeroom::grading {
 namespace {
 
-// That of the first heading that the row has.
 std::optional<std::size_t> column_of(const CsvRow& row,
                                      std::initializer_list<std::string_view> headings) {
-  for (const auto heading : headings) {
-    const auto found = std::ranges::find(
-        row.cells, heading, [](const auto& cell) { return replace_all(slug(cell), "-", ""); });
-    if (found != row.cells.end()) return found - row.cells.begin();
-  }
-  return std::nullopt;
+  return column_of(row, headings,
+                   [](const std::string& cell) { return replace_all(slug(cell), "-", ""); });
 }
 
 std::optional<Teams> teams_in(const std::string& file, const std::vector<CsvRow>& rows) {

@@ -38,24 +38,36 @@ std::optional<CanvasName> parse_canvas_name(const std::string& name) {
                     fmt::format("{}{}", (*match)[5], (*match)[6]), !(*match)[2].empty()};
 }
 
+class ClassSize {
+ public:
+  explicit ClassSize(const fs::path& archive) : archive_{archive} {}
+
+  void add(std::size_t file_bytes) {
+    bytes_ += std::min(file_bytes, limits::submission_bytes);
+    if (++files_ <= limits::class_files && bytes_ <= limits::class_bytes) return;
+    throw Error{Code::too_large,
+                {fmt::format("{} holds more than {} or {}", archive_.string(),
+                             counted(limits::class_files, "file"), megabytes(limits::class_bytes)),
+                 "Unpack it yourself, and grade the folder."}};
+  }
+
+ private:
+  const fs::path& archive_;
+  std::size_t files_ = 0;
+  std::size_t bytes_ = 0;
+};
+
 void unpack_class(const fs::path& archive, const fs::path& scratch) {
+  // First by what it states, which writes nothing.
+  ClassSize stated{archive};
+  for (ArchiveReader listing{archive}; const auto entry = listing.next();)
+    stated.add(entry->stated_size);
   ArchiveReader reader{archive};
-  std::size_t count = 0;
-  std::size_t bytes = 0;
+  ClassSize size{archive};
   while (const auto entry = reader.next()) {
-    ++count;
     // One file that is too large is that submission's problem, so just enough is kept to show it.
-    const auto content = entry->stated_size > limits::submission_bytes
-                             ? std::nullopt
-                             : reader.read(limits::submission_bytes);
-    bytes += content ? content->size() : limits::submission_bytes;
-    if (count > limits::class_files || bytes > limits::class_bytes) {
-      throw Error{
-          Code::too_large,
-          {fmt::format("{} holds more than {} or {}", archive.string(),
-                       counted(limits::class_files, "file"), megabytes(limits::class_bytes)),
-           "Unpack it yourself, and grade the folder."}};
-    }
+    const auto content = reader.read(limits::submission_bytes);
+    size.add(content ? content->size() : limits::submission_bytes);
     if (is_clutter(entry->path)) continue;
     const auto parts = split(entry->path, "/\\");
     if (entry->is_link || !portable_path(entry->path)) {

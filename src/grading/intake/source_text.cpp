@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/file_set.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
 
@@ -23,7 +24,7 @@ std::string readable_text(std::string_view bytes) {
   // C and C++ are graded in the encoding that they were handed in with.
   const std::string text = is_text(bytes) ? std::string{without_byte_order_mark(bytes)}
                                           : to_utf8(std::string{bytes}, "Latin1");
-  return replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
+  return with_plain_line_ends(text);
 }
 
 std::optional<std::vector<NotebookCell>> notebook_cells(std::string_view notebook) {
@@ -68,6 +69,8 @@ std::optional<std::string> notebook_code(std::string_view notebook) {
   }
   return code.contains("display(") ? "display = print\n" + code : code;
 }
+
+bool is_r_markdown(std::string_view path) { return one_of(extension_of(path), {"rmd", "qmd"}); }
 
 std::string r_markdown_code(std::string_view document) {
   static const Pattern opening{R"(^\s*```+\s*\{\s*[rR][\s,}])"};

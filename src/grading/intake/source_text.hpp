@@ -26,6 +26,7 @@ std::optional<std::vector<NotebookCell>> notebook_cells(std::string_view noteboo
 // The code cells, without IPython's own commands.
 std::optional<std::string> notebook_code(std::string_view notebook);
 
+bool is_r_markdown(std::string_view path);
 // The R chunks that would run, each on the line where it stood.
 std::string r_markdown_code(std::string_view document);
 

@@ -52,8 +52,7 @@ class Unpacker {
 
   File read(const fs::path& path) {
     spend(fs::file_size(path));
-    return {read_file(path, limits::submission_bytes),
-            (fs::status(path).permissions() & fs::perms::owner_exec) != fs::perms::none};
+    return read_with_mode(path, limits::submission_bytes);
   }
 
   void add(const std::string& path, File file, int depth) {
@@ -99,7 +98,7 @@ class Unpacker {
         spend(100 + (entry->stated_size / 20));
         continue;
       }
-      auto content = entry->stated_size <= bytes_left_ ? archive.read(bytes_left_) : std::nullopt;
+      auto content = archive.read(bytes_left_);
       spend(content ? content->size() + 1 : bytes_left_ + 1);
       const auto path = portable_path(entry->path);
       if (path && !entry->is_link) {

@@ -22,8 +22,13 @@ std::string gradebook(const Run& run) {
   std::string csv = fmt::format("Student,ID,Section,{}\r\n", text_cell(column));
   for (const SubmissionResult& each : run.submissions) {
     // A blank would erase a grade, so a row that is not final is left out.
-    if (each.status == Status::graded && each.name)
-      csv += fmt::format("{},{},,{}\r\n", text_cell(*each.name), each.id, *each.score);
+    if (each.status != Status::graded || !(each.name || each.canvas)) continue;
+    const double score = scaled(*each.score, each.max_score, run.canvas_points);
+    csv += fmt::format("{},{},,{}\r\n", text_cell(each.name.value_or(each.id)), each.id, score);
+    for (const std::int64_t member :
+         each.canvas ? each.canvas->members : std::vector<std::int64_t>{}) {
+      if (std::to_string(member) != each.id) csv += fmt::format("{0},{0},,{1}\r\n", member, score);
+    }
   }
   return csv;
 }

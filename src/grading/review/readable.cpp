@@ -70,8 +70,6 @@ const Language* language_of(const std::string& path, const Part& part) {
   return found != languages().rend() ? &*found : nullptr;
 }
 
-bool is_r_markdown(std::string_view path) { return one_of(extension_of(path), {"rmd", "qmd"}); }
-
 bool add_notebook(const std::string& path, const std::string& bytes, const Part& part,
                   Sorted& sorted) {
   const auto cells = notebook_cells(bytes);

@@ -42,12 +42,6 @@ std::string words_at(const json::value& object, std::string_view pointer) {
   return shorten(one_line(string_at(object, pointer)), most_words_length);
 }
 
-std::optional<double> number_at(const json::value& object, std::string_view pointer) {
-  const json::value& value = value_at(object, pointer);
-  return value.is_number() ? value.to_number<double>()
-                           : parse_number<double>(trim(string_at(object, pointer)));
-}
-
 // Every server can enforce a list of choices, and not every one a range.
 json::object points_schema(const Criterion& criterion) {
   std::set<double> choices;

@@ -15,11 +15,8 @@ namespace {
 }
 
 // Classroom's own form writes numbers as text.
-double number_at(const json::value& test, std::string_view pointer) {
-  const json::value& value = value_at(test, pointer);
-  return std::max(0.0, value.is_number()
-                           ? value.to_number<double>()
-                           : parse_number<double>(string_at(test, pointer)).value_or(0));
+double amount_at(const json::value& test, std::string_view pointer) {
+  return std::clamp(number_at(test, pointer).value_or(0), 0.0, most_points);
 }
 
 // Moves the commands that install packages, which need the network, from `setup` to `installs`.
@@ -38,10 +35,10 @@ std::string without_installs(const std::string& setup, std::vector<std::string>&
 Test read_step(const json::value& given, std::vector<std::string>& installs) {
   const std::string comparison = string_at(given, "/comparison");
   const double seconds =
-      60 * (number_at(given, "/timeout") > 0 ? std::min(number_at(given, "/timeout"), 360.0) : 1);
+      60 * (amount_at(given, "/timeout") > 0 ? std::min(amount_at(given, "/timeout"), 360.0) : 1);
   Test test{.kind = Test::Kind::step,
             .name = one_line(string_at(given, "/name")),
-            .points = number_at(given, "/points"),
+            .points = amount_at(given, "/points"),
             .limits = sandbox_limits({.cpu_seconds = seconds,
                                       .wall_seconds = seconds,
                                       .memory_mb = 2048,

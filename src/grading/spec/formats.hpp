@@ -1,5 +1,6 @@
 // The readers of each format of spec.
 #pragma once
+#include <set>
 #include <string>
 
 #include "base/error.hpp"
@@ -22,6 +23,7 @@ class SpecFiles {
   std::string digest() const;
 
   std::optional<fs::path> bounds;  // the folder that every path in the spec must stay in
+  std::set<fs::path> sources;      // every file that was read
 
  private:
   void count(const std::string& name, std::string_view bytes);

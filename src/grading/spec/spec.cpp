@@ -54,12 +54,14 @@ void SpecFiles::count(const std::string& name, std::string_view bytes) {
 }
 
 std::string SpecFiles::text(const fs::path& file) {
+  sources.insert(file);
   std::string text = read_text_file(file, limits::spec_bytes);
   count(file.filename().string(), text);
   return text;
 }
 
 std::string SpecFiles::bytes(const fs::path& file) {
+  sources.insert(file);
   std::string bytes = read_file(file, limits::spec_bytes);
   count(file.filename().string(), bytes);
   return bytes;
@@ -68,8 +70,8 @@ std::string SpecFiles::bytes(const fs::path& file) {
 Files SpecFiles::tree(const fs::path& path, const std::string& as) {
   Files files;
   const auto add = [&](const fs::path& file, const std::string& name) {
-    files[name] = {read_file(file, limits::spec_bytes),
-                   (fs::status(file).permissions() & fs::perms::owner_exec) != fs::perms::none};
+    sources.insert(file);
+    files[name] = read_with_mode(file, limits::spec_bytes);
   };
   if (fs::is_directory(path)) {
     std::size_t size = 0;
@@ -89,6 +91,7 @@ Files SpecFiles::tree(const fs::path& path, const std::string& as) {
 
 Files SpecFiles::archive(const fs::path& file) {
   Files files;
+  sources.insert(file);
   ArchiveReader reader{file};
   while (const auto entry = reader.next()) {
     auto bytes = reader.read(limits::spec_bytes);
@@ -147,12 +150,11 @@ fs::path unpack_spec(const fs::path& archive, const fs::path& scratch) {
   const bool has_own_folder = !top.empty() && top != ".github/";
   const fs::path folder = scratch / archive.stem();
   fs::create_directories(folder);
-  for (const auto& [path, file] : files)
-    create_file(folder / path, file.bytes, file.executable ? Access::executable : Access::ordinary);
+  for (const auto& [path, file] : files) create_file(folder / path, file.bytes, access_of(file));
   return has_own_folder ? folder / top : folder;
 }
 
-Spec load_spec(const fs::path& path, SpecReach reach) {
+Spec load_spec(const fs::path& path, const std::optional<fs::path>& bounds) {
   Spec spec{.path = fs::weakly_canonical(fs::absolute(path))};
   if (!spec.path.has_filename()) spec.path = spec.path.parent_path();
   const bool is_named_for_format =
@@ -160,10 +162,11 @@ Spec load_spec(const fs::path& path, SpecReach reach) {
   spec.title =
       one_line((is_named_for_format ? spec.path.parent_path() : spec.path).stem().string());
   SpecFiles reader;
-  if (reach == SpecReach::own_folder)
-    reader.bounds = fs::is_directory(path) ? path : path.parent_path();
+  reader.bounds = bounds;
   read_any_format(path, reader, spec);
   spec.digest = reader.digest();
+  spec.start = path;
+  spec.sources.assign(reader.sources.begin(), reader.sources.end());
   return spec;
 }
 

@@ -124,6 +124,8 @@ struct Spec {
   std::vector<Part> parts;
   std::string digest;                          // of every byte that it was read from
   std::optional<std::filesystem::path> brief;  // for the parts that have none
+  std::filesystem::path start;                 // `path` as it was given, and `sources` with it
+  std::vector<std::filesystem::path> sources;
 
   // Beside it; neither need exist.
   std::filesystem::path criteria_file() const;
@@ -134,8 +136,8 @@ struct Spec {
 std::filesystem::path unpack_spec(const std::filesystem::path& archive,
                                   const std::filesystem::path& scratch);
 
-enum class SpecReach { anywhere, own_folder };
-// A folder or file in any of the formats in docs/spec.md.
-Spec load_spec(const std::filesystem::path& path, SpecReach reach = SpecReach::anywhere);
+// A folder or file in any of the formats in docs/spec.md. It may name no path outside `bounds`.
+Spec load_spec(const std::filesystem::path& path,
+               const std::optional<std::filesystem::path>& bounds = {});
 
 }  // namespace homeroom::grading

@@ -122,7 +122,7 @@ class ExportSource final : public CourseSource {
       const std::string path = entry->path.substr(root_.size());
       if (path.starts_with("web_resources/") || !one_of(extension_of(path), {"xml", "html"}))
         continue;
-      auto bytes = entry->stated_size <= budget ? archive.read(budget) : std::nullopt;
+      auto bytes = archive.read(budget);
       if (!bytes) refuse_size(megabytes(limits::export_text_bytes) + " of XML and HTML");
       budget -= bytes->size();
       documents[path] = std::move(*bytes);

@@ -65,8 +65,16 @@ std::vector<Submission> Submissions::all(std::initializer_list<std::string_view>
   std::string path = path_;
   for (const auto each : includes)
     path += fmt::format("{}include[]={}", path.contains('?') ? '&' : '?', each);
-  return decode<std::vector<Submission>>(
-      api_.get_all_pages(path, {"the class's submissions", staff_remedy}));
+  const json::value all = api_.get_all_pages(path, {"the class's submissions", staff_remedy});
+  const auto* first = value_at(all, "/0").if_object();
+  // Without them, a comment would be posted again, and names would reach a model.
+  if (first != nullptr &&
+      std::ranges::none_of(includes, [&](auto each) { return first->contains(each); })) {
+    throw Error{Code::forbidden,
+                {"Canvas leaves names, groups and comments out of the submissions for this token",
+                 "Have a Canvas admin tick \"Allow Include Parameters\" on its developer key."}};
+  }
+  return decode<std::vector<Submission>>(all);
 }
 
 std::string Submissions::download(const Attachment& file) {

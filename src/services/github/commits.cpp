@@ -47,6 +47,21 @@ std::string tip_of(Api& api, const Repository& repository, const std::string& br
   return string_at(expect_success(reply, "read the branch"), "/object/sha");
 }
 
+std::string tip_at(Api& api, const Repository& repository, const std::string& branch_and_path) {
+  constexpr std::size_t most_parts = 5;
+  std::vector<std::string> parts;
+  for (const std::string& part : split(branch_and_path, "/")) {
+    parts.push_back(part);
+    const Reply reply = api.call("GET", git_path(repository, "ref/heads/" + join(parts, "/")));
+    if (reply.status != 404)
+      return string_at(expect_success(reply, "read the branch"), "/object/sha");
+    if (parts.size() == most_parts) break;
+  }
+  throw Error{Code::not_found,
+              {repository.full_name() + " has no branch " + shorten(one_line(branch_and_path), 100),
+               "Ask the student for the address of a branch or a commit."}};
+}
+
 std::string read_blob(Api& api, const Repository& repository, const std::string& id) {
   const json::value blob =
       expect_success(api.call("GET", git_path(repository, "blobs/" + id)), "read a file");

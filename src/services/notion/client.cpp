@@ -86,13 +86,12 @@ json::value Client::send(http::Request request) {
   }
 }
 
-Account Client::account() {
+std::size_t Client::most_upload_bytes() {
   const json::value user = send({.url = "/users/me"});
   const auto* limit =
       value_at(user, "/bot/workspace_limits/max_file_upload_size_in_bytes").if_int64();
-  return {string_at(user, "/name"), limit != nullptr
-                                        ? std::min<std::size_t>(*limit, single_part_upload_bytes)
-                                        : free_plan_upload_bytes};
+  return limit != nullptr ? std::min<std::size_t>(*limit, single_part_upload_bytes)
+                          : free_plan_upload_bytes;
 }
 
 std::optional<Page> Client::find_page(const std::string& id) {

@@ -18,11 +18,6 @@ struct Page {
   std::string title;
 };
 
-struct Account {
-  std::string name;
-  std::size_t most_upload_bytes;
-};
-
 // A write failed in a way that leaves open whether it happened. Look before trying again.
 struct InDoubt : Error {
   using Error::Error;
@@ -33,7 +28,7 @@ class Client {
   Client(http::Client& http, http::Endpoint endpoint)
       : http_{http}, endpoint_{std::move(endpoint)} {}
 
-  Account account();
+  std::size_t most_upload_bytes();
   // Empty if it is absent, in the trash, or not shared with this token.
   std::optional<Page> find_page(const std::string& id);
   Page create_page(const std::string& parent_id, const std::string& title, json::array blocks);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
+
 namespace homeroom::notion {
 namespace {
 
@@ -97,6 +99,20 @@ std::string fingerprint(const json::value& block) {
   append_words(words, value_at(body, "/caption"));
   for (const auto& cell : array_at(body, "/cells")) append_words(words, cell);
   return words;
+}
+
+std::string links_in(const json::value& block) {
+  const json::value& body = value_at(block, '/' + string_at(block, "/type"));
+  std::vector<std::string> links;
+  const auto add = [&](const json::value& rich_text) {
+    for (const auto& item : array_at(rich_text, "")) {
+      const std::string url = percent_decode(string_at(item, "/text/link/url"));
+      if (!url.empty()) add_once(links, {ascii_lower(trim(url, "/"))});
+    }
+  };
+  add(value_at(body, "/rich_text"));
+  std::ranges::for_each(array_at(body, "/cells"), add);
+  return join(links, " ");
 }
 
 json::array opening_blocks(const json::array& wanted) {

@@ -22,6 +22,8 @@ void finish_blocks(Client& client, const std::string& parent_id, const json::arr
 
 // The type and the words of a block, alike for one that we send and one that Notion returns.
 std::string fingerprint(const json::value& block);
+// Their addresses, without what Notion may respell.
+std::string links_in(const json::value& block);
 // Of one that we send, or one that with_descendants() gave.
 const json::array& children_of(const json::value& block);
 // A block that Notion returned, with all that is inside it.

@@ -122,11 +122,11 @@ export function saveEdit(seen: Opened, edit: Edit): Promise<boolean> {
 
 export function saveAdjustment(seen: Opened, body: Input<"adjust_submission">): Promise<boolean> {
   const change = { part: "The total", value: `${body.score ?? body.points}, ${body.reason}` };
-  return enqueue(seen, change, () =>
+  return enqueue(seen, change, (version) =>
     data(
       api.POST("/runs/{run_id}/submissions/{submission_id}/adjust", {
         params: paramsOf(seen),
-        body,
+        body: { ...body, version },
       }),
     ),
   );

@@ -1,0 +1,144 @@
+#include "grading/spread/helper.hpp"
+
+#include <fmt/core.h>
+
+#include "base/codec.hpp"
+#include "base/crypto.hpp"
+#include "base/files.hpp"
+#include "base/parallel.hpp"
+#include "base/process.hpp"
+#include "base/text.hpp"
+#include "base/url.hpp"
+#include "grading/preflight.hpp"
+#include "grading/run.hpp"
+#include "grading/spread/parcels.hpp"
+#include "tasks/lease.hpp"
+
+namespace homeroom::grading {
+namespace {
+
+Spec write_spec(const Terms& terms, const fs::path& root) {
+  const auto inside = [&](const std::string& path) {
+    if (!is_inside(root / path, root)) throw std::runtime_error{"a spec's path leaves its folder"};
+    return root / path;
+  };
+  for (const auto& [path, file] : unpacked(terms.spec_files))
+    create_file(inside(path), file.bytes, access_of(file));
+  return load_spec(inside(percent_decode(terms.spec_path)), root);
+}
+
+class Seat {
+ public:
+  Seat(const Spread& spread, store::Database& database, const std::stop_token& stop,
+       const Progress& log)
+      : spread_{spread},
+        database_{database},
+        stop_{stop},
+        log_{log},
+        name_{seat_prefix(spread.id) + random_uuid()},
+        lease_{database, spread.owner, name_, log} {}
+
+  // Returns how many results the leader took.
+  std::size_t work(Grader& grader) {
+    std::size_t count = 0;
+    store::Parameters row{
+        {"owner_id", spread_.owner.id}, {"spread_id", spread_.id}, {"seat", name_}};
+    while (!stop_.stop_requested()) {
+      const store::Rows next = database_.run(spread_sql("next_batch"), row);
+      if (next.empty()) break;
+      if (!next[0].optional_text("orders")) {
+        std::this_thread::sleep_for(std::chrono::milliseconds{15});
+        continue;
+      }
+      const auto results =
+          grade(grader, from_json_text<std::vector<Order>>(next[0].text("orders")));
+      store::Parameters done = row;
+      done.insert(
+          {{"number", next[0].integer("number")}, {"results", compact_json(to_json(results))}});
+      if (database_.run(spread_sql("hand_in"), done).empty()) {
+        log_(notice(fmt::format("Run {} rejected results that came too late.", spread_.run_id)));
+      } else {
+        count += results.size();
+      }
+    }
+    return count;
+  }
+
+ private:
+  // One that fails is left for the leader, which says why if it fails there too.
+  std::vector<SubmissionResult> grade(Grader& grader, std::vector<Order> orders) const {
+    std::vector<SubmissionResult> results;
+    for (Order& order : orders) try {
+        if (stop_.stop_requested()) break;
+        grader.grade({.files = unpacked(order.files),
+                      .is_from_canvas = order.is_from_canvas,
+                      .notes = order.notes,
+                      .flags = order.flags},
+                     order.blank);
+        results.push_back(std::move(order.blank));
+      } catch (const std::exception&) {
+        continue;
+      }
+    return results;
+  }
+
+  const Spread& spread_;
+  store::Database& database_;
+  const std::stop_token& stop_;
+  const Progress& log_;
+  std::string name_;
+  tasks::Lease lease_;
+};
+
+}  // namespace
+
+std::vector<Spread> open_spreads(store::Database& database,
+                                 const std::vector<std::string>& credentials) {
+  std::vector<Spread> spreads;
+  for (const store::Row& row :
+       database.run(spread_sql("open_ones"),
+                    {{"one", credentials.front()}, {"other", credentials.back()}})) {
+    if (!has_exited(row.text("process")))
+      spreads.push_back({row.text("id"), {row.integer("owner_id")}, row.text("run_id")});
+  }
+  return spreads;
+}
+
+void close_abandoned_spreads(store::Database& database) {
+  database.run(spread_sql("close_abandoned"));
+}
+
+void help_with(const Spread& spread, const Settings& settings, store::Database& database,
+               const std::stop_token& stop, const Progress& log) {
+  const auto rows =
+      database.run(spread_sql("terms"), {{"owner_id", spread.owner.id}, {"spread_id", spread.id}});
+  if (rows.empty()) return;
+  const auto terms = from_json_text<Terms>(rows[0].text("terms"));
+  const Scratch scratch{settings.scratch_folder(random_uuid())};
+  Spec spec = write_spec(terms, scratch.path);
+  Host host = Host::from(settings, {});
+  for (const std::string& path : terms.hidden) host.hidden.emplace_back(percent_decode(path));
+  host.runs_setup = terms.runs_setup;
+
+  Grader first{spec, host};
+  const Toolchain toolchain = preflight(spec, SIZE_MAX, host, first, log);
+  if (toolchain.missing) throw Error{Code::unavailable, {*toolchain.missing, ""}};
+  if (conditions_of(spec, toolchain) != terms.conditions) {
+    throw Error{Code::conflict,
+                {"Its machine has another version of Homeroom, or of a compiler or interpreter",
+                 "Install the same packages on both."}};
+  }
+  log(notice(fmt::format("Helping with run {}", spread.run_id)));
+  std::atomic<std::size_t> count = 0;
+  const std::size_t jobs = jobs_in(settings);
+  parallel_for(
+      jobs,
+      [&](std::size_t job) {
+        Grader own{spec, host};
+        count += Seat{spread, database, stop, log}.work(job == 0 ? first : own);
+      },
+      jobs);
+  log(notice(fmt::format("Graded {} of run {}", counted(count, "submission"), spread.run_id)));
+}
+
+}  // namespace homeroom::grading

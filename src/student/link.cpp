@@ -1,0 +1,49 @@
+#include "student/link.hpp"
+
+#include <fmt/core.h>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+
+namespace homeroom::student {
+
+Linked link(Context& context, const fs::path& folder, workflow::WorkspaceRequest request) {
+  if (!fs::is_directory(folder))
+    throw Error{Code::usage,
+                {fmt::format("\"{}\" is not a folder", folder.string()),
+                 "Name your project's, or make one with `homeroom create-repo --to`."}};
+  if (!request.assignment_id && !request.url && !request.brief)
+    throw Error{
+        Code::usage,
+        {"No assignment was named", "Pass its address, or --course-id and --assignment-id."}};
+  request.to = folder.string();
+  workflow::Reading reading =
+      workflow::read_assignment(context, request, workflow::CourseContext::left_out);
+  const auto before = workflow::read_manifest(folder);
+  if (before && !before->is_for(reading.selection)) {
+    throw Error{Code::conflict,
+                {fmt::format("{} is the workspace of another assignment, \"{}\"", folder.string(),
+                             one_line(before->title)),
+                 fmt::format("Delete its {} to link it anew. Nothing was changed.",
+                             workflow::manifest_name)}};
+  }
+  reading.starter = workflow::Starter::none;
+  const workflow::Content content =
+      workflow::prepare_content(context, reading, workflow::Quoting::links_only);
+  Linked linked{{}, reading.selection, content.warnings};
+  if (!before) {
+    const auto place = folder_place(folder);
+    std::map<std::string, File> absent;
+    for (const auto& [path, file] : content.files.files()) {
+      const auto present = place->read(path);
+      if (!present) absent[path] = file;
+      if (present != file.bytes) (present ? linked.kept : linked.written).push_back(path);
+    }
+    place->write(absent, "");
+  }
+  if (!reading.selection.source->origin().empty())
+    remember(context, as_known(context, folder, workflow::read_manifest(folder).value()));
+  return linked;
+}
+
+}  // namespace homeroom::student

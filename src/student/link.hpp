@@ -1,0 +1,15 @@
+// Makes a project that exists the assignment's workspace. It overwrites nothing.
+#pragma once
+#include "student/file_sync.hpp"
+#include "student/workspaces.hpp"
+
+namespace homeroom::student {
+
+struct Linked : Update {
+  workflow::Selection selection;
+  std::vector<std::string> warnings;
+};
+Linked link(Context& context, const std::filesystem::path& folder,
+            workflow::WorkspaceRequest request);
+
+}  // namespace homeroom::student
