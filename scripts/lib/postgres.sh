@@ -13,12 +13,21 @@ start_postgres() {
   trap stop_postgres EXIT
   "${as_owner[@]}" "$postgres_bin/initdb" --no-sync --auth trust --username homeroom \
     --encoding UTF8 --locale C "$postgres_folder/data" >/dev/null
-  "${as_owner[@]}" "$postgres_bin/pg_ctl" start --silent --wait -D "$postgres_folder/data" \
-    -l "$postgres_folder/log" -o "-k $postgres_folder -c listen_addresses= -c fsync=off"
+  launch_postgres
   export HOMEROOM_TEST_POSTGRES="postgresql://homeroom@/postgres?host=$postgres_folder"
 }
 
+launch_postgres() {
+  "${as_owner[@]}" "$postgres_bin/pg_ctl" start --silent --wait -D "$postgres_folder/data" \
+    -l "$postgres_folder/log" -o "-k $postgres_folder -c listen_addresses= -c fsync=off"
+}
+
+# halt_postgres fast|immediate
+halt_postgres() {
+  "${as_owner[@]}" "$postgres_bin/pg_ctl" stop --silent -m "$1" -D "$postgres_folder/data"
+}
+
 stop_postgres() {
-  "${as_owner[@]}" "$postgres_bin/pg_ctl" stop --silent -m immediate -D "$postgres_folder/data" || true
+  halt_postgres immediate || true
   rm -rf "$postgres_folder"
 }

@@ -2,17 +2,18 @@
 # Runs clang-tidy on each source file whose object file was rebuilt since it last passed.
 set -euo pipefail
 build=$1
+export tidy=$2
 
 stale=()
 while read -r source; do
   stamp=$build/tidy/$source
   objects=("$build"/CMakeFiles/*.dir/"$source".o)
   [[ -f ${objects[0]} && $stamp -nt ${objects[0]} && $stamp -nt .clang-tidy ]] || stale+=("$source")
-done < <(find src tests/unit -name '*.cpp' | sort)
+done < <(find src tests/unit tests/fuzz -name '*.cpp' | sort)
 
 echo "clang-tidy: ${#stale[@]} files to check"
 ((${#stale[@]})) || exit 0
 # shellcheck disable=SC2016 # the inner shell expands these
 printf '%s\0' "${stale[@]}" | xargs -0 -n 1 -P "$(nproc)" bash -c '
-  output=$(clang-tidy-19 --quiet -p "$0" "$1" 2>&1) || { echo "$output"; exit 1; }
+  output=$("$tidy" --quiet -p "$0" "$1" 2>&1) || { echo "$output"; exit 1; }
   install -D /dev/null "$0/tidy/$1"' "$build"
