@@ -8,9 +8,6 @@ import statistics
 import sys
 import tempfile
 import time
-from pathlib import Path
-
-sys.path.append(str(Path(__file__).parent.parent / "tests/acceptance"))
 
 from browsing import App, chromium
 from copying import program

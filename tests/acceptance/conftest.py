@@ -1,7 +1,5 @@
 import contextlib
 import os
-import subprocess
-import uuid
 
 import pytest
 
@@ -14,6 +12,7 @@ from grading import Course
 from hosting import School
 from reviewing import Agents
 from serving import Server
+from stores import new_schema
 
 
 @pytest.fixture
@@ -105,9 +104,13 @@ def postgres_url():
 @pytest.fixture
 def own_database(homeroom, postgres_url):
     """For a server, whose workers would take the tasks of other tests from a shared one."""
-    name = f"test_{uuid.uuid4().hex}"
-    subprocess.run(["psql", "-Xq", postgres_url, "-c", f"CREATE DATABASE {name}"], check=True)
-    homeroom.env["HOMEROOM_DATABASE_URL"] = postgres_url.replace("/postgres?", f"/{name}?")
+    homeroom.env["HOMEROOM_DATABASE_URL"] = new_schema(postgres_url)
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def each_database(request):
+    if request.param == "postgresql":
+        request.getfixturevalue("own_database")
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ import re
 import signal
 import socket
 import struct
+import tempfile
 import threading
 import time
 from functools import partialmethod
@@ -109,6 +110,41 @@ class Server(contextlib.ExitStack):
             if found := re.search(rf"{what} (\S+)", line):
                 return found[1]
         raise AssertionError("the server did not start:\n" + "".join(self.log))
+
+
+class Worker(contextlib.AbstractContextManager):
+    """A `homeroom worker` with a data folder of its own, if the store is not in it."""
+
+    def __init__(self, homeroom, *flags):
+        usual = homeroom.env
+        if "HOMEROOM_DATABASE_URL" in usual:
+            homeroom.env = usual | {"HOMEROOM_DATA_DIR": tempfile.mkdtemp(dir=homeroom.folder)}
+        self.process, homeroom.env = homeroom.start("worker", *flags), usual
+        self.log = [self.process.stderr.readline()]
+        assert "Waiting for tasks" in self.log[0], self.log
+        self._reader = threading.Thread(target=self.log.extend, args=[self.process.stderr])
+        self._reader.start()
+
+    def __exit__(self, failed, *_):
+        self.process.send_signal(signal.SIGCONT)
+        self.process.terminate()
+        with self.process:
+            try:
+                self.process.wait(PATIENCE)
+            finally:
+                self.process.kill()
+                self._reader.join()
+        assert failed or self.process.returncode == self.expected_code, "".join(self.log)
+
+    expected_code = 0
+
+    def kill(self):
+        self.expected_code = -signal.SIGKILL
+        self.process.kill()
+        self.process.wait()
+
+    def said(self, pattern):
+        return re.search(pattern, "".join(self.log))
 
 
 class Http(contextlib.AbstractContextManager):

@@ -51,7 +51,9 @@ def assert_described(document, template, reply):
     if not reply.content:
         return
     media = reply.headers["Content-Type"].partition(";")[0]
-    assert media in described.get("content", {}), f"{where} is not described as {media}"
+    assert {media, "*/*"} & set(described.get("content", {})), (
+        f"{where} is not described as {media}"
+    )
     if media == "application/json":
         schema = described["content"][media]["schema"] | {"components": document.get("components")}
         errors = Draft202012Validator(schema).iter_errors(reply.json())

@@ -1,10 +1,14 @@
 import csv
 import json
-import sqlite3
 import time
+
+import pytest
 
 from grading import call, toml, write_files
 from readback import parse_html
+from stores import sql
+
+pytestmark = pytest.mark.usefixtures("each_database")
 
 
 def test_a_second_run_grades_only_what_changed(course):
@@ -19,23 +23,14 @@ def test_a_second_run_grades_only_what_changed(course):
     assert course.spec(toml(call("f()", "2"))).grade({})["ann"]["score"] == 0
 
 
-def test_results_are_stored_in_postgresql(course, postgres_url):
-    course.homeroom.env["HOMEROOM_DATABASE_URL"] = postgres_url
-    test_a_second_run_grades_only_what_changed(course)
-
-
 def test_a_run_that_is_killed_carries_on(course):
     course.spec(toml({"stdout": "1"}))
     slow = "import time; time.sleep(0.2); print(1)"
     write_files(course.folder / "class", {f"{n}.py": slow for n in range(12)})
-    store = course.folder / "home/.local/share/homeroom/homeroom.sqlite3"
+    course.homeroom.fails("review", "0")  # makes the store
 
     def stored():
-        try:
-            with sqlite3.connect(f"file:{store}?mode=ro", uri=True) as database:
-                return database.execute("SELECT run_id FROM graded_submissions").fetchall()
-        except sqlite3.OperationalError:
-            return []
+        return sql(course.homeroom, "SELECT run_id FROM graded_submissions")
 
     with course.homeroom.start("grade", "spec", "class", "--jobs", 1, "--no-cache") as run:
         while not stored() and run.poll() is None:

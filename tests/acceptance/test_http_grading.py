@@ -15,6 +15,8 @@ from samples import files_in, only, zip_of
 from serving import reached
 from shapes import TIME, assert_shape
 
+pytestmark = pytest.mark.usefixtures("each_database")
+
 SECRET = "zanzibar"
 REVIEWED = {"spec": {"homeroom.toml": spec()}, "submissions": {"41.py": SEARCH}, "review": True}
 AUTOGRADER = """#!/bin/bash
@@ -269,10 +271,6 @@ def test_a_run_survives_a_kill(model, agents, start):
     assert api.request("GET", path + "/reports.zip").ok
 
 
-def test_a_run_survives_a_kill_on_postgresql(own_database, model, agents, start):
-    test_a_run_survives_a_kill(model, agents, start)
-
-
 def test_a_run_is_calibrated_as_on_the_command_line(homeroom, agents, api):
     run, sheet = grade(api, **REVIEWED), "id,Readability\n41,3\n"
     write_files(homeroom.folder, {"staff.csv": sheet})
@@ -289,4 +287,5 @@ def test_student_code_cannot_read_the_servers_data(homeroom, api):
     data = homeroom.folder / "home/.local/share/homeroom"
     source = f"import os\ndef f(): return int(not os.path.exists({str(data)!r}))"
     upload(api, "notes.md", SECRET)
-    assert data.exists() and scores(grade(api, SPEC, {"ann.py": source})) == {"ann": 1}
+    data.mkdir(parents=True, exist_ok=True)  # with PostgreSQL, nothing has needed it yet
+    assert scores(grade(api, SPEC, {"ann.py": source})) == {"ann": 1}

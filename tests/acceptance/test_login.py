@@ -2,6 +2,7 @@
 
 import base64
 import random
+from concurrent.futures import ThreadPoolExecutor
 from http.cookies import SimpleCookie
 from urllib.parse import parse_qsl, urlsplit
 
@@ -378,6 +379,17 @@ def test_an_access_token_is_refreshed_near_its_end(canvas, school, key, seconds,
     school.start()
     ann.get("/courses")
     assert (second != first, only(key.grants).access_token) == (refreshed, second)
+
+
+def test_work_goes_on_when_another_request_renews_its_token(canvas, school, key):
+    key.token_seconds = 300
+    ann, held = sign_in_with_canvas(school), canvas.hold("GET", "/courses$")
+    with ThreadPoolExecutor() as pool:
+        waiting = pool.submit(ann.get, "/courses")
+        reached(held)
+        ann.get("/account")
+        held.release()
+        assert waiting.result()["courses"]
 
 
 def test_a_refresh_that_canvas_refuses_ends_the_login(school, key):

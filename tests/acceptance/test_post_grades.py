@@ -12,6 +12,8 @@ from samples import only, zip_of
 from serving import reached
 from teaching import DUE, HALF, LAB, LATE, RIGHT, RUBRIC, STYLE, TESTS, WRONG, Lab, by_id, column
 
+pytestmark = pytest.mark.usefixtures("each_database")
+
 CLASS = {41: RIGHT, 42: HALF, 43: WRONG}
 SCORES = {41: 10, 42: 5, 43: 0}
 BOB = "/submissions/42$"
@@ -374,3 +376,17 @@ def test_a_program_confirms_exactly_what_it_was_shown(serve, graded):
     assert not graded.writes
     posted = api.post(path, {"yes": True, "digest": api.post(path, {})["digest"]})
     assert by_id(posted["grades"])[42]["score"] == graded.gradebook[42] == 10
+
+
+def test_complete_and_incomplete_are_posted_when_neither_has_points(homeroom, canvas):
+    lab = Lab(homeroom, canvas, grading_type="pass_fail", points_possible=0)
+    lab.grade(work={41: RIGHT, 43: WRONG})
+    assert column(lab.post(), "action") == {41: "posted", 43: "posted"}
+    assert [lab.held(id)["grade"] for id in (41, 43)] == ["complete", "incomplete"]
+    assert column(lab.post(), "action") == {41: "unchanged", 43: "unchanged"}
+
+
+def test_a_posting_with_a_failure_says_so_in_its_status(canvas, graded):
+    canvas.fail("PUT", BOB, 400, times=None)
+    graded.post(code=1)
+    assert graded.posting["status"] == "incomplete"

@@ -8,6 +8,8 @@ from hosting import upload
 from samples import files_in, only, zip_of
 from teaching import DUE, EARLY, HALF, LAB, LATE, RIGHT, TESTS, WRONG, Lab, by_id, column
 
+pytestmark = pytest.mark.usefixtures("each_database")
+
 
 @pytest.fixture
 def lab(homeroom, canvas):
@@ -73,11 +75,11 @@ def test_as_of_takes_the_last_attempt_before_then(homeroom, lab):
     assert "soon" in homeroom.fails("grade", "spec", "--as-of", "soon", code=2)
 
 
-def test_as_of_is_refused_when_canvas_withholds_the_history(homeroom, canvas, lab):
+def test_a_pull_is_refused_when_canvas_withholds_names_and_history(homeroom, canvas, lab):
     lab.hand_in(41, HALF)
     lab.hand_in(41, RIGHT, LATE)
     canvas.users["canvas-token"].allow_includes = False
-    assert homeroom.fails("grade", "spec", "--as-of", DUE)
+    assert "Allow Include Parameters" in homeroom.fails("grade", "spec", "--as-of", DUE)
 
 
 def test_a_later_run_downloads_and_grades_only_new_attempts(canvas, lab):
@@ -182,3 +184,33 @@ def test_the_server_pulls_a_class_too(serve, lab):
     started = api.post("/runs", request | {"course_id": 1, "assignment_id": 5}, 202)
     run = api.finished(f"/runs/{started['run_id']}")
     assert only(run["result"]["submissions"])["score"] == 3
+
+
+def test_the_gradebook_file_is_scaled_and_has_each_member_of_a_group(homeroom, canvas, lab):
+    lab.assignment |= {"group_category_id": 1, "anonymous_grading": True}
+    gradebook(canvas).add_group("Owls", 41, 42)
+    lab.grade("--out", "out", work={41: HALF, 42: HALF, 43: RIGHT})
+    rows = (homeroom.folder / "out/grades.csv").read_text().splitlines()[1:]
+    assert rows == ["41,41,,5", "42,42,,5", "43,43,,10"]
+
+
+def test_a_group_whose_members_handed_in_different_work_goes_to_staff(canvas, lab):
+    lab.hand_in(41, WRONG)
+    lab.hand_in(42, RIGHT, at=LATE)
+    lab.assignment["group_category_id"] = 1
+    gradebook(canvas).add_group("Owls", 41, 42)
+    assert "later work" in only(lab.grade()[41]["flags"])
+
+
+def test_a_branch_may_have_a_slash_and_one_that_is_gone_is_named(lab, repo):
+    repo.branches["labs/one"] = repo.commits()[1].sha
+    lab.hand_in(41, url="https://github.com/ada/lab/tree/labs/one/src")
+    lab.hand_in(42, url="https://github.com/ada/lab/tree/gone")
+    results = lab.grade(code=1)
+    assert results[41]["score"] == 6 and "no branch gone" in results[42]["reason"]
+
+
+def test_a_download_that_a_power_cut_left_short_is_fetched_again(homeroom, lab):
+    lab.grade(work={41: RIGHT})
+    only(homeroom.folder.glob("home/**/pulled/*/41-*/0")).write_text("")
+    assert lab.grade()[41]["score"] == 6

@@ -11,6 +11,8 @@ from readback import parse_html
 from samples import only
 from teaching import HALF, RIGHT, STYLE, TESTS, WRONG, Lab, by_id, column
 
+pytestmark = pytest.mark.usefixtures("each_database")
+
 
 @pytest.fixture
 def lab(homeroom, canvas):

@@ -195,6 +195,14 @@ class TestText:
         assert "<strong>a &lt; b</strong>" in body and "Nested." in body
         assert body.count("Line ") == 120 and "Homeroom" not in body and "500 words" not in body
 
+    def test_a_page_that_has_lost_its_draft_heading_is_refused(self, homeroom, notion, essay):
+        homeroom.run(*CREATE)
+        page = only(notion.child_pages(notion.parent))
+        notion.add_paragraph(page, "Above the footer.", after=notion.find(page, "Draft"))
+        notion.add_paragraph(page, "Below it.")
+        notion.retype(notion.find(page, "Draft"), "On tides")
+        assert "no Draft heading" in homeroom.fails("submit", *LAB, "--yes")
+
 
 class TestUrl:
     @pytest.fixture(autouse=True)

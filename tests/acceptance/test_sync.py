@@ -374,3 +374,31 @@ def test_a_user_of_a_server_syncs_only_their_own(school, lab):
     lab["due_at"] = MOVED
     assert bob.post("/sync", {})["workspaces"] == []
     assert only(ann.post("/sync", {})["workspaces"])["status"] == "updated"
+
+
+def test_a_brief_is_never_synced_into_the_draft(homeroom, notion, lab, page):
+    prompt = notion.add_paragraph(page, "Then conclude.", after=notion.find(page, "My first"))
+    lab["description"] += "<p>Then conclude.</p><p>Add a title.</p>"
+    homeroom.run("sync")
+    assert notion.text(page).index("Add a title.") < notion.text(page).index("Draft")
+    lab["description"] = WRITING
+    homeroom.run("sync")
+    assert notion.text(page).count("Then conclude.") == 1 and not notion.node(prompt).in_trash
+
+
+def test_a_link_whose_address_alone_has_changed_is_synced(homeroom, notion, lab, page):
+    for address in ("https://a.example/old", "https://a.example/new"):
+        lab["description"] = f'{WRITING}<p><a href="{address}">Reading</a></p>'
+        homeroom.run("sync")
+    assert "/new" in str(notion.tree(page)) and "/old" not in str(notion.tree(page))
+
+
+def test_a_page_whose_making_was_cut_off_at_its_end_can_be_synced(homeroom, notion, lab):
+    lab |= {"name": "Essay", "description": WRITING}
+    hold = notion.hold("POST", "/pages", after_effect=True)
+    with homeroom.start(*CREATE) as process:
+        reached(hold)
+        process.kill()
+    homeroom.run(*CREATE)
+    lab["due_at"] = MOVED
+    assert sync(homeroom)["status"] == "updated"

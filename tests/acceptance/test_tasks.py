@@ -1,6 +1,5 @@
 """Tasks over HTTP: their life cycle, steps, resuming, and surviving the server."""
 
-import contextlib
 import signal
 from concurrent.futures import ThreadPoolExecutor
 
@@ -9,9 +8,11 @@ import pytest
 import shapes
 from hosting import submit
 from samples import CODING, PNG, WRITING, in_days, only
-from serving import PATIENCE, reached, wait_until
+from serving import Worker, reached, wait_until
 from shapes import REQUEST, TIME, assert_shape
 from test_notion import LONG, assert_one_whole_page
+
+pytestmark = pytest.mark.usefixtures("each_database")
 
 GENERATE, EXECUTE, VALIDATE = (
     "generate_primary_artifacts",
@@ -56,17 +57,6 @@ def resume(api, task, **request):
 def assert_one_whole_repository(github):
     repository = only(github.repos.values())
     assert repository.files()["files/plot.png"] == PNG and len(repository.commits()) == 2
-
-
-@contextlib.contextmanager
-def worker(homeroom):
-    with homeroom.start("worker") as process:
-        try:
-            yield
-            process.terminate()
-            assert process.wait(PATIENCE) == 0, process.stderr.read()
-        finally:
-            process.kill()
 
 
 # Life cycle
@@ -392,7 +382,7 @@ def test_workers_share_a_servers_queue_and_run_each_task_once(homeroom, canvas, 
     api = serve(TASK_WORKERS=0).http()
     homeroom.env["HOMEROOM_TASK_WORKERS"] = "2"
     ids = [canvas.add_assignment(1, name=f"Lab {n}", description=CODING)["id"] for n in range(6)]
-    with worker(homeroom), worker(homeroom):
+    with Worker(homeroom), Worker(homeroom):
         tasks = [submit(api, assignment_id=id) for id in ids]
         assert list(api.events(tasks[-1] + "/events"))[-1]["status"] == "completed"
         assert [api.finished(task)["status"] for task in tasks] == ["completed"] * 6
@@ -406,24 +396,3 @@ def test_a_task_is_not_run_with_someone_elses_token(homeroom, canvas, github, se
     second = serve(TASK_WORKERS=1).http()
     assert second.task(course_id=1, assignment_id=99)["status"] == "failed"
     assert first.http().get(task)["status"] == "queued" and not github.repos
-
-
-@pytest.mark.usefixtures("own_database")
-class TestOnPostgresql:
-    def test_a_task_runs(self, github, api):
-        test_a_task_is_queued_then_running_then_completed(github, api)
-
-    def test_a_task_is_resumed(self, github, api):
-        test_a_failed_task_is_resumed_in_the_repository_it_began(github, api)
-
-    def test_tasks_are_listed(self, api):
-        test_tasks_are_listed_newest_first(api)
-
-    def test_one_resume_wins(self, serve):
-        test_of_two_resumes_at_once_one_wins(serve)
-
-    def test_a_task_survives_a_kill(self, homeroom, github, serve):
-        test_a_killed_task_for_a_second_repository_makes_no_third(homeroom, github, serve)
-
-    def test_workers_share_the_queue(self, homeroom, canvas, github, serve):
-        test_workers_share_a_servers_queue_and_run_each_task_once(homeroom, canvas, github, serve)

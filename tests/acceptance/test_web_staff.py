@@ -180,8 +180,8 @@ def test_a_levels_key_scores_one_criterion_and_a_held_key_accepts_one_submission
     app.is_at("bob")
     app.press("k")
     app.sees("22 / 29", "Graded")
+    wait_until(lambda: client.get(f"{run}/submissions/ann")["submission"]["version"] == 4)
     expect(app.role("alert")).to_have_count(0)
-    assert client.get(f"{run}/submissions/ann")["submission"]["version"] == 4
 
 
 def test_a_large_class_has_few_rows_and_keeps_its_order_and_filter(serve, visit):

@@ -30,6 +30,27 @@ class Failure(Rule):
     def __init__(self, method, path_regex, skip, times, after_effect, reply):
         super().__init__(method, path_regex, skip, times, after_effect)
         self.reply = reply  # None drops the connection.
+        self.silence = 0  # Seconds before that.
+
+
+class Chaos:
+    """Makes a share of all requests fail, hang, or take effect with the reply lost."""
+
+    def __init__(self, random, share, hang_seconds, reply):
+        self.hits = 0
+        self._random, self._share, self._hang_seconds = random, share, hang_seconds
+        self._reply = reply
+
+    def draw(self):
+        if self._random.random() >= self._share:
+            return None
+        self.hits += 1
+        kind = self._random.choice(["fails", "hangs", "is lost"])
+        failure = Failure(
+            "*", "", 0, 1, kind == "is lost", self._reply if kind == "fails" else None
+        )
+        failure.silence = self._hang_seconds if kind == "hangs" else 0
+        return failure
 
 
 class Hold(Rule):

@@ -3,7 +3,7 @@
 import threading
 import traceback
 
-from .faults import Failure, Hold
+from .faults import Chaos, Failure, Hold
 from .messages import Refusal, Reply, Unsupported
 from .routes import find_route
 from .wire import Listener
@@ -29,6 +29,7 @@ class FakeServer:
         self.prefix = prefix
         self.origin = "http://{}:{}".format(*self._listener.address)
         self.url = self.origin + prefix
+        self.chaos = None
 
     def __enter__(self):
         self._listener.start()
@@ -44,6 +45,10 @@ class FakeServer:
     def connections(self):
         """How many TCP connections clients have opened."""
         return self._listener.accepted
+
+    @property
+    def is_idle(self):
+        return self._in_flight == 0
 
     def fail(
         self,
@@ -77,6 +82,10 @@ class FakeServer:
             self._holds.append(hold)
         return hold
 
+    def disturb(self, random, share, hang_seconds):
+        self.chaos = Chaos(random, share, hang_seconds, Reply(503, self.error_body(503)))
+        return self.chaos
+
     def clear_failures(self):
         with self.lock:
             self._failures.clear()
@@ -108,6 +117,7 @@ class FakeServer:
             holds = [hold for hold in self._holds if hold.claims(request)]
             # Stops at the first, so that two rules for one path fire one after the other.
             failure = next((rule for rule in self._failures if rule.claims(request)), None)
+            failure = failure or (self.chaos and self.chaos.draw())
             self._in_flight += 1
             self.most_in_flight = max(self.most_in_flight, self._in_flight)
             self.arrive(request)
@@ -119,7 +129,7 @@ class FakeServer:
             return not (self._closed.is_set() or (due and request.client_is_gone()))
 
         try:
-            self._closed.wait(self.delay)
+            self._closed.wait(self.delay + (failure.silence if failure else 0))
             if not survives_holds(after_effect=False):
                 return None
             reply = self._carry_out(request) if not failure or failure.after_effect else None

@@ -59,6 +59,8 @@ def grade(canvas, assignment, user_id, grader, given):
         score = _interpret(assignment, str(given["posted_grade"] or "").strip())
         for submission in submissions:
             _set_score(canvas, submission, score, grader)
+            if given["posted_grade"] in ("complete", "incomplete"):
+                submission |= dict.fromkeys(["grade", "entered_grade"], given["posted_grade"])
     if given.get("rubric_assessment") and "rubric" in assignment:
         assessment, total = _assess(assignment, given["rubric_assessment"])
         for submission in submissions:
