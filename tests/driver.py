@@ -8,6 +8,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BINARY = Path(os.environ.get("HOMEROOM_BINARY", ROOT / "build/release/homeroom"))
+IS_SANITIZED = BINARY.parent.name in ("asan", "tsan")
 EMBEDDING_MODEL = ROOT / "build/model/models/Xenova/all-MiniLM-L6-v2"
 # Nothing listens here, so a service that has no fake cannot be reached.
 NOWHERE = "http://127.0.0.1:9"

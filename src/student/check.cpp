@@ -2,15 +2,13 @@
 
 #include <fmt/core.h>
 
-#include "base/assets.hpp"
-#include "base/crypto.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "brief/from_html.hpp"
 #include "brief/markdown_to_html.hpp"
 #include "grading/preflight.hpp"
-#include "grading/review/review.hpp"
 #include "grading/spec/criteria.hpp"
+#include "student/model_advice.hpp"
 #include "student/own_files.hpp"
 #include "student/workspaces.hpp"
 
@@ -21,37 +19,10 @@ using grading::Files;
 using grading::Spec;
 using grading::SubmissionResult;
 
-std::vector<std::string> test_commands(std::string_view language, const Files& files) {
-  const auto any = [&](std::string_view pattern) {
-    return std::ranges::any_of(files, [matching = Pattern{pattern}](const auto& each) {
-      return matching.found_in(each.first);
-    });
-  };
-  const auto says = [&](const char* path, std::string_view pattern) {
-    return files.contains(path) && Pattern{pattern}.found_in(files.at(path).bytes);
-  };
-  if (language == "python" && any(R"((^|/)(test_[^/]*|[^/]*_test)\.py$)"))
-    return {"python -m pytest"};
-  if (language == "javascript" && says("package.json", R"("test"\s*:)")) return {"npm test"};
-  if (language == "java" && files.contains("tests/MainTest.java"))
-    return {"javac -encoding UTF-8 -d out -sourcepath . *.java tests/MainTest.java",
-            "java -cp out MainTest"};
-  if (says("Makefile", "(?m)^test *:")) return {"make test"};
-  std::vector<std::string> scripts;
-  static const Pattern r_test{R"(tests/test[\w.-]*\.[rR])"};
-  for (const auto& [path, file] : files) {
-    if (r_test.matches(path)) scripts.push_back("Rscript " + path);
-  }
-  return scripts;
-}
-
 class Checker {
  public:
   Checker(Context& context, const fs::path& folder)
-      : context_{context},
-        folder_{folder},
-        manifest_{workflow::read_manifest(folder)},
-        scratch_{context.settings().scratch_folder(random_uuid())} {
+      : context_{context}, folder_{folder}, manifest_{workflow::read_manifest(folder)} {
     if (fs::exists(folder / "homeroom.toml")) spec_ = grading::load_spec(folder, folder);
     if (!manifest_ && !spec_) {
       throw Error{Code::usage,
@@ -184,56 +155,29 @@ class Checker {
     }
   }
 
-  // With the rubric from Canvas, or else the course's own criteria, or else some drawn from the
-  // brief.
-  Spec spec_for_review() const {
-    Spec spec{.path = scratch_.path, .parts = {grading::Part{.brief = folder_ / "ASSIGNMENT.md"}}};
-    if (!fs::exists(*spec.parts[0].brief)) spec.parts[0].brief.reset();
+  // The rubric from Canvas, or else the course's own criteria.
+  std::vector<grading::Criterion> criteria() const {
+    std::vector<grading::Criterion> found;
     if (manifest_ && !manifest_->canvas_origin.empty())
-      spec.parts[0].criteria =
-          grading::criteria_of(open_work(context_, {{}, folder_.string()}).assignment);
-    if (spec.parts[0].criteria.empty() && spec_)
-      spec.parts[0].criteria = spec_->parts.front().criteria;
-    for (grading::Criterion& each : spec.parts[0].criteria) each.is_manual = false;
-    for (const auto& [name, text] : assets_under("prompts"))
-      create_file(
-          spec.prompts_folder() / name,
-          fmt::format("{}\n{}", text, name == "analyzer.md" ? "" : asset("review/advice.md")));
-    return spec;
+      found = grading::criteria_of(open_work(context_, {{}, folder_.string()}).assignment);
+    return found.empty() && spec_ ? spec_->parts.front().criteria : found;
   }
 
   void ask_model() {
-    llm::Client model{context_.http(), context_.model()};
-    const Spec spec = spec_for_review();
-    agents::StoredChat chat{model, context_.database(), context_.owner(),
-                            agents::StoredChat::Reuse::any_reply};
-    const Progress progress = [&](const Activity& activity) {
-      if (!activity.text.starts_with("Saved them")) context_.progress()(activity);
-    };
-    grading::Review review{spec, {}, model.model(), chat, progress};
-    fs::create_directories(scratch_.path / "work");
-    for (const auto& [path, file] : work_) {
-      if (!is_untouched(path) && !is_courses(path))
-        create_file(scratch_.path / "work" / path, file.bytes);
-    }
-    SubmissionResult blank{.id = "you", .score = 0};
-    if (result_.course_tests) blank.tests = result_.course_tests->tests;
-    for (const grading::Criterion& each : spec.parts[0].criteria)
-      blank.criteria.push_back({.name = each.name, .max_points = each.points});
-    grading::Run run{.submissions = {blank}};
-    review.judge({.handins = {{.id = "you", .uploads = {{"work", scratch_.path / "work"}}}}}, run);
-    if (run.submissions[0].reason)
-      throw Error{Code::unavailable,
-                  {*run.submissions[0].reason, "Try again, or check without --review."}};
-    result_.criteria = std::move(run.submissions[0].criteria);
-    add_once(result_.warnings, run.submissions[0].flags);
+    Unfinished work{.brief = folder_ / "ASSIGNMENT.md", .criteria = criteria(), .files = work_};
+    std::erase_if(work.files, [&](const auto& each) {
+      return is_untouched(each.first) || is_courses(each.first);
+    });
+    if (result_.course_tests) work.tests = result_.course_tests->tests;
+    SubmissionResult judged = model_advice(context_, std::move(work));
+    result_.criteria = std::move(judged.criteria);
+    add_once(result_.warnings, judged.flags);
     result_.advice.emplace_back("The review is a model's opinion, and not your grade.");
   }
 
   Context& context_;
   fs::path folder_;
   std::optional<workflow::Manifest> manifest_;
-  Scratch scratch_;
   std::optional<Spec> spec_;
   Files work_;
   std::vector<std::string> faults_;

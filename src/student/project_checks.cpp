@@ -43,6 +43,30 @@ std::vector<NameCheck> check_names(const brief::Blocks& brief, const scaffold::L
   return checks;
 }
 
+std::vector<std::string> test_commands(std::string_view language, const grading::Files& files) {
+  const auto any = [&](std::string_view pattern) {
+    return std::ranges::any_of(files, [matching = Pattern{pattern}](const auto& each) {
+      return matching.found_in(each.first);
+    });
+  };
+  const auto says = [&](const char* path, std::string_view pattern) {
+    return files.contains(path) && Pattern{pattern}.found_in(files.at(path).bytes);
+  };
+  if (language == "python" && any(R"((^|/)(test_[^/]*|[^/]*_test)\.py$)"))
+    return {"python -m pytest"};
+  if (language == "javascript" && says("package.json", R"("test"\s*:)")) return {"npm test"};
+  if (language == "java" && files.contains("tests/MainTest.java"))
+    return {"javac -encoding UTF-8 -d out -sourcepath . *.java tests/MainTest.java",
+            "java -cp out MainTest"};
+  if (says("Makefile", "(?m)^test *:")) return {"make test"};
+  std::vector<std::string> scripts;
+  static const Pattern r_test{R"(tests/test[\w.-]*\.[rR])"};
+  for (const auto& [path, file] : files) {
+    if (r_test.matches(path)) scripts.push_back("Rscript " + path);
+  }
+  return scripts;
+}
+
 TestRun run_tests(const Settings& settings, const grading::Files& files,
                   const std::vector<std::string>& commands) {
   sandbox::Sandbox sandbox{{.system = {.hidden = grading::Host::from(settings, {}).hidden}}};

@@ -17,6 +17,9 @@ BOOST_DESCRIBE_STRUCT(NameCheck, (), (kind, name, passed))
 std::vector<NameCheck> check_names(const brief::Blocks& brief, const scaffold::Language& language,
                                    const grading::Files& files);
 
+// The commands that run a project's own tests, if it has any.
+std::vector<std::string> test_commands(std::string_view language, const grading::Files& files);
+
 struct TestRun {
   bool passed = false;
   std::string summary;

@@ -9,15 +9,14 @@ from pathlib import Path
 
 import pytest
 
-from driver import BINARY
+from driver import BINARY, IS_SANITIZED
 
 KB, MB, GB = 2**10, 2**20, 2**30
-# A sanitizer maps terabytes of shadow memory, which no cap would allow.
-IS_SANITIZED = "HOMEROOM_BINARY" in os.environ and BINARY.parent.name not in ("release", "review")
 
 
 def cap(homeroom, size, *flags):
     """Each process that the program starts inherits the cap. `flags` are prlimit's."""
+    # A sanitizer maps terabytes of shadow memory, which no cap would allow.
     words = ["prlimit", *([] if IS_SANITIZED else [f"--data={size}"]), *flags, "--", str(BINARY)]
     homeroom.program = script(homeroom.folder / ".capped", f'exec {shlex.join(words)} "$@"')
 

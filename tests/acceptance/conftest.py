@@ -1,12 +1,13 @@
 import contextlib
 import os
+from pathlib import Path
 
 import pytest
 
 from browsing import App, chromium
 from conformance.github_openapi import validate_request
 from documents import Library
-from driver import Homeroom
+from driver import IS_SANITIZED, Homeroom
 from fakes import FakeCanvas, FakeGitHub, FakeModel, FakeNotion
 from grading import Course
 from hosting import School
@@ -16,8 +17,17 @@ from stores import new_schema
 
 
 @pytest.fixture
-def homeroom(tmp_path):
-    return Homeroom(tmp_path)
+def homeroom(tmp_path, tmp_path_factory):
+    program = Homeroom(tmp_path)
+    if not IS_SANITIZED:
+        yield program
+        return
+    # A report must fail the test even if its process is killed, or is expected to fail.
+    reports = tmp_path_factory.mktemp("reports")
+    for sanitizer in ("ASAN", "UBSAN", "TSAN"):
+        program.env[f"{sanitizer}_OPTIONS"] = f"log_path={reports}/report"
+    yield program
+    assert not (found := "".join(map(Path.read_text, reports.iterdir()))), found
 
 
 @pytest.fixture
