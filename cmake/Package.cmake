@@ -30,8 +30,9 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The Homeroom project")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Workspaces and grading for Canvas LMS assignments")
 set(CPACK_PACKAGE_DESCRIPTION
-    "Students turn an assignment into a repository, a Notion page or a folder, and hand it in.
-Staff grade a class in a sandbox, review it in a web app, and post the grades.")
+    "Students turn an assignment into a repository, a Notion page or a folder,
+and hand it in. Staff grade a class in a sandbox, review it in a web app,
+and post the grades.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION education)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)

@@ -1,6 +1,8 @@
 // Walks staff through the submissions that need a person.
 #include <fmt/core.h>
 
+#include <set>
+
 #include "base/codec.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
@@ -15,14 +17,17 @@ constexpr char keys[] =
     "a: accept and go on    s or Enter: skip    v: view the code    q: quit\n"
     "2 1.5 TEXT: 1.5 points for criterion 2, with a comment    2 l3: its level 3    c TEXT: "
     "comment on the whole\n"
-    "As TEXT, #4 is the fourth comment that was used before.\n";
+    "As TEXT, #4 is the comment that is listed as #4.\n";
 constexpr std::size_t most_comments_shown = 9;
 
 class Sitting {
  public:
   Sitting(Console& console, workflow::Context& context, const std::string& run_id,
-          const std::string& id)
-      : console_{console}, context_{context}, choice_{{"run_id", run_id}, {"submission_id", id}} {}
+          const std::string& id, std::vector<std::string>& comments)
+      : console_{console},
+        context_{context},
+        comments_{comments},
+        choice_{{"run_id", run_id}, {"submission_id", id}} {}
 
   // False if the reviewer wants to stop.
   bool review() {
@@ -52,7 +57,7 @@ class Sitting {
     console_.print('\n' + lay_out(result.view, console_.output_style()));
   }
 
-  void add_choices(operations::View& view) const {
+  void add_choices(operations::View& view) {
     for (const grading::Criterion& each : opened_.rubric) {
       std::vector<std::string> levels;
       levels.reserve(each.levels.size());
@@ -62,18 +67,21 @@ class Sitting {
                                      grading::points_text(level.points)));
       if (!levels.empty()) view.rows.push_back({"levels", each.name + ": " + join(levels, ", ")});
     }
-    for (std::size_t index = 0; index < std::min(opened_.used_comments.size(), most_comments_shown);
-         ++index)
-      view.rows.push_back(
-          {fmt::format("#{}", index + 1), shorten(opened_.used_comments[index].comment, 100)});
+    std::set<std::size_t> shown;
+    for (const staff::UsedComment& each : opened_.used_comments) {
+      if (shown.size() == most_comments_shown) break;
+      add_once(comments_, {each.comment});
+      shown.insert(std::ranges::find(comments_, each.comment) - comments_.begin());
+    }
+    for (const std::size_t index : shown)
+      view.rows.push_back({fmt::format("#{}", index + 1), shorten(comments_[index], 100)});
   }
 
   std::string comment_in(std::string_view typed) const {
     const auto number =
         typed.starts_with('#') ? parse_number<std::size_t>(typed.substr(1)) : std::nullopt;
     if (!number) return std::string{typed};
-    if (*number >= 1 && *number <= opened_.used_comments.size())
-      return opened_.used_comments[*number - 1].comment;
+    if (*number >= 1 && *number <= comments_.size()) return comments_[*number - 1];
     throw Error{Code::usage,
                 {fmt::format("No comment has the number {}", *number), "Type its text instead."}};
   }
@@ -114,6 +122,7 @@ class Sitting {
 
   Console& console_;
   workflow::Context& context_;
+  std::vector<std::string>& comments_;  // only added to, so that each keeps its number
   json::object choice_;
   staff::Opened opened_;
 };
@@ -132,11 +141,13 @@ int run(Console& console, const Call& call) {
   const json::value listed = ask_for("list_reviews").value;
   if (!call.wants_json() && !console.has_input_ended()) {
     console.say(keys);
+    std::vector<std::string> comments;
     for (const json::value& each : array_at(listed, "/submissions")) {
       const bool is_wanted =
           call.input.contains("only") || string_at(each, "/status") == "needs_review";
       if (is_wanted &&
-          !Sitting{console, context, string_at(listed, "/run_id"), string_at(each, "/id")}.review())
+          !Sitting{console, context, string_at(listed, "/run_id"), string_at(each, "/id"), comments}
+               .review())
         break;
     }
   }

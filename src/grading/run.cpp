@@ -48,8 +48,8 @@ std::vector<std::string> warnings_about(const Spec& spec) {
   });
   if (!shares_process) return {};
   return {
-      "These tests share a process or a folder with the student's code, which could read them or "
-      "forge their result. Call and program tests do not."};
+      "The spec's suites or scripts share a process or a folder with the student's code, which "
+      "could read them or forge their result. Call and program tests do not."};
 }
 
 void refuse_greedy(const Spec& spec) {
@@ -144,6 +144,7 @@ Run grade_class(const RunRequest& request, const Settings& settings, store::Data
                               : request.task != nullptr ? spec.title
                                                         : spec.path.string()),
           .owner = owner};
+  if (spec.canvas_course_id) run.canvas_course_id = *spec.canvas_course_id;
   if (canvas) {
     run.canvas = canvas->place;
     if (canvas->points_possible) run.canvas_points = *canvas->points_possible;
@@ -190,9 +191,9 @@ Run grade_class(const RunRequest& request, const Settings& settings, store::Data
 }
 
 json::value summary_of(const Run& run) {
-  Run summary{run.run_id,   run.title,  run.canvas_assignment_id, run.has_canvas_ids, run.reused,
-              run.warnings, run.review, run.similarity,           run.canvas,         run.absent,
-              run.rubric,   run.scope,  run.canvas_points};
+  Run summary{run.run_id,   run.title,  run.canvas_assignment_id, run.has_canvas_ids,  run.reused,
+              run.warnings, run.review, run.similarity,           run.canvas,          run.absent,
+              run.rubric,   run.scope,  run.canvas_points,        run.canvas_course_id};
   if (summary.similarity) summary.similarity->sources.reset();
   return to_json(summary);
 }

@@ -72,15 +72,23 @@ struct Run {
   Omittable<CanvasPlace> canvas;
   std::vector<Absent> absent;
   std::vector<Criterion> rubric;
-  std::string scope;                // runs with the same one share what staff have changed
-  Omittable<double> canvas_points;  // that the assignment had when it was pulled
+  std::string scope;                         // runs with the same one share what staff have changed
+  Omittable<double> canvas_points;           // that the assignment had when it was pulled
+  Omittable<std::int64_t> canvas_course_id;  // as the spec gives it
   std::vector<SubmissionResult> submissions;
   store::Owner owner{};
+
+  // The course that it was pulled from, or else the one that is named, or else the spec's.
+  std::optional<std::int64_t> course_id(std::optional<std::int64_t> named) const {
+    if (canvas) return canvas->course_id;
+    if (named) return named;
+    return canvas_course_id;
+  }
 };
 BOOST_DESCRIBE_STRUCT(Run, (),
                       (run_id, title, canvas_assignment_id, has_canvas_ids, reused, warnings,
                        review, similarity, canvas, absent, rubric, scope, canvas_points,
-                       submissions))
+                       canvas_course_id, submissions))
 
 constexpr std::int64_t most_jobs = 256;
 // How many submissions a process grades at once.

@@ -142,9 +142,13 @@ class Exchange {
   json::object call() {
     const std::string name = string_at(params_, "/name");
     const auto tool = std::ranges::find(table_, name, &operations::Operation::name);
-    if (tool == table_.end() || !tool->is_tool(context_.settings()))
-      throw Fault{invalid_params, fmt::format("There is no tool named \"{}\"", shorten(name, 100)),
+    if (tool == table_.end() || !tool->is_tool(context_.settings())) {
+      const bool is_off = tool != table_.end() && tool->effect == operations::Effect::publishes;
+      throw Fault{invalid_params,
+                  fmt::format("There is no tool named \"{}\"{}", shorten(name, 100),
+                              is_off ? " unless HOMEROOM_MCP_MAY_PUBLISH is on" : ""),
                   200};
+    }
     const json::value& token = meta("progressToken");
     std::mutex mutex;
     std::int64_t count = 0;

@@ -28,12 +28,13 @@ View present(const student::Checked& output) {
             .failed = output.verdict == Verdict::not_ready};
   if (output.course_tests) add_test_rows(*output.course_tests, view);
   if (const auto& own = output.own_tests) {
-    view.rows.push_back(
-        {"your tests",
-         {own->passed && own->is_placeholder ? "Only placeholders, which pass." : own->summary,
-          !own->passed          ? Tone::bad
-          : own->is_placeholder ? Tone::caution
-                                : Tone::good}});
+    view.rows.push_back({"your tests",
+                         {own->passed && own->is_placeholder
+                              ? "Only those that came with the workspace, which pass."
+                              : own->summary,
+                          !own->passed          ? Tone::bad
+                          : own->is_placeholder ? Tone::caution
+                                                : Tone::good}});
     if (!own->passed) add_lines("output", own->output, view);
   }
   for (const student::NameCheck& each : output.names)

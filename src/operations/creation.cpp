@@ -188,7 +188,7 @@ delegation::Handoff handoff_of(Context& context, const CreateInput& input, const
     throw Error{Code::conflict,
                 {"The workspace was made from another version of the brief, or with other choices, "
                  "so Homeroom cannot vouch for it",
-                 "Make a new one with --new."}};
+                 "Run `homeroom check` in a copy of it, or ask for a new workspace."}};
   };
   return {context, request_for(input, family), {arguments_for_agents(result), generate}};
 }

@@ -35,7 +35,10 @@ View present(const Posted& output) {
                                                     : Tone::good;
     view.rows.push_back({each.id,
                          each.name.value_or(""),
-                         {name_of(each.action), tone},
+                         {each.action == Action::posted && output.status == Posted::Status::restored
+                              ? "restored"
+                              : name_of(each.action),
+                          tone},
                          score_text(each.before),
                          score_text(each.score),
                          remark_on(each)});

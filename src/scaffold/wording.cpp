@@ -21,6 +21,14 @@ std::string filler() {
          "functions?|functions?|methods?))*:? *$";
 }
 
+// "Write a program with a function f" asks for f, where "Sort it with the function f" does not.
+bool lists_contents(std::string_view before) {
+  static const Pattern contents{
+      R"(\b(write|create|implement|make|build|submit)\b.*\b(program|script|module|file|library)\b( `?\S+\.\w+`?)? )"
+      R"((with|containing|that (has|contains|defines)) (an? |one |two |three |these |the following )?functions?( named| called)?:? *$)"};
+  return contents.found_in(before);
+}
+
 }  // namespace
 
 Wording::Wording(const brief::Passage& passage, std::string_view mention) {
@@ -49,7 +57,7 @@ bool Wording::asks_for_it() const {
       filler() +
       "|\\b(functions?|methods?) (named|called|names?):? "
       "*$|\\b(implement|write|define)\\b[^`]*\\bfunctions\\b[^`]*: *$"};
-  return request.found_in(before_) && !only_uses_it();
+  return (request.found_in(before_) || lists_contents(before_)) && !only_uses_it();
 }
 
 bool Wording::only_uses_it() const {
@@ -58,7 +66,7 @@ bool Wording::only_uses_it() const {
       "as|e\\.g\\.,?|with|provided|given|built-in|import|try|run|see|type)" +
       filler() + "|\\b(module|library|package) (has|provides) an? function (named|called) *$"};
   static const Pattern supplied{R"(^`?( function)? (from (the )?`?\w+|is (provided|given))\b)"};
-  return use.found_in(before_) || supplied.found_in(after_);
+  return (use.found_in(before_) && !lists_contents(before_)) || supplied.found_in(after_);
 }
 
 bool Wording::describes_a_function() const {

@@ -26,9 +26,13 @@ workflow::CanvasAssignment assignment_of(Context& context, const grading::Run& r
                 {"The run's ids are not Canvas's",
                  "Grade from Canvas, or from its \"Download Submissions\" zip."}};
   workflow::AssignmentChoice choice;
-  choice.course_id = run.canvas ? run.canvas->course_id : request.course_id;
+  choice.course_id = run.course_id(request.course_id);
   choice.assignment_id =
       run.canvas || !request.assignment_id ? run.canvas_assignment_id : request.assignment_id;
+  if (!choice.course_id || !choice.assignment_id)
+    throw Error{Code::usage,
+                {"The run does not say which assignment it is for",
+                 "Pass --course-id and --assignment-id."}};
   auto canvas = workflow::open_assignment(context, choice);
   if (run.canvas &&
       (run.canvas->origin != canvas.source->origin() ||

@@ -41,7 +41,7 @@ std::vector<Share> share_run(Context& context, const grading::Run& run,
                              const std::vector<std::string>& users,
                              std::optional<std::int64_t> course_id) {
   require_own(context, run);
-  if (run.canvas) course_id = run.canvas->course_id;
+  course_id = run.course_id(course_id);
   if (!course_id || users.empty()) {
     throw Error{Code::usage,
                 {"share needs some users, and --course-id if the run was not pulled from Canvas",

@@ -150,8 +150,8 @@ class Checker {
       faults_.push_back("Your own tests: " + tests.summary);
     } else if (tests.is_placeholder) {
       result_.advice.emplace_back(
-          "The only tests of your own are those that came with the workspace. A placeholder that "
-          "passes shows only that the code loads.");
+          "The only tests of your own are those that came with the workspace. Add some for what "
+          "the brief asks.");
     }
   }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/codec.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 
@@ -19,7 +20,12 @@ Linked link(Context& context, const fs::path& folder, workflow::WorkspaceRequest
   request.to = folder.string();
   workflow::Reading reading =
       workflow::read_assignment(context, request, workflow::CourseContext::left_out);
-  const auto before = workflow::read_manifest(folder);
+  auto before = workflow::read_manifest(folder);
+  if (before && before->canvas_origin.empty() && !reading.selection.source->origin().empty()) {
+    // Its files are still recorded as they were written, so `sync` brings in what Canvas has.
+    before->tie_to(reading.selection);
+    replace_file(folder / workflow::manifest_name, pretty_json(to_json(*before)));
+  }
   if (before && !before->is_for(reading.selection)) {
     throw Error{Code::conflict,
                 {fmt::format("{} is the workspace of another assignment, \"{}\"", folder.string(),

@@ -68,7 +68,7 @@ workflow::Manifest canvas_manifest(const Context& context, const fs::path& folde
         Code::usage,
         {fmt::format("{} {}", fs::weakly_canonical(fs::absolute(folder)).string(),
                      manifest ? "was made from a file, not from Canvas" : "is not a workspace"),
-         "Name one, or give --course-id and --assignment-id; `homeroom link` makes a folder one."}};
+         "Name a workspace, or tie this folder to its assignment with `homeroom link DIR URL`."}};
   }
   const std::string own =
       workflow::endpoint_of(workflow::canvas_service(), context.settings()).url.origin;

@@ -13,15 +13,19 @@ bool Manifest::is_for(const Selection& selection) const {
          assignment_id == selection.assignment.id;
 }
 
+void Manifest::tie_to(const Selection& selection) {
+  canvas_origin = selection.source->origin();
+  course_id = selection.course_id;
+  assignment_id = selection.assignment.id;
+}
+
 std::string write_manifest(const Selection& selection, const Route& route, Starter starter,
                            const FileSet& files) {
-  Manifest manifest{.canvas_origin = selection.source->origin(),
-                    .course_id = selection.course_id,
-                    .assignment_id = selection.assignment.id,
-                    .title = selection.assignment.name,
+  Manifest manifest{.title = selection.assignment.name,
                     .route = route,
                     .edition = edition_of(selection.assignment),
                     .starter = starter};
+  manifest.tie_to(selection);
   for (const auto& [path, file] : files.files())
     manifest.files.push_back({path, sha256_hex(file.bytes)});
   return pretty_json(to_json(manifest));

@@ -30,6 +30,7 @@ struct Manifest {
   Starter starter = Starter::whole;
 
   bool is_for(const Selection& selection) const;
+  void tie_to(const Selection& selection);
   // Empty if we did not write that file.
   std::string digest_of(const std::string& path) const;
   bool is_untouched(const std::string& path, std::string_view bytes) const;

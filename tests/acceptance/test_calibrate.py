@@ -88,6 +88,12 @@ def test_a_file_that_is_unclear_gets_its_cause(homeroom, calibrate, text, words)
     assert words in calibrate(text, homeroom.fails)
 
 
+def test_a_mistyped_heading_is_not_passed_over(homeroom, course, calibrate):
+    course.spec(spec(READABILITY, READABILITY | {"name": "Design"})).grade({}, "--review")
+    result = calibrate("id,Readability,Desing\n41,4,2\n", run_id=course.run["run_id"])
+    assert any('"Design"' in each for each in result["warnings"])
+
+
 def test_it_needs_a_run_that_was_reviewed(homeroom, course, calibrate):
     assert course.run["run_id"] in calibrate(CLEAN, homeroom.fails, "nonsense")
     course.grade({})

@@ -356,6 +356,14 @@ def test_a_run_from_canvass_zip_is_posted_but_not_over_another_grade(homeroom, c
     assert column(lab.post(*LAB, code=1), "action") == {41: "posted", 42: "skip", 43: "skip"}
 
 
+def test_a_zips_run_is_posted_where_its_spec_says(canvas, course, lab):
+    lab.hand_in(41, files=[canvas.add_file(None, 410, "main.py", RIGHT)])
+    spec = toml(*TESTS, canvas_course_id=1, canvas_assignment_id=lab.assignment["id"])
+    write_files(course.spec(spec).folder, {"class.zip": zip_of({"lee_41_410_main.py": RIGHT})})
+    lab.grade("class.zip")
+    assert column(lab.post(), "action") == {41: "posted"}
+
+
 def test_a_run_is_not_posted_to_another_canvas(homeroom, graded):
     with FakeCanvas() as other:
         homeroom.use_canvas(other, id=7)

@@ -63,6 +63,12 @@ def test_staff_score_by_points_or_level_and_reuse_a_comment(lab):
     assert [only(each["criteria"])["reason"] for each in results.values()] == ["Good names"] * 2
 
 
+def test_a_comment_keeps_its_number_as_others_are_added(lab):
+    lab.review("1 4 Name the constant", "c Good", "a", "1 l2 #1", "c #2", "a")
+    result = lab.grade()[42]
+    assert (only(result["criteria"])["reason"], result["comment"]) == ("Name the constant", "Good")
+
+
 @pytest.mark.parametrize(
     "typed", [["s", ""], ["q"], ["a", "q"], ["1 5", "1 -1", "1 nan", "2 1", "1 l4", "1 2 #9"]]
 )

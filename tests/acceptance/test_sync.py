@@ -386,6 +386,17 @@ def test_a_brief_is_never_synced_into_the_draft(homeroom, notion, lab, page):
     assert notion.text(page).count("Then conclude.") == 1 and not notion.node(prompt).in_trash
 
 
+def test_a_workspace_from_a_saved_brief_can_be_linked_and_synced(homeroom, lab):
+    (homeroom.folder / "saved.md").write_text("Write a Python program that prints a mean.")
+    homeroom.run("create-repo", "--brief", "saved.md", "--to", "work")
+    (mine := homeroom.folder / "work/main.py").write_text("mine = 1")
+    assert "homeroom link" in homeroom.fails("sync", "work", code=2)
+    homeroom.run("link", "work", "--course-id", 1, "--assignment-id", lab["id"])
+    homeroom.run("sync", "work")
+    assert lab["name"] in (homeroom.folder / "work/ASSIGNMENT.md").read_text()
+    assert mine.read_text() == "mine = 1"
+
+
 def test_a_link_whose_address_alone_has_changed_is_synced(homeroom, notion, lab, page):
     for address in ("https://a.example/old", "https://a.example/new"):
         lab["description"] = f'{WRITING}<p><a href="{address}">Reading</a></p>'

@@ -47,6 +47,8 @@ TEST(NamedFunctions, AreFoundHoweverTheyAreAskedFor) {
 TEST(NamedFunctions, AreFoundInEverydayPhrasing) {
   for (const auto& [brief, wanted] : std::initializer_list<std::pair<const char*, const char*>>{
            {"Write a function called “average” that takes a list.", "average()"},
+           {"Write a Python program with a function <code>add(a, b)</code>.", "add(a, b)"},
+           {"Write a program that sorts it with the function <code>by_age(a)</code>.", ""},
            {"Your program must have a function called <code>is_prime</code>.", "is_prime()"},
            {"Your module must provide <code>encode(s)</code> and <code>decode(s)</code>.",
             "encode(s) decode(s)"},
