@@ -16,6 +16,10 @@ target_link_libraries(openvino INTERFACE ${CMAKE_DL_LIBS})
 target_compile_definitions(openvino INTERFACE HOMEROOM_OPENVINO_LIBRARY="${openvino_c}"
                            HOMEROOM_LIBRARY_FOLDER="${CMAKE_INSTALL_LIBDIR}/homeroom")
 
-file(CREATE_LINK ${HOMEROOM_OPENVINO}/libs ${CMAKE_BINARY_DIR}/openvino SYMBOLIC)
-install(DIRECTORY ${HOMEROOM_OPENVINO}/libs/ DESTINATION ${CMAKE_INSTALL_LIBDIR}/homeroom FILES_MATCHING
-        REGEX "lib(openvino(_c|_onnx_frontend|_(intel|arm)_cpu_plugin)?|tbb[a-z0-9_]*|hwloc)\\.so")
+# Only these: OpenVINO tries every reader that lies beside it on a model, and some of them print.
+file(GLOB libraries ${HOMEROOM_OPENVINO}/libs/*)
+list(FILTER libraries INCLUDE
+     REGEX "/lib(openvino(_c|_onnx_frontend|_(intel|arm)_cpu_plugin)?|tbb[a-z0-9_]*|hwloc)\\.so")
+file(REMOVE_RECURSE ${CMAKE_BINARY_DIR}/openvino)
+file(COPY ${libraries} DESTINATION ${CMAKE_BINARY_DIR}/openvino)
+install(FILES ${libraries} DESTINATION ${CMAKE_INSTALL_LIBDIR}/homeroom)

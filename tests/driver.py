@@ -30,7 +30,7 @@ class Homeroom:
             "SMITHERY_CONNECT_BASE_URL": NOWHERE,
             "CANVAS_MCP_URL": NOWHERE,
             "HOMEROOM_EMBEDDING_MODEL": "none",
-        }
+        } | ({"TBB_ENABLE_SANITIZERS": "1"} if IS_SANITIZED else {})
 
     def use_canvas(self, canvas, token="canvas-token", **user):
         self.env |= {"CANVAS_API_URL": canvas.url, "CANVAS_API_TOKEN": token}

@@ -16,7 +16,9 @@ def test_an_installed_program_needs_no_checkout(homeroom):
     query = ["search-context", "--course-id", 1, "--query", "priority queues"]
     assert "least item" in homeroom.run(*query).stdout
     assert "grading/results/index.html" in homeroom.run("demo").stdout
-    assert "create-repo" in homeroom.run("--help", program=prefix / "bin/canvas-github-agent").stdout
+    assert (
+        "create-repo" in homeroom.run("--help", program=prefix / "bin/canvas-github-agent").stdout
+    )
 
     manual = (prefix / "share/man/man1/homeroom.1").read_text().replace("\\-", "-")
     commands = re.findall(r"^  ([a-z][a-z-]+)  ", homeroom.run("--help").stdout, re.MULTILINE)

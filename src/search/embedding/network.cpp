@@ -32,18 +32,18 @@ void* library() {
 
 #define OPENVINO(function) reinterpret_cast<decltype(&(function))>(dlsym(library(), #function))
 
+template <class T>
+using Owned = std::unique_ptr<T, void (*)(T*)>;
+
 void check(ov_status_e status) {
   if (status == OK) return;
-  const char* said = OPENVINO(ov_get_last_err_msg)();
-  const auto words = split(said != nullptr ? said : "", "\n");
+  const Owned<const char> said{OPENVINO(ov_get_last_err_msg)(), OPENVINO(ov_free)};
+  const auto words = split(said ? said.get() : "", "\n");
   throw Error{
       Code::invalid_input,
       {"OpenVINO could not run it: " + shorten(one_line(words.empty() ? "" : words.back()), 200),
        "Use a BERT model with ONNX weights."}};
 }
-
-template <class T>
-using Owned = std::unique_ptr<T, void (*)(T*)>;
 
 // `make` fills in a pointer that `release` frees.
 template <class T, class Make>
