@@ -3,8 +3,6 @@
 #include <date/tz.h>
 #include <fmt/chrono.h>
 
-#include <sstream>
-
 #include "base/pattern.hpp"
 #include "base/text.hpp"
 
@@ -19,14 +17,18 @@ Instant instant_at(std::int64_t milliseconds_since_1970) {
 Instant now() { return std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now()); }
 
 std::optional<Instant> parse_instant(std::string_view text) {
-  for (const char* format : {"%FT%TZ", "%FT%T%Ez", "%FT%T%z", "%FT%T"}) {
-    std::istringstream stream{std::string{text}};
-    date::sys_time<std::chrono::microseconds> parsed;
-    if (date::from_stream(stream, format, parsed) && stream.peek() == EOF) {
-      return std::chrono::floor<std::chrono::seconds>(parsed);
-    }
-  }
-  return std::nullopt;
+  // Not date::from_stream, which overflows on an offset that has no digits.
+  static const Pattern form{
+      R"(^(\d{4})-(\d\d?)-(\d\d?)T([01]?\d|2[0-3]):([0-5]?\d):([0-5]?\d)(?:\.\d*)?(?:Z|([+-])(\d\d?)(?::?(\d\d))?)?$)"};
+  const auto match = form.find(text);
+  if (!match) return std::nullopt;
+  const auto field = [&](std::size_t group) {
+    return parse_number<int>((*match)[group]).value_or(0);
+  };
+  const auto day = std::chrono::year{field(1)} / field(2) / field(3);
+  if (!day.ok()) return std::nullopt;
+  const auto offset = (field(8) * 1h + field(9) * 1min) * ((*match)[7] == "-" ? -1 : 1);
+  return std::chrono::sys_days{day} + field(4) * 1h + field(5) * 1min + field(6) * 1s - offset;
 }
 
 std::optional<Instant> parse_typed_time(std::string_view text) {

@@ -25,11 +25,13 @@ TEST(Text, IsCutBetweenCharacters) {
 }
 
 TEST(Clock, ReadsZonesAndShowsThem) {
-  for (const char* text : {"2027-03-14T07:00:00Z", "2027-03-14T02:00:00-05:00",
-                           "2027-03-14T07:00:00", "2027-03-14T07:00:00.250Z"}) {
+  for (const char* text :
+       {"2027-03-14T07:00:00Z", "2027-03-14T02:00:00-05:00", "2027-03-14T07:00:00",
+        "2027-03-14T07:00:00.250Z", "2027-03-14T12:30:00.1234567+0530"}) {
     EXPECT_EQ(rfc3339(parse_instant(text).value()), "2027-03-14T07:00:00Z");
   }
-  for (const char* text : {"", "Monday", "2027-02-30T00:00:00Z", "2027-03-14T07:00:00 EST"}) {
+  for (const char* text : {"", "Monday", "2027-02-30T00:00:00Z", "2027-03-14T07:00:00 EST",
+                           "2027-03-14T07:00:00-x:00", "2027-03-14T24:00:00Z"}) {
     EXPECT_FALSE(parse_instant(text)) << text;
   }
   const Instant spring_forward = *parse_instant("2027-03-14T07:00:00Z");
