@@ -17,6 +17,7 @@ struct Context::Shared {
   std::optional<Sample> sample;
   std::mutex opening;
   std::unique_ptr<store::Database> database;
+  std::atomic<bool> is_open = false;
   std::atomic<std::int64_t> local_owner_id = 0;
   std::atomic<Patience::Clock::time_point> local_owner_expires_at;
   std::mutex choosing;
@@ -66,8 +67,11 @@ const std::optional<Sample>& Context::sample() const { return shared_->sample; }
 http::Client& Context::http() { return shared_->http; }
 
 store::Database& Context::database() {
+  // Callers may be in a transaction, so an open store is reached with no second lock.
+  if (shared_->is_open) return *shared_->database;
   const std::lock_guard lock{shared_->opening};
   if (!shared_->database) shared_->database = store::open(*shared_->settings);
+  shared_->is_open = true;
   return *shared_->database;
 }
 

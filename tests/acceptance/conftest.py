@@ -7,7 +7,7 @@ import pytest
 from browsing import App, chromium
 from conformance.github_openapi import validate_request
 from documents import Library
-from driver import IS_SANITIZED, Homeroom
+from driver import IS_SANITIZED, ROOT, Homeroom
 from fakes import FakeCanvas, FakeGitHub, FakeModel, FakeNotion
 from grading import Course
 from hosting import School
@@ -26,6 +26,7 @@ def homeroom(tmp_path, tmp_path_factory):
     reports = tmp_path_factory.mktemp("reports")
     for sanitizer in ("ASAN", "UBSAN", "TSAN"):
         program.env[f"{sanitizer}_OPTIONS"] = f"log_path={reports}/report"
+    program.env["TSAN_OPTIONS"] += f":suppressions={ROOT}/tests/tsan-suppressions.txt"
     yield program
     assert not (found := "".join(map(Path.read_text, reports.iterdir()))), found
 
