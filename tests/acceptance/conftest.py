@@ -1,5 +1,6 @@
 import contextlib
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,9 @@ from hosting import School
 from reviewing import Agents
 from serving import Server
 from stores import new_schema
+
+# A shell's background job ignores interrupts, and the program would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
