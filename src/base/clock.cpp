@@ -58,6 +58,8 @@ std::string local_time(Instant instant, std::string_view zone) {
   };
   if (zone.empty()) return in_machine_zone();
   try {
+    // Loaded here, where ThreadSanitizer can see that it happens once.
+    [[maybe_unused]] static const date::tzdb& zones = date::get_tzdb();
     return date::format(format, date::make_zoned(std::string{zone}, instant));
   } catch (const std::runtime_error&) {
     return in_machine_zone();

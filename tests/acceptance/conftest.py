@@ -8,7 +8,7 @@ import pytest
 from browsing import App, chromium
 from conformance.github_openapi import validate_request
 from documents import Library
-from driver import IS_SANITIZED, ROOT, Homeroom
+from driver import BINARY, IS_SANITIZED, ROOT, Homeroom
 from fakes import FakeCanvas, FakeGitHub, FakeModel, FakeNotion
 from grading import Course
 from hosting import School
@@ -18,6 +18,11 @@ from stores import new_schema
 
 # A shell's background job ignores interrupts, and the program would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_runtest_setup(item):
+    if BINARY.parent.name == "tsan" and item.get_closest_marker("overlay"):
+        pytest.skip("ThreadSanitizer starts a thread in each fork, which forbids a user namespace")
 
 
 @pytest.fixture

@@ -159,7 +159,7 @@ def small_disk(homeroom):
 
 
 def fill_up(disk):
-    with contextlib.suppress(OSError), (disk / "filler").open("wb", buffering=0) as filler:
+    with contextlib.suppress(OSError), (disk / "filler").open("ab", buffering=0) as filler:
         while True:
             filler.write(bytes(4096))
 
@@ -171,11 +171,12 @@ def test_a_full_disk_is_named_and_nothing_is_lost(homeroom, canvas, github, smal
     run = start_run(api, SPEC, slow_class(30))
     wait_until(lambda: (api.get(run)["progress"] or {}).get("done", 0) > 2)
     fill_up(small_disk)
+    # There may be room to record the failure, or not even that.
+    wait_until(lambda: api.get(run)["error"] or "will be run again" in "".join(server.log))
+    fill_up(small_disk)  # the run has given back its scratch folder
     for path, body in (("/uploads", as_json("a.md", "a" * 10**5)), ("/tasks", {"course_id": 1})):
         assert "disk is full" in api.post(path, body, 503)["detail"]
     assert "disk is full" in homeroom.fails("create-repo", "--course-id", 1)
-    # There may be room to record the failure, or not even that.
-    wait_until(lambda: api.get(run)["error"] or "will be run again" in "".join(server.log))
 
     (small_disk / "filler").unlink()
     if failure := api.get(run)["error"]:

@@ -192,6 +192,7 @@ def test_malformed_results_are_not_a_zero(course, results):
     assert "The autograder" in result["reason"]
 
 
+@pytest.mark.overlay
 def test_what_a_setup_installs_is_kept_and_the_host_is_unchanged(course):
     setup = """apt-get -y install python3 openjdk-11-jdk
 [ -n "$HOMEROOM_ONLINE" ] || exit 1
@@ -207,6 +208,7 @@ echo 1 > ~/count; echo 20 > /autograder/source/built"""
     assert not os.path.exists("/usr/local/bin/homeroom-test-tool")
 
 
+@pytest.mark.overlay
 def test_a_setup_that_fails_keeps_nothing(course):
     course.spec(toml({"stdout": "1"}, setup="echo no such package; false"))
     assert "no such package" in course.homeroom.fails("prepare", "spec")

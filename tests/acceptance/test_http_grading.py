@@ -241,6 +241,7 @@ def test_an_archive_writes_and_reads_nothing_outside_itself(homeroom, api):
     assert not (homeroom.folder / "escaped.py").exists()
 
 
+@pytest.mark.overlay
 def test_a_setup_has_no_network_until_the_operator_prepares_it(course, model, api):
     connect = "bash -c ': < /dev/tcp/{}/{}'".format(*model.origin.split("//")[1].split(":"))
     files = {"homeroom.toml": toml({"stdout": "1"}, setup=connect)}

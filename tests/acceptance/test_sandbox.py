@@ -57,6 +57,7 @@ def test_student_code_reaches_nothing_outside(course):
     check_confinement(course)
 
 
+@pytest.mark.overlay
 def test_it_all_works_for_an_ordinary_user_too():
     with tempfile.TemporaryDirectory() as folder:
         homeroom = Homeroom(folder)

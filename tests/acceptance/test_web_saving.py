@@ -119,5 +119,6 @@ def test_accepting_work_that_was_not_graded_asks_for_its_score(homeroom, canvas,
     app.sees("Not graded.", "1 of 2")
     app.press("a", "5", "Tab", *"Seen", "Enter")
     app.sees("5 / 6")
+    expect(app.field("Reason, which the student will read")).to_have_count(0)
     app.press("a")
     expect(app.role("row").filter(has_text="Graded")).to_have_count(2)
