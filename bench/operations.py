@@ -35,6 +35,7 @@ REPEATS, WORST = 3, 8
 NOISE = 3.0  # In milliseconds. A ratio is never taken to less than this.
 # Commands and routes that are not in the table of operations, and have no row.
 FRONT_ENDS = {"run-agents", "serve", "mcp", "worker", "keygen", "login", "wizard", "completion"}
+FRONT_ENDS |= {"manual"}
 OTHER_ROUTES = re.compile(r"^/(auth/.*|health|metrics|docs|mcp|)$|/events$|/pictures/")
 
 Cost = namedtuple("Cost", "wall cpu")
@@ -150,6 +151,8 @@ ROWS = [
     Row("add_api_token", None, {"name": "script"}),
     Row("list_api_tokens"),
     Row("revoke_api_token", None, {"token_id": "{api_token}"}),
+    once("backup", "backup all.backup"),
+    once("restore", "restore all.backup --replace"),
     # Last, since the folders that it removes slow the file system for a while.
     once("prepare", "prepare setup"),
 ]

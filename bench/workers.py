@@ -1,7 +1,8 @@
 """Spreads a class over workers on PostgreSQL: scripts/bench workers [SUBMISSIONS]
 
-Each worker has --jobs 1 and a data folder of its own. A time runs from the request to the end of
-the run, so it holds unpacking and the comparison for similarity, which only the leader does.
+Each worker has --jobs 1, a data folder of its own and one core, as a small machine would. A time
+runs from the request to the end of the run, so it holds unpacking and the comparison for
+similarity, which only the leader does.
 """
 
 import contextlib
@@ -30,11 +31,20 @@ def c_class(size):
     return {f"s{n}.c": source.format(n, n % 2, n) for n in range(size)}
 
 
+def worker_on_core(homeroom, number):
+    cores = sorted(os.sched_getaffinity(0))
+    os.sched_setaffinity(0, [cores[number % len(cores)]])
+    try:
+        return Worker(homeroom, "--jobs", 1)
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
 def seconds_for(spec, files, count, kills=False):
     with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
         homeroom = Homeroom(folder)
         homeroom.env["HOMEROOM_DATABASE_URL"] = new_schema(os.environ["HOMEROOM_TEST_POSTGRES"])
-        workers = [stack.enter_context(Worker(homeroom, "--jobs", 1)) for _ in range(count)]
+        workers = [stack.enter_context(worker_on_core(homeroom, n)) for n in range(count)]
         homeroom.env["HOMEROOM_TASK_WORKERS"] = "0"
         server = stack.enter_context(Server(homeroom))
         api = server.http(server.token)

@@ -91,10 +91,11 @@ class ClassGrader final : Backlog, ClassWork {
   // A class that takes a moment is never offered to others.
   void oversee() {
     std::optional<Leader> leader;
+    const auto until_offer = takes_help && results_.size() > 200 ? 30ms : 250ms;
     for (auto next_save = Patience::after(250ms);;) {
       {
         std::unique_lock lock{mutex_};
-        if (changed_.wait_for(lock, leader ? 30ms : 250ms, [&] { return is_over(); })) return;
+        if (changed_.wait_for(lock, leader ? 30ms : until_offer, [&] { return is_over(); })) return;
       }
       if (!leader && takes_help && !toolchain.missing && waiting() > 0)
         leader.emplace(database, task, terms_for(spec, toolchain, host),
