@@ -46,9 +46,9 @@ BENCHMARKS = [
     "service 3",
     "web",
     "operations",
-    "limits",
-    "faults",
     "workers",
+    "faults",
+    "limits",
 ]
 
 

@@ -21,9 +21,15 @@ from test_notion import LONG
 from test_workers import SPEC, assert_completes, slow_class
 
 IS_LONG = os.environ.get("HOMEROOM_TRIALS") == "long"
-KILLS, ROUNDS, RESTARTS = (50, 5, 5) if IS_LONG else (4, 1, 1)
+KILLS, ROUNDS, RESTARTS = (50, 20, 5) if IS_LONG else (4, 1, 1)
 # Past the 30 s after which the program gives a request up, or a moment before the line drops.
 HANG_SECONDS = 31 if IS_LONG else 0.1
+
+
+@pytest.fixture(autouse=True)
+def unthrottled(github):
+    """A long trial writes more than GitHub allows one account in a minute."""
+    github.write_budgets = []
 
 
 class Repository:
