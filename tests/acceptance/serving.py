@@ -49,6 +49,15 @@ def frame(opcode, payload=b"", last=True):
     return bytes([last << 7 | opcode]) + length + bytes(4) + payload
 
 
+def await_exit(process, log_reader):
+    with process:
+        try:
+            process.wait(PATIENCE)
+        finally:
+            process.kill()
+            log_reader.join()
+
+
 class Server(contextlib.ExitStack):
     """Leaving the block closes every client, and checks that the server then stops cleanly."""
 
@@ -96,12 +105,7 @@ class Server(contextlib.ExitStack):
 
     def stop(self, how=signal.SIGTERM):
         self.process.send_signal(how)
-        with self.process:
-            try:
-                self.process.wait(PATIENCE)
-            finally:
-                self.process.kill()
-                self._reader.join()
+        await_exit(self.process, self._reader)
         assert self._killed or self.process.returncode == 0, "".join(self.log)
 
     def _announced(self, what):
@@ -128,12 +132,7 @@ class Worker(contextlib.AbstractContextManager):
     def __exit__(self, failed, *_):
         self.process.send_signal(signal.SIGCONT)
         self.process.terminate()
-        with self.process:
-            try:
-                self.process.wait(PATIENCE)
-            finally:
-                self.process.kill()
-                self._reader.join()
+        await_exit(self.process, self._reader)
         assert failed or self.process.returncode == self.expected_code, "".join(self.log)
 
     expected_code = 0

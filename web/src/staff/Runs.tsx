@@ -5,10 +5,9 @@ import { Link } from "react-router";
 
 import { api, data } from "../api/client";
 import { hasEnded } from "../api/useStanding";
-import { time } from "../common/format";
-import { Page, Row, Rows } from "../common/Layout";
+import { JobRow } from "../common/JobRow";
+import { Page, Rows } from "../common/Layout";
 import { Empty, Loaded } from "../common/States";
-import { StatusTag } from "../common/Tag";
 
 export default function Runs() {
   const runs = useQuery({
@@ -36,15 +35,13 @@ export default function Runs() {
             </Empty>
           ) : (
             <Rows>
-              {runs.map(({ run_id, title, submitted_at, status, error }) => (
-                <Row
-                  key={run_id}
-                  to={run_id}
-                  title={title ?? `Run ${run_id.slice(0, 8)}`}
-                  detail={error?.message ?? time(submitted_at)}
-                >
-                  <StatusTag status={status} />
-                </Row>
+              {runs.map((run) => (
+                <JobRow
+                  key={run.run_id}
+                  to={run.run_id}
+                  title={run.title ?? `Run ${run.run_id.slice(0, 8)}`}
+                  job={run}
+                />
               ))}
             </Rows>
           )

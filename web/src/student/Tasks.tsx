@@ -3,10 +3,9 @@ import { Link } from "react-router";
 
 import { api, data } from "../api/client";
 import { hasEnded } from "../api/useStanding";
-import { time } from "../common/format";
-import { Page, Row, Rows } from "../common/Layout";
+import { JobRow } from "../common/JobRow";
+import { Page, Rows } from "../common/Layout";
 import { Empty, Loaded } from "../common/States";
-import { StatusTag } from "../common/Tag";
 
 export default function Tasks() {
   const tasks = useQuery({
@@ -25,15 +24,15 @@ export default function Tasks() {
             </Empty>
           ) : (
             <Rows>
-              {tasks.map(({ task_id, assignment_name, request, submitted_at, status, error }) => (
-                <Row
-                  key={task_id}
-                  to={`/tasks/${task_id}`}
-                  title={assignment_name ?? `An assignment of course ${request.course_id}`}
-                  detail={error?.message ?? time(submitted_at)}
-                >
-                  <StatusTag status={status} />
-                </Row>
+              {tasks.map((task) => (
+                <JobRow
+                  key={task.task_id}
+                  to={`/tasks/${task.task_id}`}
+                  title={
+                    task.assignment_name ?? `An assignment of course ${task.request.course_id}`
+                  }
+                  job={task}
+                />
               ))}
             </Rows>
           )
