@@ -58,8 +58,10 @@ bool is_visible(const json::value& object, const std::string& otherwise) {
   return one_of(own.empty() ? otherwise : own, {"", "visible"});
 }
 
-void read_results(const json::value& results, const sandbox::Outcome& outcome,
-                  SubmissionResult& result) {
+}  // namespace
+
+void read_autograder_results(const json::value& results, const sandbox::Outcome& outcome,
+                             SubmissionResult& result) {
   std::optional<double> total;
   for (const auto& given : array_at(results, "/tests")) {
     if (!given.is_object() || result.tests.size() == most_tests)
@@ -86,8 +88,6 @@ void read_results(const json::value& results, const sandbox::Outcome& outcome,
   if (!trim(output).empty() && is_visible(results, "")) result.output = excerpt(output, 4000);
 }
 
-}  // namespace
-
 void run_autograder(sandbox::Cell& cell, const Part& part, const Files& submission,
                     SubmissionResult& result) {
   // With a setup, the source is there already, as the setup left it.
@@ -113,7 +113,7 @@ void run_autograder(sandbox::Cell& cell, const Part& part, const Files& submissi
   const auto results = parse_json(*text);
   if (!results || !results->is_object())
     refuse("wrote a results.json that is not a JSON object", outcome);
-  read_results(*results, outcome, result);
+  read_autograder_results(*results, outcome, result);
 }
 
 }  // namespace homeroom::grading

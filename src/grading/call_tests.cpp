@@ -16,25 +16,6 @@ using sandbox::Ending;
 
 constexpr std::size_t most_in_batch = 100;
 
-std::vector<CallRecord> read_records(const sandbox::Outcome& outcome, std::size_t most) {
-  std::vector<CallRecord> records;
-  for (std::string_view rest = outcome.records; records.size() < most;) {
-    auto fields = sandbox::take_message(rest);
-    if (!fields || fields->size() < 5) break;
-    const auto offset = [&](std::size_t index) {
-      return std::min(parse_number<std::size_t>((*fields)[index]).value_or(0),
-                      outcome.output.size());
-    };
-    records.push_back(
-        {parse_number<double>((*fields)[0]).value_or(0),
-         outcome.output.substr(offset(1), std::max(offset(1), offset(2)) - offset(1)),
-         (*fields)[3],
-         (*fields)[4],
-         {std::make_move_iterator(fields->begin() + 5), std::make_move_iterator(fields->end())}});
-  }
-  return records;
-}
-
 TestResult result_showing_call(const Test& test) {
   TestResult result = blank_result(test);
   result.input = excerpt(
@@ -100,6 +81,25 @@ TestResult judge_unfinished(const Test& test, sandbox::Outcome outcome) {
 bool can_share_a_process(const Test* test) { return test->input.empty() && test->files.empty(); }
 
 }  // namespace
+
+std::vector<CallRecord> read_records(const sandbox::Outcome& outcome, std::size_t most) {
+  std::vector<CallRecord> records;
+  for (std::string_view rest = outcome.records; records.size() < most;) {
+    auto fields = sandbox::take_message(rest);
+    if (!fields || fields->size() < 5) break;
+    const auto offset = [&](std::size_t index) {
+      return std::min(parse_number<std::size_t>((*fields)[index]).value_or(0),
+                      outcome.output.size());
+    };
+    records.push_back(
+        {parse_number<double>((*fields)[0]).value_or(0),
+         outcome.output.substr(offset(1), std::max(offset(1), offset(2)) - offset(1)),
+         (*fields)[3],
+         (*fields)[4],
+         {std::make_move_iterator(fields->begin() + 5), std::make_move_iterator(fields->end())}});
+  }
+  return records;
+}
 
 CallBatch run_call_batch(Workbench& bench, std::span<const Test* const> tests) {
   const Test& first = *tests.front();

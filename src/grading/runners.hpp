@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/json.hpp"
 #include "grading/result.hpp"
 #include "grading/spec/spec.hpp"
 
@@ -52,5 +53,10 @@ std::vector<std::string> discover_cases(Workbench& bench, const Test& test);
 // Fills in the tests and the score. Throws if the autograder gives no usable result.
 void run_autograder(sandbox::Cell& cell, const Part& part, const Files& submission,
                     SubmissionResult& result);
+// What an autograder wrote in results.json.
+void read_autograder_results(const json::value& results, const sandbox::Outcome& outcome,
+                             SubmissionResult& result);
+// What the harness said of each call, which the student's code may have written over.
+std::vector<CallRecord> read_records(const sandbox::Outcome& outcome, std::size_t most);
 
 }  // namespace homeroom::grading

@@ -83,6 +83,11 @@ class Writer {
 
 }  // namespace
 
+Draft draft_of(const json::array& blocks) {
+  Writer writer;
+  return {writer.html_of(blocks), writer.left_out};
+}
+
 Draft draft_on_page(notion::Client& client, const std::string& page_id,
                     const workflow::Workspace& workspace) {
   const json::array all = client.children(page_id);
@@ -104,8 +109,7 @@ Draft draft_on_page(notion::Client& client, const std::string& page_id,
   for (++start; start != all.end(); ++start) {
     if (!is_footer(*start)) blocks.push_back(notion::with_descendants(client, *start));
   }
-  Writer writer;
-  return {writer.html_of(blocks), writer.left_out};
+  return draft_of(blocks);
 }
 
 }  // namespace homeroom::student

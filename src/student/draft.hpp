@@ -9,6 +9,7 @@ struct Draft {
   std::string html;
   std::vector<std::string> left_out;  // the kinds of block that text cannot carry
 };
+Draft draft_of(const json::array& blocks);
 Draft draft_on_page(notion::Client& client, const std::string& page_id,
                     const workflow::Workspace& workspace);
 

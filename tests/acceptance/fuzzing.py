@@ -18,6 +18,7 @@ FORM = 'Content-Disposition: form-data; name="file"; filename="a.md"'
 FINDING = dict(
     criterion="style", file="a.py", line=1, quote="x = 1", kind="fault", comment="line 2"
 )
+LINK = {"text": {"content": "a", "link": {"url": "https://a.example"}}}
 WORD = "5\t1\t0\t0\t0\t0\t72\t{}\t40\t11\t100\tword\n"
 
 
@@ -78,6 +79,14 @@ def seeds():
             "2027-01-15T23:59:00.5-05:00",
             "a/../CON/é b.tar.gz",
         ],
+        "notion_blocks": [
+            json.dumps(
+                [
+                    {"type": kind, kind: {"rich_text": [LINK], "cells": [[LINK]], "children": []}}
+                    for kind in ("heading_1", "to_do", "table_row", "equation")
+                ]
+            )
+        ],
         "office": [
             unzipped(word_file(), "document.xml", "_rels/.rels", "numbering"),
             unzipped(slide_deck(), "presentation.xml", "_rels/.rels", "slides/"),
@@ -88,6 +97,7 @@ def seeds():
         ],
         "queries": ['a "b c" OR d* (é) 中文'],
         "settings_and_sheets": ['export A="b\\n" # c\n', 'id;group;Style\n41;"a";3,5\n'],
+        "socket_frames": ["\x01\x02hi\x02~\x00\x01a\x08\x00"],
         "source_code": [bundle({name: text}) for name, text in sources.items()],
         "specs": [
             bundle({"homeroom.toml": toml(*tests, criteria=[{"name": "a", "points": 1}])}),
@@ -102,6 +112,10 @@ def seeds():
             '<testsuite><testcase classname="a" name="b"><failure message="c"/>'
             "</testcase></testsuite>",
             "2\n1\na0\n",
+            "5\n1\n11\n01\n21\na1\nb",
+            json.dumps(
+                {"score": 1, "tests": [{"name": "a", "score": "1", "visibility": "hidden"}]}
+            ),
         ],
     }
 

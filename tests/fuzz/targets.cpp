@@ -1,5 +1,7 @@
 // libFuzzer's entry for every parser that Homeroom has written. HOMEROOM_FUZZ names one; with none,
 // their names are printed. A parser may throw Error, and nothing else.
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/read.hpp>
 #include <cstdio>
 
 #include "agents/command_stream.hpp"
@@ -30,6 +32,7 @@
 #include "grading/kept_files.hpp"
 #include "grading/review/redaction.hpp"
 #include "grading/review/replies.hpp"
+#include "grading/runners.hpp"
 #include "grading/spec/formats.hpp"
 #include "mcp/server.hpp"
 #include "sandbox/wire.hpp"
@@ -37,6 +40,7 @@
 #include "scaffold/scaffold.hpp"
 #include "search/embedding/wordpiece.hpp"
 #include "search/keywords.hpp"
+#include "server/held_close.hpp"
 #include "server/multipart.hpp"
 #include "server/request_input.hpp"
 #include "services/canvas/address.hpp"
@@ -45,6 +49,7 @@
 #include "services/mcp/protocol.hpp"
 #include "services/notion/client.hpp"
 #include "similarity/statements.hpp"
+#include "student/draft.hpp"
 #include "syntax/names.hpp"
 #include "workflow/manifest.hpp"
 #include "workflow/routing.hpp"
@@ -203,6 +208,34 @@ void model_replies(Bytes input) {
 void test_results(Bytes input) {
   grading::read_junit(input);
   for (std::string_view rest = input; sandbox::take_message(rest);) continue;
+  const sandbox::Outcome outcome{.output = input, .records = input};
+  grading::read_records(outcome, 100);
+  grading::SubmissionResult result;
+  if (const auto results = parse_json(input))
+    grading::read_autograder_results(*results, outcome, result);
+}
+
+void notion_blocks(Bytes input) {
+  if (const auto blocks = parse_json(input)) student::draft_of(array_at(*blocks, ""));
+}
+
+// Every byte is passed on, unless a Close frame is met first.
+void socket_frames(Bytes input) {
+  using namespace server;
+  asio::io_context loop;
+  beast::flat_buffer received;
+  received.commit(asio::buffer_copy(received.prepare(input.size()), asio::buffer(input)));
+  HeldClose stream{tcp::socket{loop}, std::move(received)};
+  bool is_held = false;
+  stream.on_close = [&] {
+    is_held = true;
+    loop.stop();
+  };
+  std::string passed;
+  asio::async_read(stream, asio::dynamic_buffer(passed), [](beast::error_code, std::size_t) {});
+  loop.run();
+  // A header that is cut short is waited for.
+  require(is_held || (input.starts_with(passed) && input.size() - passed.size() < 10));
 }
 
 void specs(Bytes input) {
@@ -253,10 +286,12 @@ const std::map<std::string_view, void (*)(Bytes)> targets{
     {"mcp_messages", mcp_messages},
     {"model_replies", model_replies},
     {"names_and_addresses", names_and_addresses},
+    {"notion_blocks", notion_blocks},
     {"office", office},
     {"pdf_layout", [](Bytes input) { documents::read_layout(input); }},
     {"queries", queries},
     {"settings_and_sheets", settings_and_sheets},
+    {"socket_frames", socket_frames},
     {"source_code", source_code},
     {"specs", specs},
     {"starter", starter},
