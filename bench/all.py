@@ -49,6 +49,9 @@ BENCHMARKS = [
     "workers",
     "faults",
     "limits",
+    "sanitizers asan",
+    "fuzz 25",
+    "sanitizers tsan",
 ]
 
 
