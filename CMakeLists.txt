@@ -5,13 +5,15 @@ set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+# With -pthread everywhere, since a precompiled header needs the same options as its users.
+add_compile_options(-pthread -Wall -Wextra -Wno-missing-field-initializers)
 add_link_options(-Wl,--as-needed)
 
 find_program(CCACHE ccache)
 if(CCACHE)
   set(CMAKE_C_COMPILER_LAUNCHER ${CCACHE})
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+  # Without these, ccache keeps nothing that uses a precompiled header.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
 endif()
 
 include(cmake/Dependencies.cmake)
@@ -67,6 +69,8 @@ if(HOMEROOM_TESTS)
   file(GLOB unit_sources CONFIGURE_DEPENDS tests/unit/*.cpp)
   add_executable(unit_tests EXCLUDE_FROM_ALL ${unit_sources})
   target_compile_options(unit_tests PRIVATE -O0)
+  target_precompile_headers(unit_tests PRIVATE cmake/precompiled.hpp <gmock/gmock.h>)
+  target_compile_options(unit_tests PRIVATE "SHELL:-Xclang -fno-pch-timestamp")
   target_compile_definitions(unit_tests PRIVATE HOMEROOM_TESTS_DIR="${PROJECT_SOURCE_DIR}/tests")
   target_link_libraries(unit_tests PRIVATE homeroom_cli GTest::gmock GTest::gtest_main)
 

@@ -1,3 +1,10 @@
+add_library(precompiled OBJECT ${CMAKE_BINARY_DIR}/precompiled.cpp)
+file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
+target_link_libraries(precompiled PRIVATE Boost::json fmt::fmt Threads::Threads)
+target_precompile_headers(precompiled PRIVATE ${CMAKE_CURRENT_LIST_DIR}/precompiled.hpp)
+# With a time stamp in it, ccache could not share it between clones.
+target_compile_options(precompiled PRIVATE "SHELL:-Xclang -fno-pch-timestamp")
+
 # Makes src/<name> the static library homeroom_<name>.
 #
 # src/ is on no include path. Each layer is reached through a folder that holds a link to it alone,
@@ -6,6 +13,7 @@ function(add_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;PUBLIC;PRIVATE")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.cpp)
   add_library(homeroom_${name} STATIC ${sources})
+  target_precompile_headers(homeroom_${name} REUSE_FROM precompiled)
 
   set(window ${CMAKE_BINARY_DIR}/layers/${name})
   file(MAKE_DIRECTORY ${window})
