@@ -41,11 +41,8 @@ bool is_expiring(const Secrets& secrets) {
 
 // One at a time, since each renewal ends the token before it.
 Secrets renewed(Context& context, const Account& account) {
-  tasks::Lease lease{context.database(),
-                     account.owner,
-                     "canvas token",
-                     [](const Activity&) {},
-                     {.patience = 1min}};
+  tasks::Lease lease{
+      context.database(), account.owner, "canvas token", [](const Activity&) {}, {.wait = 1min}};
   Secrets secrets = required_secrets(context, account.owner);
   if (!is_expiring(secrets)) return secrets;
   const auto key = developer_key(context.settings());

@@ -13,7 +13,7 @@
 namespace homeroom::agents {
 namespace {
 
-using Clock = Patience::Clock;
+using Clock = SteadyClock;
 
 json::object who(const Agent& agent, std::size_t step) {
   return {{"agent", agent.name}, {"agent_id", agent.id}, {"step", step}};
@@ -26,7 +26,7 @@ class Run {
         chat_{chat},
         limits_{limits},
         audience_{audience},
-        deadline_{Patience::after(limits.run_time)} {}
+        deadline_{deadline_after(limits.run_time)} {}
 
   Outcome run() {
     const std::stop_callback pass_on_stop{audience_.stop, [&] { stop_.request_stop(); }};
@@ -72,8 +72,8 @@ class Run {
       seat.output = std::move(output);
       seat_settled_.notify_all();
     } catch (const std::exception& failure) {
-      record_failure(seat.agent,
-                     dynamic_cast<const GaveUp*>(&failure) != nullptr && !stop_.stop_requested());
+      record_failure(seat.agent, dynamic_cast<const Cancelled*>(&failure) != nullptr &&
+                                     !stop_.stop_requested());
       stop_.request_stop();
     }
   }
@@ -119,8 +119,8 @@ class Run {
     const Agent& agent = seats_[index].agent;
     int& questions_left = questions_left_.at(agent.id);
     for (llm::Prompt prompt = first_prompt(agent);;) {
-      prompt.patience = patience();
-      if (prompt.patience.has_run_out()) throw GaveUp{};
+      prompt.cancellation = cancellation();
+      if (prompt.cancellation.is_cancelled()) throw Cancelled{};
       std::string reply = chat_.complete(prompt);
       if (agent.accept) return agent.accept(reply);
       if (!agent.feedback_enabled) return reply;
@@ -148,7 +148,7 @@ class Run {
 
   void wait_for_earlier_questions(std::size_t index) {
     std::unique_lock lock{mutex_};
-    Patience{stop_.get_token()}.wait(seat_settled_, lock, [&] {
+    Cancellation{stop_.get_token()}.wait(seat_settled_, lock, [&] {
       return std::all_of(
           seats_.begin(), seats_.begin() + static_cast<std::ptrdiff_t>(index),
           [](const Seat& seat) { return !seat.agent.feedback_enabled || seat.output; });
@@ -166,11 +166,11 @@ class Run {
     Answer answer;
     try {
       answer = audience_.ask(audience_.message("feedback_request", fields),
-                             {stop_.get_token(), Patience::after(limits_.answer_time)});
-    } catch (const GaveUp&) {
+                             {stop_.get_token(), deadline_after(limits_.answer_time)});
+    } catch (const Cancelled&) {
       answer = {Closing::timeout};
     }
-    if (stop_.stop_requested()) throw GaveUp{};
+    if (stop_.stop_requested()) throw Cancelled{};
     {
       const std::lock_guard lock{mutex_};
       deadline_ += Clock::now() - asked_at;
@@ -183,7 +183,7 @@ class Run {
     return answer;
   }
 
-  Patience patience() {
+  Cancellation cancellation() {
     const std::lock_guard lock{mutex_};
     return {stop_.get_token(), deadline_};
   }

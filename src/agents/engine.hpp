@@ -21,8 +21,8 @@ struct Answer {
 struct Audience {
   json::object stamp;  // added to every message
   std::function<void(json::object message)> tell;
-  // Shows the request and waits. Only one is open at a time. GaveUp means that no answer came.
-  std::function<Answer(json::object request, const Patience&)> ask;
+  // Shows the request and waits. Only one is open at a time. Cancelled means that no answer came.
+  std::function<Answer(json::object request, const Cancellation&)> ask;
   bool wants_deltas = false;
   std::stop_token stop;
 

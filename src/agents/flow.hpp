@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "base/cancellation.hpp"
 #include "base/described.hpp"
 #include "base/json.hpp"
-#include "base/patience.hpp"
 #include "base/settings.hpp"
 
 namespace homeroom::agents {

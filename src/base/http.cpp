@@ -47,9 +47,9 @@ class Client::Connections {
   // Waits for a free one, which goes back to the pool when the pointer is dropped. Services
   // throttle each token, so on a server one user's requests never wait for another's.
   std::shared_ptr<Connection> borrow(const std::string& origin, const Endpoint& endpoint,
-                                     const Patience& patience) {
+                                     const Cancellation& cancellation) {
     std::unique_lock lock{mutex_};
-    patience.wait(returned_, lock, [&] {
+    cancellation.wait(returned_, lock, [&] {
       return std::cmp_less(pools_[origin].lent_to.count(endpoint.token), endpoint.connections);
     });
     if (pools_.size() > most_origins)
@@ -70,7 +70,7 @@ class Client::Connections {
 
   bool has_answered(const std::string& origin) {
     const std::lock_guard lock{mutex_};
-    return pools_[origin].heard_at.load() != Patience::Clock::time_point{};
+    return pools_[origin].heard_at.load() != SteadyClock::time_point{};
   }
 
  private:
@@ -104,7 +104,7 @@ Response Client::follow_redirects(const Endpoint& endpoint, const Request& reque
     if (!url || !(url->is_loopback() ? endpoint.url.is_loopback() : url->is_https())) break;
     const bool own_origin = url->origin == endpoint.url.origin;
     if (!own_origin && request.method != "GET") break;
-    Response response = connections_->borrow(url->origin, endpoint, request.patience)
+    Response response = connections_->borrow(url->origin, endpoint, request.cancellation)
                             ->exchange(*url, own_origin ? token_header(endpoint) : "", request);
 
     if (!is_redirect(response, request)) return response;
@@ -142,7 +142,7 @@ Response Client::send(const Endpoint& endpoint, const Request& request) {
       progress_(
           fmt::format("{} is busy; waiting {}", endpoint.url.host, counted(*wait / 1s, "second")));
     }
-    request.patience.sleep(*wait);
+    request.cancellation.sleep(*wait);
   }
 }
 

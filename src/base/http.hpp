@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "base/cancellation.hpp"
 #include "base/limits.hpp"
-#include "base/patience.hpp"
 #include "base/progress.hpp"
 #include "base/url.hpp"
 
@@ -41,7 +41,7 @@ struct Response {
   std::optional<std::chrono::seconds> retry_after() const;
 };
 
-struct Upload {
+struct FilePart {
   std::string field;
   std::string file_name;
   std::string content_type;
@@ -58,7 +58,7 @@ struct Request {
   std::vector<std::string> headers;
   std::string json_body;
   Form form;  // with an upload, the parts that come before it
-  std::optional<Upload> upload;
+  std::optional<FilePart> upload;
   std::size_t most_bytes = limits::reply_bytes;
   // Whether to send it again after a failure that may have come after its effect.
   bool safe_to_repeat = true;
@@ -68,7 +68,7 @@ struct Request {
   std::function<void(const Response& so_far, std::size_t offset)> on_body;
   Seconds most_silence{30};
   Seconds most_time{600};  // for each attempt
-  Patience patience;
+  Cancellation cancellation;
   bool public_hosts_only = false;  // checked on the address that is connected to
 };
 

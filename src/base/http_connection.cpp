@@ -19,13 +19,13 @@ struct Transfer {
   const Request& request;
   LastHeard& origin;
   Response response;
-  Patience::Clock::time_point active_at = Patience::Clock::now();
+  SteadyClock::time_point active_at = SteadyClock::now();
   std::exception_ptr failure;  // of a callback, which must not unwind through libcurl
 
   // A server that is answering our other requests has not hung: this one waits its turn.
   Seconds silence_left() const {
     const auto since = response.body.empty() ? std::max(active_at, origin.load()) : active_at;
-    return request.most_silence - (Patience::Clock::now() - since);
+    return request.most_silence - (SteadyClock::now() - since);
   }
 };
 
@@ -33,7 +33,7 @@ std::size_t on_body(char* bytes, std::size_t /*one*/, std::size_t size, Transfer
   const std::size_t offset = transfer->response.body.size();
   if (offset + size > transfer->request.most_bytes) return 0;
   transfer->response.body.append(bytes, size);
-  transfer->origin = transfer->active_at = Patience::Clock::now();
+  transfer->origin = transfer->active_at = SteadyClock::now();
   try {
     if (transfer->request.on_body) transfer->request.on_body(transfer->response, offset);
   } catch (...) {
@@ -84,13 +84,13 @@ curl_socket_t open_if_public(void* /*unused*/, curlsocktype /*purpose*/, curl_so
 
 CURLcode perform(CURLM* driver, Transfer& transfer) {
   using namespace std::chrono;
-  const Patience& patience = transfer.request.patience;
+  const Cancellation& cancellation = transfer.request.cancellation;
   curl_multi_add_handle(driver, transfer.handle);
   const std::shared_ptr<void> remove{transfer.handle,
                                      [&](CURL* added) { curl_multi_remove_handle(driver, added); }};
-  const std::stop_callback wake{patience.stop, [&] { curl_multi_wakeup(driver); }};
+  const std::stop_callback wake{cancellation.stop, [&] { curl_multi_wakeup(driver); }};
   for (curl_off_t sent_before = 0;;) {
-    if (patience.has_run_out()) throw GaveUp{};
+    if (cancellation.is_cancelled()) throw Cancelled{};
     int count = 0;
     if (curl_multi_perform(driver, &count) != CURLM_OK) throw std::bad_alloc{};
     if (transfer.failure) std::rethrow_exception(transfer.failure);
@@ -98,10 +98,10 @@ CURLcode perform(CURLM* driver, Transfer& transfer) {
 
     curl_off_t sent = 0;
     curl_easy_getinfo(transfer.handle, CURLINFO_SIZE_UPLOAD_T, &sent);
-    if (std::exchange(sent_before, sent) != sent) transfer.active_at = Patience::Clock::now();
+    if (std::exchange(sent_before, sent) != sent) transfer.active_at = SteadyClock::now();
     if (transfer.silence_left() <= 0s) return CURLE_OPERATION_TIMEDOUT;
     const auto wait = ceil<milliseconds>(
-        std::min<Seconds>(transfer.silence_left(), patience.deadline - Patience::Clock::now()));
+        std::min<Seconds>(transfer.silence_left(), cancellation.deadline - SteadyClock::now()));
     curl_multi_poll(driver, nullptr, 0, static_cast<int>(std::clamp(wait, 0ms, 1000ms).count()),
                     nullptr);
   }

@@ -20,7 +20,7 @@ struct Unreachable : Error {
 };
 
 // When an origin last sent anything, on any connection.
-using LastHeard = std::atomic<Patience::Clock::time_point>;
+using LastHeard = std::atomic<SteadyClock::time_point>;
 
 class Connection {
  public:

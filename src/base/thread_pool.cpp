@@ -12,7 +12,7 @@ void ThreadPool::add(std::move_only_function<void()> work) {
   added_.notify_one();
 }
 
-bool ThreadPool::wait_until_idle(Patience::Clock::time_point deadline) {
+bool ThreadPool::wait_until_idle(SteadyClock::time_point deadline) {
   std::unique_lock lock{mutex_};
   return ended_.wait_until(lock, deadline, [&] { return unfinished_ == 0; });
 }

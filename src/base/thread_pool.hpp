@@ -7,7 +7,7 @@
 #include <thread>
 #include <vector>
 
-#include "base/patience.hpp"
+#include "base/cancellation.hpp"
 
 namespace homeroom {
 
@@ -18,7 +18,7 @@ class ThreadPool {
   // The work must not throw.
   void add(std::move_only_function<void()> work);
   // Says whether all the work ended in time.
-  bool wait_until_idle(Patience::Clock::time_point deadline);
+  bool wait_until_idle(SteadyClock::time_point deadline);
 
  private:
   void take_work(const std::stop_token& stop);

@@ -132,17 +132,18 @@ std::string Console::ask(std::string_view question, Echo echo) {
 }
 
 std::optional<std::string> Console::wait_for_line(std::string_view question,
-                                                  const Patience& patience) {
+                                                  const Cancellation& cancellation) {
   say(fmt::format("{} ", question));
   std::string line;
-  for (pollfd input{STDIN_FILENO, POLLIN, 0}; !line.ends_with('\n') && !patience.has_run_out();) {
+  for (pollfd input{STDIN_FILENO, POLLIN, 0};
+       !line.ends_with('\n') && !cancellation.is_cancelled();) {
     if (poll(&input, 1, 100) <= 0) continue;
     char byte = 0;
     if (read(STDIN_FILENO, &byte, 1) != 1) break;
     line += byte;
   }
   say(is_interactive() && line.ends_with('\n') ? "\n" : "\n\n");
-  if (!line.ends_with('\n') && patience.has_run_out()) throw GaveUp{};
+  if (!line.ends_with('\n') && cancellation.is_cancelled()) throw Cancelled{};
   return line.empty() ? std::nullopt
                       : std::optional{printable(trim(without_byte_order_mark(line)))};
 }

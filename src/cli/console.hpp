@@ -6,8 +6,8 @@
 #include <string>
 #include <thread>
 
+#include "base/cancellation.hpp"
 #include "base/error.hpp"
-#include "base/patience.hpp"
 #include "base/progress.hpp"
 #include "cli/layout.hpp"
 
@@ -32,8 +32,9 @@ class Console {
   enum class Echo { shown, hidden };
   // One trimmed line. Throws if the input has ended; Ctrl-C leaves the program cleanly.
   std::string ask(std::string_view question, Echo echo = Echo::shown);
-  // Empty if the input has ended. Throws GaveUp. Do not mix it with ask(), which reads ahead.
-  std::optional<std::string> wait_for_line(std::string_view question, const Patience& patience);
+  // Empty if the input has ended. Throws Cancelled. Do not mix it with ask(), which reads ahead.
+  std::optional<std::string> wait_for_line(std::string_view question,
+                                           const Cancellation& cancellation);
   bool is_interactive() const;
   bool has_input_ended() const;
 

@@ -20,10 +20,10 @@ constexpr char keys[] =
     "As TEXT, #4 is the comment that is listed as #4.\n";
 constexpr std::size_t most_comments_shown = 9;
 
-class Sitting {
+class SubmissionPrompt {
  public:
-  Sitting(Console& console, workflow::Context& context, const std::string& run_id,
-          const std::string& id, std::vector<std::string>& comments)
+  SubmissionPrompt(Console& console, workflow::Context& context, const std::string& run_id,
+                   const std::string& id, std::vector<std::string>& comments)
       : console_{console},
         context_{context},
         comments_{comments},
@@ -145,9 +145,9 @@ int run(Console& console, const Call& call) {
     for (const json::value& each : array_at(listed, "/submissions")) {
       const bool is_wanted =
           call.input.contains("only") || string_at(each, "/status") == "needs_review";
-      if (is_wanted &&
-          !Sitting{console, context, string_at(listed, "/run_id"), string_at(each, "/id"), comments}
-               .review())
+      if (is_wanted && !SubmissionPrompt{console, context, string_at(listed, "/run_id"),
+                                         string_at(each, "/id"), comments}
+                            .review())
         break;
     }
   }

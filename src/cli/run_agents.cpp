@@ -77,7 +77,7 @@ class Stage {
     is_asking_ = is_asking;
   }
 
-  Answer ask(const json::value& request, const Patience& patience) {
+  Answer ask(const json::value& request, const Cancellation& cancellation) {
     set_asking(true);
     const std::shared_ptr<void> afterwards{nullptr, [&](void*) { set_asking(false); }};
     const std::string draft = agents::take_question(string_at(request, "/original_response")).text;
@@ -90,7 +90,7 @@ class Stage {
       console_.say(fmt::format("Answer (scripted): {}\n\n", printable(*scripted)));
       return {Closing::answered, *scripted};
     }
-    const auto line = console_.wait_for_line("Answer, or press Enter to skip:", patience);
+    const auto line = console_.wait_for_line("Answer, or press Enter to skip:", cancellation);
     return line ? Answer{Closing::answered, *line} : Answer{Closing::no_input};
   }
 

@@ -57,7 +57,7 @@ int serve_mcp(Console& console, const Call& /*call*/) {
   const Seconds stop_time = operations::stop_time(context.settings());
   operations::Workers workers{context, operations::Workers::Serving::operator_only};
   mcp::serve_stdio(context);
-  if (!workers.stop(Patience::after(stop_time))) std::_Exit(0);
+  if (!workers.stop(deadline_after(stop_time))) std::_Exit(0);
   return 0;
 }
 

@@ -52,7 +52,7 @@ std::unique_ptr<mcp::ToolSource> Handoff::connect() {
         context_.http(),
         mcp::Address{.url = mcp::server_url(*request.connection_url),
                      .must_be_public = must_be_public,
-                     .patience = {.deadline = Patience::after(options.step_time)}});
+                     .cancellation = {.deadline = deadline_after(options.step_time)}});
   }
   auto service = smithery_service(context_.settings(), options.step_time);
   if (!service) {

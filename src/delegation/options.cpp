@@ -53,7 +53,7 @@ std::optional<smithery::Service> smithery_service(const Settings& settings, Seco
       smithery_endpoint(settings, "SMITHERY_BASE_URL", "https://api.smithery.ai"),
       smithery_endpoint(settings, "SMITHERY_CONNECT_BASE_URL", "https://smithery.run"),
       settings.get("SMITHERY_NAMESPACE"),
-      {.deadline = Patience::after(time)}};
+      {.deadline = deadline_after(time)}};
 }
 
 }  // namespace homeroom::delegation

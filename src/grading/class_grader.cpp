@@ -9,8 +9,8 @@
 #include "base/parallel.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
+#include "grading/distributed/leader.hpp"
 #include "grading/feedback.hpp"
-#include "grading/spread/leader.hpp"
 
 namespace homeroom::grading {
 namespace {
@@ -34,7 +34,7 @@ void label(SubmissionResult& result, const Handin& handin) {
   if (!handin.pulled) return;
   result.submitted_at = handin.pulled->submitted_at;
   result.seconds_late = handin.pulled->seconds_late;
-  result.canvas = handin.pulled->standing;
+  result.canvas = handin.pulled->state;
 }
 
 double possible_points(const Spec& spec) {
@@ -55,7 +55,7 @@ class ClassGrader final : Backlog, ClassWork {
         for_anyone_(roster.handins.size()) {
     results_.resize(roster.handins.size());
     std::iota(for_anyone_.begin(), for_anyone_.end(), 0);
-    if (time) patience_.deadline = Patience::after(*time);
+    if (time) cancellation_.deadline = deadline_after(*time);
   }
 
   // Returns how many results were reused.
@@ -92,7 +92,7 @@ class ClassGrader final : Backlog, ClassWork {
   void oversee() {
     std::optional<Leader> leader;
     const auto until_offer = takes_help && results_.size() > 200 ? 30ms : 250ms;
-    for (auto next_save = Patience::after(250ms);;) {
+    for (auto next_save = deadline_after(250ms);;) {
       {
         std::unique_lock lock{mutex_};
         if (changed_.wait_for(lock, leader ? 30ms : until_offer, [&] { return is_over(); })) return;
@@ -101,9 +101,9 @@ class ClassGrader final : Backlog, ClassWork {
         leader.emplace(database, task, terms_for(spec, toolchain, host),
                        static_cast<Backlog&>(*this));
       if (leader) leader->exchange();
-      if (Patience::Clock::now() < next_save) continue;
+      if (SteadyClock::now() < next_save) continue;
       ledger.save();
-      next_save = Patience::after(250ms);
+      next_save = deadline_after(250ms);
     }
   }
 
@@ -163,7 +163,7 @@ class ClassGrader final : Backlog, ClassWork {
       if (auto known = ledger.find(digests_[place])) {
         result = std::move(*known);
         ++reused_;
-      } else if (patience_.has_run_out()) {
+      } else if (cancellation_.is_cancelled()) {
         throw Error{
             Code::over_quota,
             {"The run reached this server's limit of time", "Start it again, to go on from here."}};
@@ -189,7 +189,7 @@ class ClassGrader final : Backlog, ClassWork {
     return for_anyone_.size();
   }
 
-  std::optional<std::pair<std::size_t, Order>> next_order() override {
+  std::optional<std::pair<std::size_t, WorkItem>> next_item() override {
     const auto place = take(Taker::anyone);
     const auto submission = place ? prepare(*place) : std::nullopt;
     if (!submission) return std::nullopt;
@@ -212,7 +212,7 @@ class ClassGrader final : Backlog, ClassWork {
   std::vector<SubmissionResult>& results_;
   std::vector<std::string> digests_;  // of all that each result depends on
   std::string conditions_;
-  Patience patience_;
+  Cancellation cancellation_;
   std::atomic<std::int64_t> reused_ = 0;
 
   std::mutex mutex_;  // for those below

@@ -70,14 +70,14 @@ enum class Status {
 BOOST_DESCRIBE_ENUM(Status, graded, needs_review, not_graded)
 
 // How a submission stood in Canvas when it was pulled.
-struct CanvasStanding {
+struct CanvasState {
   std::int64_t attempt = 0;  // the one that was graded
   std::int64_t latest_attempt = 0;
   std::vector<std::int64_t> members;  // who get this grade
   std::optional<double> score;
   Omittable<std::string> commit;
 };
-BOOST_DESCRIBE_STRUCT(CanvasStanding, (), (attempt, latest_attempt, members, score, commit))
+BOOST_DESCRIBE_STRUCT(CanvasState, (), (attempt, latest_attempt, members, score, commit))
 
 struct Adjustment {
   double points = 0;
@@ -104,7 +104,7 @@ struct SubmissionResult {
   Omittable<bool> withheld;        // students see neither hidden tests' points nor the total
   Omittable<ReviewNotes> review;
   Omittable<std::string> work;  // a digest of the files
-  Omittable<CanvasStanding> canvas;
+  Omittable<CanvasState> canvas;
   Omittable<std::vector<std::string>> attachment_ids;  // in Canvas's zip
   // From staff.
   std::int64_t version = 0;

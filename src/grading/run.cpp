@@ -21,7 +21,7 @@ namespace {
 
 void keep_only(const std::string& id, Roster& roster) {
   std::erase_if(roster.handins, [&](const Handin& each) {
-    const bool is_member = each.pulled && std::ranges::count(each.pulled->standing.members,
+    const bool is_member = each.pulled && std::ranges::count(each.pulled->state.members,
                                                              parse_number<std::int64_t>(id)) > 0;
     if (each.id != id && !is_member) roster.other_names.push_back(each.name);
     return each.id != id && !is_member;

@@ -77,7 +77,7 @@ Called call(Context& context, const CallInput& input) {
   const Seconds time = delegation::Options::from(context.settings()).step_time;
   mcp::Client client{
       context.http(),
-      {.url = mcp::server_url(input.url), .patience = {.deadline = Patience::after(time)}}};
+      {.url = mcp::server_url(input.url), .cancellation = {.deadline = deadline_after(time)}}};
   Called output{client.version(), from_json<std::vector<json::value>>(client.tools())};
   if (!input.tool) return output;
   for (const json::value& tool : output.tools) {

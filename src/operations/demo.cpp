@@ -25,7 +25,7 @@ BOOST_DESCRIBE_STRUCT(DemoInput, (), (to))
 
 struct DemoWorkspace {
   std::string assignment;
-  workflow::Route route;
+  workflow::Routing route;
   std::string path;
 };
 BOOST_DESCRIBE_STRUCT(DemoWorkspace, (), (assignment, route, path))
@@ -74,7 +74,7 @@ DemoAgents play_sample_agents(const fs::path& folder) {
     if (message.at("type") == "agent_response")
       add(agents::speaker_of(message), string_at(message, "/content"));
   };
-  const auto ask = [&](const json::value& request, const Patience&) {
+  const auto ask = [&](const json::value& request, const Cancellation&) {
     const agents::Answer answer{.content = replay.next_answer().value_or("")};
     add(agents::speaker_of(request) + " asks",
         string_at(request, "/question") + "\n\nThe scripted answer: " + answer.content);

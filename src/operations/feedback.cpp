@@ -12,8 +12,8 @@ namespace {
 
 using grading::points_text;
 
-enum class Standing { not_submitted, submitted, graded, excused };
-BOOST_DESCRIBE_ENUM(Standing, not_submitted, submitted, graded, excused)
+enum class SubmissionState { not_submitted, submitted, graded, excused };
+BOOST_DESCRIBE_ENUM(SubmissionState, not_submitted, submitted, graded, excused)
 
 struct RubricRow {
   std::string description;
@@ -34,7 +34,7 @@ BOOST_DESCRIBE_STRUCT(Remark, (), (author, comment, created_at, files))
 
 struct Feedback {
   AssignmentSummary assignment;
-  Standing status{};
+  SubmissionState status{};
   std::optional<std::int64_t> attempt;
   std::optional<Instant> submitted_at;
   bool late = false;
@@ -65,10 +65,10 @@ Feedback run(Context& context, const student::WorkChoice& input) {
   const student::Work work = student::open_work(context, input);
   const canvas::Submission own = work.submissions->own();
   Feedback output{summarize(work.assignment),
-                  own.excused              ? Standing::excused
-                  : own.score || own.grade ? Standing::graded
-                  : own.submitted_at       ? Standing::submitted
-                                           : Standing::not_submitted,
+                  own.excused              ? SubmissionState::excused
+                  : own.score || own.grade ? SubmissionState::graded
+                  : own.submitted_at       ? SubmissionState::submitted
+                                           : SubmissionState::not_submitted,
                   own.attempt > 0 ? std::optional{own.attempt} : std::nullopt,
                   own.submitted_at,
                   own.late,
@@ -119,7 +119,7 @@ View present(const Feedback& output) {
     for (const auto line : lines(each.comment)) view.rows.push_back({"", std::string{line}});
     view.add_each("attached", each.files);
   }
-  if (output.status == Standing::submitted)
+  if (output.status == SubmissionState::submitted)
     view.closing = "There is no grade yet, or it has not been released.";
   if (output.score && !output.is_for_latest_attempt)
     view.warnings.emplace_back("This grade is for an earlier attempt.");

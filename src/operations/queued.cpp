@@ -15,12 +15,12 @@ std::string credentials_of(const Context& context, tasks::Kind kind) {
                     join(workflow::own_tokens(context.settings()), "\n"));
 }
 
-tasks::Order order_for(Context& context, tasks::Kind kind) {
+tasks::NewTask new_task(Context& context, tasks::Kind kind) {
   return {context.owner(), kind, credentials_of(context, kind)};
 }
 
 tasks::Record enqueue(Context& context, tasks::Kind kind, const json::value& request) {
-  tasks::Record record = tasks::enqueue(context.database(), order_for(context, kind), request);
+  tasks::Record record = tasks::enqueue(context.database(), new_task(context, kind), request);
   context.on_task_queued()();
   return record;
 }

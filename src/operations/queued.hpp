@@ -7,7 +7,7 @@ namespace homeroom::operations {
 
 // Names the tokens that the context acts with, so that a task never runs on another's.
 std::string credentials_of(const Context& context, tasks::Kind kind);
-tasks::Order order_for(Context& context, tasks::Kind kind);
+tasks::NewTask new_task(Context& context, tasks::Kind kind);
 tasks::Record enqueue(Context& context, tasks::Kind kind, const json::value& request);
 
 struct ListInput {

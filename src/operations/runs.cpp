@@ -17,11 +17,11 @@ namespace {
 using accounts::Resource;
 using tasks::Kind;
 
-struct ListedRun : tasks::Standing {
+struct ListedRun : tasks::TaskState {
   std::string run_id;
   std::optional<std::string> title;  // once it has completed
 };
-BOOST_DESCRIBE_STRUCT(ListedRun, (tasks::Standing), (run_id, title))
+BOOST_DESCRIBE_STRUCT(ListedRun, (tasks::TaskState), (run_id, title))
 
 struct RunStatus : ListedRun {
   std::optional<grading::Run> result;

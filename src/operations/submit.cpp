@@ -13,11 +13,11 @@ namespace {
 
 using Status = student::Submitted::Status;
 
-struct SubmitInput : student::WorkChoice, student::ParcelRequest, student::Consent, InlineFile {
+struct SubmitInput : student::WorkChoice, student::PayloadRequest, student::Consent, InlineFile {
   std::optional<std::string> file_path;
 };
 BOOST_DESCRIBE_STRUCT(SubmitInput,
-                      (student::WorkChoice, student::ParcelRequest, student::Consent, InlineFile),
+                      (student::WorkChoice, student::PayloadRequest, student::Consent, InlineFile),
                       (file_path))
 
 struct SubmitOutput : student::Submitted {
@@ -30,7 +30,7 @@ SubmitOutput run(Context& context, const SubmitInput& input) {
   const auto given = given_file(context, input.file_path, input, limits::workspace_bytes);
   SubmitOutput output{
       student::submit(context, work, input,
-                      given ? std::optional{student::ParcelFile{
+                      given ? std::optional{student::PayloadFile{
                                   .name = given->name, .bytes = std::string{given->bytes()}}}
                             : std::nullopt,
                       input),
@@ -52,7 +52,7 @@ View present(const SubmitOutput& output) {
     view.failed = true;
     return view;
   }
-  for (const student::ParcelFile& each : output.files) {
+  for (const student::PayloadFile& each : output.files) {
     view.rows.push_back({"file", fmt::format("{} ({})", each.name, counted(each.size, "byte"))});
     view.add_each("holding", each.contents);
   }

@@ -86,7 +86,7 @@ BOOST_DESCRIBE_STRUCT(Inspection, (),
 
 // The attempt's details hold the rest of T's fields.
 template <class T>
-T read_attempt(const tasks::Attempt& attempt) {
+T read_attempt(const tasks::StepRun& attempt) {
   T read = from_json<T>(attempt.details);
   read.status = attempt.status;
   read.started_at = attempt.started_at;

@@ -45,7 +45,7 @@ struct TaskResult {
   ServiceInfo service;
   RequestEcho request;
   AssignmentSummary assignment;
-  workflow::Route route;
+  workflow::Routing route;
   std::vector<std::string> type_reasons;
   std::vector<workflow::Artifact> artifacts;
   bool reused = false;

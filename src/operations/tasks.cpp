@@ -8,12 +8,12 @@ namespace {
 
 using tasks::Kind;
 
-struct TaskHeading : tasks::Standing {
+struct TaskHeading : tasks::TaskState {
   std::string task_id;
   ServiceInfo service;
   Omittable<std::int64_t> owner_user_id;
 };
-BOOST_DESCRIBE_STRUCT(TaskHeading, (tasks::Standing), (task_id, service, owner_user_id))
+BOOST_DESCRIBE_STRUCT(TaskHeading, (tasks::TaskState), (task_id, service, owner_user_id))
 
 struct TaskStatus : TaskHeading {
   RequestEcho request;
@@ -21,12 +21,12 @@ struct TaskStatus : TaskHeading {
 };
 BOOST_DESCRIBE_STRUCT(TaskStatus, (TaskHeading), (request, result))
 
-struct ListedTask : tasks::Standing {
+struct ListedTask : tasks::TaskState {
   std::string task_id;
   RequestEcho request;
   std::optional<std::string> assignment_name;
 };
-BOOST_DESCRIBE_STRUCT(ListedTask, (tasks::Standing), (task_id, request, assignment_name))
+BOOST_DESCRIBE_STRUCT(ListedTask, (tasks::TaskState), (task_id, request, assignment_name))
 
 struct Tasks {
   std::vector<ListedTask> tasks;
@@ -103,7 +103,7 @@ std::string resume(Context& context, const ResumeInput& input) {
                               task.result &&
                               std::ranges::count(*state.steps_left, all_steps().front().id) == 0;
     if (!state.reruns_some_steps) state = {.assignment_id = state.assignment_id};
-    tasks::enqueue_again(context.database(), order_for(context, Kind::create), task.id,
+    tasks::enqueue_again(context.database(), new_task(context, Kind::create), task.id,
                          to_json(state),
                          state.reruns_some_steps ? tasks::Result::kept : tasks::Result::cleared);
     queued = status_text(context, task_of(context, input));

@@ -19,9 +19,9 @@ using tasks::Kind;
 constexpr std::size_t most_workers = 256;
 
 // Says whether it is due, and if so sets the next time.
-bool is_due(Patience::Clock::time_point& next, Seconds interval) {
-  if (Patience::Clock::now() < next) return false;
-  next = Patience::after(interval);
+bool is_due(SteadyClock::time_point& next, Seconds interval) {
+  if (SteadyClock::now() < next) return false;
+  next = deadline_after(interval);
   return true;
 }
 
@@ -51,7 +51,7 @@ Workers::~Workers() {
   context_.on_task_queued() = [] {};
 }
 
-bool Workers::stop(Patience::Clock::time_point deadline) {
+bool Workers::stop(SteadyClock::time_point deadline) {
   dispatcher_ = {};
   if (const std::lock_guard lock{mutex_}; helping_) helping_->stop.request_stop();
   return threads_.wait_until_idle(deadline);
@@ -64,10 +64,10 @@ void Workers::wake() {
 }
 
 void Workers::dispatch(const std::stop_token& stop) {
-  Patience::Clock::time_point next_recovery;
-  Patience::Clock::time_point next_offer;
-  Patience::Clock::time_point next_reports;
-  Patience::Clock::time_point next_clearing;
+  SteadyClock::time_point next_recovery;
+  SteadyClock::time_point next_offer;
+  SteadyClock::time_point next_reports;
+  SteadyClock::time_point next_clearing;
   std::string last_failure;
   while (!stop.stop_requested()) {
     try {
@@ -92,7 +92,7 @@ void Workers::dispatch(const std::stop_token& stop) {
 void Workers::clear_expired() {
   try {
     workflow::remove_old_uploads(context_.database());
-    grading::close_abandoned_spreads(context_.database());
+    grading::close_abandoned_runs(context_.database());
     tasks::remove_long_lapsed_leases(context_.database());
     if (serving_ == Serving::accounts_too) accounts::end_expired_logins(context_);
   } catch (const std::exception& failure) {
@@ -128,34 +128,35 @@ void Workers::claim(Kind kind) {
 }
 
 void Workers::offer_help() {
-  const auto spreads = grading::open_spreads(context_.database(), credentials_[Kind::grade]);
+  const auto offers =
+      grading::open_distributed_runs(context_.database(), credentials_[Kind::grade]);
   const auto is_open = [&](const std::string& id) {
-    return std::ranges::count(spreads, id, &grading::Spread::id) > 0;
+    return std::ranges::count(offers, id, &grading::DistributedRun::id) > 0;
   };
   const std::lock_guard lock{mutex_};
   std::erase_if(declined_, std::not_fn(is_open));
   // A run that is waiting comes before one that has a leader.
   const bool has_own_run = running_.contains(Kind::grade);
-  if (helping_ && (has_own_run || !is_open(helping_->spread_id))) helping_->stop.request_stop();
+  if (helping_ && (has_own_run || !is_open(helping_->offer_id))) helping_->stop.request_stop();
   if (helping_ || has_own_run) return;
-  const auto spread =
-      std::ranges::find_if(spreads, [&](const auto& each) { return !declined_.contains(each.id); });
-  if (spread == spreads.end()) return;
-  helping_ = {spread->id};
-  threads_.add([this, spread = *spread, stop = helping_->stop.get_token()] { help(spread, stop); });
+  const auto offer =
+      std::ranges::find_if(offers, [&](const auto& each) { return !declined_.contains(each.id); });
+  if (offer == offers.end()) return;
+  helping_ = {offer->id};
+  threads_.add([this, offer = *offer, stop = helping_->stop.get_token()] { help(offer, stop); });
 }
 
-void Workers::help(const grading::Spread& spread, const std::stop_token& stop) {
+void Workers::help(const grading::DistributedRun& offer, const std::stop_token& stop) {
   bool declines = false;
   try {
-    grading::help_with(spread, context_.settings(), context_.database(), stop, context_.progress());
+    grading::help_with(offer, context_.settings(), context_.database(), stop, context_.progress());
   } catch (const std::exception& failure) {
     declines = as_error(failure).code() != Code::store_lost;
     context_.progress()(
-        notice(fmt::format("Cannot help with run {}. {}", spread.run_id, explain(failure))));
+        notice(fmt::format("Cannot help with run {}. {}", offer.run_id, explain(failure))));
   }
   const std::lock_guard lock{mutex_};
-  if (declines) declined_.insert(spread.id);
+  if (declines) declined_.insert(offer.id);
   helping_.reset();
 }
 

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "base/thread_pool.hpp"
-#include "grading/spread/helper.hpp"
+#include "grading/distributed/helper.hpp"
 #include "tasks/task.hpp"
 #include "workflow/context.hpp"
 
@@ -20,7 +20,7 @@ class Workers {
 
   // Takes no more. Says whether those that were running ended in time; if not, the process must
   // exit without destroying this, and another will carry them on.
-  bool stop(Patience::Clock::time_point deadline);
+  bool stop(SteadyClock::time_point deadline);
 
  private:
   void wake();
@@ -29,7 +29,7 @@ class Workers {
   void store_reports();
   void claim(tasks::Kind kind);
   void offer_help();
-  void help(const grading::Spread& spread, const std::stop_token& stop);
+  void help(const grading::DistributedRun& offer, const std::stop_token& stop);
   void run(tasks::Kind kind, tasks::Task& task);
   json::value work_on(tasks::Kind kind, tasks::Task& task);
 
@@ -43,11 +43,11 @@ class Workers {
   std::size_t count_;
   std::multimap<tasks::Kind, std::shared_ptr<tasks::Task>> running_;
   struct Helping {
-    std::string spread_id;
+    std::string offer_id;
     std::stop_source stop;
   };
   std::optional<Helping> helping_;
-  std::set<std::string> declined_;  // spreads
+  std::set<std::string> declined_;  // offers
   ThreadPool threads_;
   std::jthread dispatcher_;
 };

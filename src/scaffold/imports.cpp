@@ -109,7 +109,7 @@ Imports r_imports(const std::string& text) {
 
 }  // namespace
 
-Imports named_imports(const std::vector<brief::Passage>& passages, const Language& language) {
+Imports named_imports(const std::vector<brief::TextBlock>& passages, const Language& language) {
   std::string text;
   for (const auto& passage : passages) text += passage.text + '\n';
   if (language.name == "python") return python_imports(text, language);

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "brief/passages.hpp"
+#include "brief/plain_text.hpp"
 #include "scaffold/language.hpp"
 
 namespace homeroom::scaffold {
@@ -21,7 +21,7 @@ struct Imports {
   std::vector<std::string> requirements;
 };
 
-Imports named_imports(const std::vector<brief::Passage>& passages, const Language& language);
+Imports named_imports(const std::vector<brief::TextBlock>& passages, const Language& language);
 
 std::vector<std::string> requirements_of(const std::vector<std::string>& python_modules);
 

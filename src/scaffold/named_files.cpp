@@ -17,7 +17,7 @@ bool is_common_extension(const std::string& extension) {
 
 }  // namespace
 
-std::vector<std::string> named_files(const std::vector<brief::Passage>& passages) {
+std::vector<std::string> named_files(const std::vector<brief::TextBlock>& passages) {
   // A whole word, so that the end of an address or of an absolute path is not taken for a name.
   static const Pattern word{
       R"((?i)((?:must be named|file called|file named) +)?[("'“‘\[]*(`?)([^\s`"'“”‘’(),;\[\]]+\.[a-z][a-z0-9]{0,5})\b(\.\w|\()?)"};

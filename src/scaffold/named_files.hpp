@@ -3,11 +3,11 @@
 #include <string>
 #include <vector>
 
-#include "brief/passages.hpp"
+#include "brief/plain_text.hpp"
 
 namespace homeroom::scaffold {
 
 // Relative, portable paths, in order and without repeats.
-std::vector<std::string> named_files(const std::vector<brief::Passage>& passages);
+std::vector<std::string> named_files(const std::vector<brief::TextBlock>& passages);
 
 }  // namespace homeroom::scaffold

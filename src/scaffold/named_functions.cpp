@@ -9,7 +9,7 @@
 namespace homeroom::scaffold {
 namespace {
 
-using brief::Passage;
+using brief::TextBlock;
 
 constexpr std::size_t most_functions = 100;
 constexpr std::size_t most_mentions = 5000;
@@ -34,7 +34,7 @@ class Finder {
         definition_{language.definition},
         library_{language.words("library_functions")} {}
 
-  void read(const Passage& passage) {
+  void read(const TextBlock& passage) {
     if (passage.is_code) return read_code(passage);
     static const Pattern mention{
         R"((`?)(def +)?([\w.:$%@-]*\w)\(((?:[^()`]|\([^()`]*\))*)\)|`([^`]*)`|\b([a-z][a-z0-9]*(?:_\w+|[A-Z]\w*))\b(\.\w)?)"
@@ -80,7 +80,7 @@ class Finder {
   }
 
  private:
-  void read_code(const Passage& passage) {
+  void read_code(const TextBlock& passage) {
     static const Pattern call{
         R"((?m)^(>>> |assert )?(?:print\()?(\w+)\(((?:[^()\n]|\([^()\n]*\))*)\))"};
     for (const auto& match : definition_.find_all(passage.text, most_functions)) {
@@ -131,7 +131,7 @@ class Finder {
   }
 
   // "…functions named add, subtract and scale": a word counts if the list goes on or ends after it.
-  void read_plain_list(const Passage& passage, std::size_t from) {
+  void read_plain_list(const TextBlock& passage, std::size_t from) {
     static const Pattern item{
         R"(^["“'‘]?(\w+)["”'’]?(, and |, | and | or |\(| that\b| which\b|[.;:]|$)?)"};
     const std::string_view text = passage.text;
@@ -177,7 +177,7 @@ class Finder {
 
 }  // namespace
 
-std::vector<Function> named_functions(const std::vector<Passage>& passages,
+std::vector<Function> named_functions(const std::vector<TextBlock>& passages,
                                       const Language& language) {
   Finder finder{language};
   for (const auto& passage : passages) finder.read(passage);

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "brief/passages.hpp"
+#include "brief/plain_text.hpp"
 #include "scaffold/language.hpp"
 #include "scaffold/parameters.hpp"
 
@@ -16,7 +16,7 @@ struct Function {
 
 // In order and without repeats. Functions that the brief only says to use are left out, since a
 // stub would hide the real one.
-std::vector<Function> named_functions(const std::vector<brief::Passage>& passages,
+std::vector<Function> named_functions(const std::vector<brief::TextBlock>& passages,
                                       const Language& language);
 
 }  // namespace homeroom::scaffold

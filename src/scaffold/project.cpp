@@ -10,7 +10,7 @@
 
 namespace homeroom::scaffold {
 
-Triggers::Triggers(const std::string& title, const std::vector<brief::Passage>& passages)
+Triggers::Triggers(const std::string& title, const std::vector<brief::TextBlock>& passages)
     : text_{title + ".\n"} {
   for (const auto& passage : passages) text_ += passage.text + '\n';
 }

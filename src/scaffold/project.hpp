@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/described.hpp"
-#include "brief/passages.hpp"
+#include "brief/plain_text.hpp"
 
 namespace homeroom::scaffold {
 
@@ -14,7 +14,7 @@ BOOST_DESCRIBE_ENUM(Domain, writing, maze_search, ml_project, coding_general)
 // Words count whole, in any letter case, and with their usual endings.
 class Triggers {
  public:
-  Triggers(const std::string& title, const std::vector<brief::Passage>& passages);
+  Triggers(const std::string& title, const std::vector<brief::TextBlock>& passages);
 
   bool says(std::string_view pattern) const;
   // If it is in Python, and the course gives no code of its own.

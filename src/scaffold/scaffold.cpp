@@ -6,7 +6,7 @@
 
 #include "base/template.hpp"
 #include "base/text.hpp"
-#include "brief/passages.hpp"
+#include "brief/plain_text.hpp"
 #include "brief/to_markdown.hpp"
 #include "scaffold/named_files.hpp"
 #include "scaffold/sources.hpp"
@@ -44,20 +44,20 @@ json::array path_list(const std::vector<std::string>& paths) {
 
 }  // namespace
 
-Scaffold add_scaffold(const Order& order, FileSet& files) {
-  const auto passages = brief::passages(order.brief);
-  const Reading reading{passages, named_files(passages), {order.title, passages}};
-  const Language* language = find_language(order.language);
+Scaffold add_scaffold(const ScaffoldRequest& request, FileSet& files) {
+  const auto passages = brief::text_blocks(request.brief);
+  const Reading reading{passages, named_files(passages), {request.title, passages}};
+  const Language* language = find_language(request.language);
   const std::vector<std::string> from_course = files.paths();
-  json::object values{{"title", brief::markdown_text(order.title)},
-                      {"due", order.due},
-                      {"language", order.language},
-                      {"has_context", order.has_context}};
+  json::object values{{"title", brief::markdown_text(request.title)},
+                      {"due", request.due},
+                      {"language", request.language},
+                      {"has_context", request.has_context}};
 
   Scaffold scaffold;
   std::string ignored{asset("scaffolds/common/gitignore")};
   if (language != nullptr) {
-    const Sources sources = add_sources(order, *language, reading, files);
+    const Sources sources = add_sources(request, *language, reading, files);
     if (!sources.requirements.empty()) merge_lines(files, "requirements.txt", sources.requirements);
     const auto folder = sources.project_folder();
     std::string commands = render_template(language->asset("commands.md"), sources.facts);
@@ -65,7 +65,7 @@ Scaffold add_scaffold(const Order& order, FileSet& files) {
       commands += render_template(fmt::format("scaffolds/{}/commands.md", *folder), sources.facts);
     values["commands"] = commands;
     values["has_working_code"] =
-        folder && (sources.domain != Domain::maze_search || !order.stubs_only);
+        folder && (sources.domain != Domain::maze_search || !request.stubs_only);
     scaffold.domain = sources.domain;
     const std::string workflow = render_template(language->asset("workflow.yml"), sources.facts);
     if (!trim(workflow).empty()) scaffold.test_workflow = workflow;

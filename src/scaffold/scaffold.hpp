@@ -9,7 +9,7 @@
 
 namespace homeroom::scaffold {
 
-struct Order {
+struct ScaffoldRequest {
   std::string title;
   std::string due;       // as a person reads it
   std::string language;  // one with no starter code gets the README alone
@@ -26,6 +26,6 @@ struct Scaffold {
 };
 
 // Never replaces a file of the course's.
-Scaffold add_scaffold(const Order& order, FileSet& files);
+Scaffold add_scaffold(const ScaffoldRequest& request, FileSet& files);
 
 }  // namespace homeroom::scaffold

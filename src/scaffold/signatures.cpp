@@ -50,7 +50,7 @@ class Reader {
             fmt::format(R"(^ ?({})(?: |\b)([A-Za-z]\w*)({})? ?(?:,|$))", type_pattern(language),
                         is_java_ ? R"(\[\])" : R"(\[(?:[1-9]\d{0,3})?\](?:\[[1-9]\d{0,3}\])?)")} {}
 
-  void read(const brief::Passage& passage, std::vector<Signature>& found) const {
+  void read(const brief::TextBlock& passage, std::vector<Signature>& found) const {
     static const Pattern of_every_object{
         "main|toString|equals|hashCode|clone|finalize|getClass|wait|notify(All)?"};
     static const Pattern bare_standard_name{
@@ -102,7 +102,7 @@ class Reader {
 
 }  // namespace
 
-std::vector<Signature> named_signatures(const std::vector<brief::Passage>& passages,
+std::vector<Signature> named_signatures(const std::vector<brief::TextBlock>& passages,
                                         const Language& language) {
   const Reader reader{language};
   std::vector<Signature> found;

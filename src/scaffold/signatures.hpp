@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "brief/passages.hpp"
+#include "brief/plain_text.hpp"
 #include "scaffold/language.hpp"
 
 namespace homeroom::scaffold {
@@ -14,7 +14,7 @@ struct Signature {
 };
 
 // One for each name. Those that use any but built-in and standard types are left out.
-std::vector<Signature> named_signatures(const std::vector<brief::Passage>& passages,
+std::vector<Signature> named_signatures(const std::vector<brief::TextBlock>& passages,
                                         const Language& language);
 
 }  // namespace homeroom::scaffold

@@ -38,7 +38,7 @@ bool fits_typed_build(const std::string& path, const Language& language) {
 
 // Those that the course does not supply, and that would not hide a library or one another.
 std::vector<std::string> sources_to_make(const std::vector<std::string>& named,
-                                         const std::vector<brief::Passage>& passages,
+                                         const std::vector<brief::TextBlock>& passages,
                                          const Language& language, const FileSet& files) {
   const auto modules = known_modules(language);
   std::set<std::string> names{ascii_lower(fmt::format("test_main.{}", language.extension))};
@@ -67,12 +67,13 @@ std::vector<std::string> sources_to_make(const std::vector<std::string>& named,
 
 class Writer {
  public:
-  Writer(const Order& order, const Language& language, const Reading& reading, FileSet& files)
-      : order_{order},
+  Writer(const ScaffoldRequest& request, const Language& language, const Reading& reading,
+         FileSet& files)
+      : request_{request},
         language_{language},
         reading_{reading},
         files_{files},
-        heading_{order.title, brief::summary(order.brief, summary_characters)},
+        heading_{request.title, brief::summary(request.brief, summary_characters)},
         header_{header_values(heading_.title, heading_.summary, language)},
         imports_{named_imports(reading.passages, language)} {}
 
@@ -81,7 +82,7 @@ class Writer {
     const Domain domain = is_python ? reading_.triggers.domain() : Domain::coding_general;
     const std::string own_file{domain == Domain::maze_search ? "maze_solvers.py"
                                                              : language_.build_file};
-    const bool is_starter = order_.has_starter_archive || files_.taken(language_.entry) ||
+    const bool is_starter = request_.has_starter_archive || files_.taken(language_.entry) ||
                             (!own_file.empty() && files_.taken(own_file));
     sources_.facts = {{"is_starter", is_starter},
                       {"has_course_tests", std::ranges::any_of(files_.paths(),
@@ -89,7 +90,7 @@ class Writer {
                                                                  return language_.is_source(path) &&
                                                                         is_test(path);
                                                                })},
-                      {"stubs_only", order_.stubs_only},
+                      {"stubs_only", request_.stubs_only},
                       {"nsl_kdd", reading_.triggers.names_nsl_kdd()}};
     if (is_python) add_once(sources_.requirements, {"pytest>=7.4.0"});
     add_once(sources_.requirements, imports_.requirements);
@@ -119,12 +120,12 @@ class Writer {
     std::vector<std::string> tables = files_.paths();
     std::erase_if(tables, [](const std::string& path) { return extension_of(path) != "csv"; });
     const json::object values =
-        merged(merged(header_, sources_.facts), {{"title", brief::markdown_text(order_.title)},
+        merged(merged(header_, sources_.facts), {{"title", brief::markdown_text(request_.title)},
                                                  {"code_title", header_.at("title")},
                                                  {"bfs", solvers[0]},
                                                  {"dfs", solvers[1]},
                                                  {"astar", solvers[2]},
-                                                 {"mazes", quotable(order_.mazes)},
+                                                 {"mazes", quotable(request_.mazes)},
                                                  {"data_files", quotable(tables)}});
     const std::string folder = sources_.project_folder().value_or(std::string{language_.name});
     for (const auto& [name, bytes] : assets_under(fmt::format("scaffolds/{}/project", folder))) {
@@ -207,7 +208,7 @@ class Writer {
         files_.add("tests/" + name, {std::string{asset(language_.asset(name))}});
   }
 
-  const Order& order_;
+  const ScaffoldRequest& request_;
   const Language& language_;
   const Reading& reading_;
   FileSet& files_;
@@ -224,9 +225,9 @@ std::optional<std::string> Sources::project_folder() const {
   return domain == Domain::maze_search ? "maze" : "ml";
 }
 
-Sources add_sources(const Order& order, const Language& language, const Reading& reading,
-                    FileSet& files) {
-  return Writer{order, language, reading, files}.write();
+Sources add_sources(const ScaffoldRequest& request, const Language& language,
+                    const Reading& reading, FileSet& files) {
+  return Writer{request, language, reading, files}.write();
 }
 
 }  // namespace homeroom::scaffold

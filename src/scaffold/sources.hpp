@@ -4,14 +4,14 @@
 #include <vector>
 
 #include "base/json.hpp"
-#include "brief/passages.hpp"
+#include "brief/plain_text.hpp"
 #include "scaffold/language.hpp"
 #include "scaffold/scaffold.hpp"
 
 namespace homeroom::scaffold {
 
 struct Reading {
-  std::vector<brief::Passage> passages;
+  std::vector<brief::TextBlock> passages;
   std::vector<std::string> named_files;
   Triggers triggers;
 };
@@ -25,7 +25,7 @@ struct Sources {
   std::optional<std::string> project_folder() const;
 };
 
-Sources add_sources(const Order& order, const Language& language, const Reading& reading,
-                    FileSet& files);
+Sources add_sources(const ScaffoldRequest& request, const Language& language,
+                    const Reading& reading, FileSet& files);
 
 }  // namespace homeroom::scaffold

@@ -47,7 +47,7 @@ std::set<std::string> supplied_names(const Language& language, const Imports& im
 
 }  // namespace
 
-json::object stub_values(const std::vector<brief::Passage>& passages, const Language& language,
+json::object stub_values(const std::vector<brief::TextBlock>& passages, const Language& language,
                          const Imports& imports, const FileSet& files) {
   std::set<std::string> done = supplied_names(language, imports, files);
   json::array stubs;

@@ -9,7 +9,7 @@
 namespace homeroom::scaffold {
 
 // Leaves out the functions that the files already define.
-json::object stub_values(const std::vector<brief::Passage>& passages, const Language& language,
+json::object stub_values(const std::vector<brief::TextBlock>& passages, const Language& language,
                          const Imports& imports, const FileSet& files);
 json::object import_values(const Imports& imports, const std::set<std::string>& own_modules);
 // The title and summary, safe in a comment or docstring of the language.

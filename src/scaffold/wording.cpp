@@ -31,7 +31,7 @@ bool lists_contents(std::string_view before) {
 
 }  // namespace
 
-Wording::Wording(const brief::Passage& passage, std::string_view mention) {
+Wording::Wording(const brief::TextBlock& passage, std::string_view mention) {
   static const Pattern sentence_end{R"(([^g][.!?]|\w\wg\.)\s)"};
   static const Pattern earlier_names{
       R"(((`[^`]*`|[\w.]+\([^()]*\))(, and|, or|,| and| or) )*["“'‘]?$)"};

@@ -3,14 +3,14 @@
 #include <string>
 #include <string_view>
 
-#include "brief/passages.hpp"
+#include "brief/plain_text.hpp"
 
 namespace homeroom::scaffold {
 
 class Wording {
  public:
   // `mention` is a view into the passage's text.
-  Wording(const brief::Passage& passage, std::string_view mention);
+  Wording(const brief::TextBlock& passage, std::string_view mention);
 
   // "Implement …", "a function named …".
   bool asks_for_it() const;

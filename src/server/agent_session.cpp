@@ -25,11 +25,11 @@ class AgentSession::Question {
     return true;
   }
 
-  Answer wait(const Patience& patience) {
+  Answer wait(const Cancellation& cancellation) {
     std::unique_lock lock{mutex_};
     try {
-      patience.wait(settled_, lock, [&] { return answer_.has_value(); });
-    } catch (const GaveUp&) {
+      cancellation.wait(settled_, lock, [&] { return answer_.has_value(); });
+    } catch (const Cancelled&) {
       answer_ = {Closing::timeout};
       throw;
     }
@@ -181,14 +181,14 @@ agents::Outcome AgentSession::run(const agents::Flow& flow, const agents::Audien
   return {.failure = std::make_exception_ptr(workflow::as_told_to(caller_, failure))};
 }
 
-Answer AgentSession::ask(json::object request, const Patience& patience) {
+Answer AgentSession::ask(json::object request, const Cancellation& cancellation) {
   const auto question = std::make_shared<Question>();
   link_.post([this, question, request = std::move(request)] {
     question_ = question;
     link_.send(request);
     if (has_input_ended_) end_input();
   });
-  return question->wait(patience);
+  return question->wait(cancellation);
 }
 
 }  // namespace homeroom::server

@@ -57,7 +57,7 @@ class AgentSession {
 
   // On the flow's thread.
   agents::Outcome run(const agents::Flow& flow, const agents::Audience& audience);
-  agents::Answer ask(json::object request, const Patience& patience);
+  agents::Answer ask(json::object request, const Cancellation& cancellation);
 
   AgentService& service_;
   workflow::Context caller_;

@@ -89,9 +89,9 @@ class Socket final : public AgentSocket,
       session_.carry_out(*command);
       if (session_.is_running()) while_running_ = shared_from_this();
     } else if (was_between && commands_.is_inside_value()) {
-      object_timer_.expires_at(Patience::after(options_.object_time));
+      object_timer_.expires_at(deadline_after(options_.object_time));
       object_timer_.async_wait([self = shared_from_this()](error_code) {
-        if (self->object_timer_.expiry() <= Patience::Clock::now())
+        if (self->object_timer_.expiry() <= SteadyClock::now())
           self->reject_unfinished(fmt::format("within {:g} s", self->options_.object_time.count()));
       });
     }

@@ -40,7 +40,7 @@ int status_of(Code code) {
   }
 }
 
-Response unprocessable(const operations::BadInput& failure, const Route& route) {
+Response unprocessable(const operations::BadInput& failure, const Handler& route) {
   json::array problems;
   for (const auto& [type, field, message] : failure.problems) {
     json::array place(1, route.place_of(field));
@@ -52,7 +52,7 @@ Response unprocessable(const operations::BadInput& failure, const Route& route) 
 
 Response without_route(const Request& request) {
   std::vector<std::string> methods;
-  for (const Route& route : all_routes()) {
+  for (const Handler& route : all_routes()) {
     if (route.fields_in(request.path)) methods.emplace_back(route.method());
   }
   if (methods.empty()) return refusal(404, "There is no such route. See /docs.");
@@ -68,14 +68,14 @@ Response without_route(const Request& request) {
   return response;
 }
 
-bool signs_in(const Route& route) {
+bool signs_in(const Handler& route) {
   return one_of(route.operation.name, {"sign_in", "return_from_canvas"});
 }
 
 }  // namespace
 
 Response response_to(const std::exception& failure, const workflow::Context& caller,
-                     const Route* route) {
+                     const Handler* route) {
   if (const auto* bad = dynamic_cast<const operations::BadInput*>(&failure))
     return unprocessable(*bad, *route);
   const Error error = workflow::as_told_to(caller, failure);
@@ -97,7 +97,7 @@ void Api::screen(Exchange& exchange) {
   exchange.response = refusal_of_origin(request, options_);
   if (!exchange.response) exchange.response = refusal_of_stranger(request, options_, 403);
   if (exchange.response) return;
-  const auto route = std::ranges::find_if(all_routes(), [&](const Route& each) {
+  const auto route = std::ranges::find_if(all_routes(), [&](const Handler& each) {
     return each.method() == (request.method == "HEAD" ? "GET" : request.method.c_str()) &&
            each.fields_in(request.path);
   });
@@ -115,7 +115,7 @@ void Api::screen(Exchange& exchange) {
 
 void Api::admit(Exchange& exchange) try {
   if (exchange.response || exchange.caller) return;
-  const Route& route = *exchange.route;
+  const Handler& route = *exchange.route;
   if (route.operation.caller == Caller::anyone) {
     if (signs_in(route))
       exchange.ticket = logins_.admit(client_address(exchange.request, options_));
@@ -159,8 +159,8 @@ void Api::finish(Exchange& exchange) {
                              {"Vary", "Origin"}});
   }
 
-  const Seconds time = Patience::Clock::now() - exchange.started_at;
-  const Route* route = exchange.route;
+  const Seconds time = SteadyClock::now() - exchange.started_at;
+  const Handler* route = exchange.route;
   metrics_.count(route != nullptr ? route->method() : "other",
                  route != nullptr ? route->path() : "other", response.status, time);
   if (route != nullptr && (route->path() == "/health" || route->is_whole_folder)) return;

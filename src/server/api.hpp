@@ -11,8 +11,8 @@ namespace homeroom::server {
 // One request, on its way.
 struct Exchange {
   Request request;
-  Patience::Clock::time_point started_at = Patience::Clock::now();
-  const Route* route = nullptr;
+  SteadyClock::time_point started_at = SteadyClock::now();
+  const Handler* route = nullptr;
   std::optional<workflow::Context> caller;
   Throttle::Ticket ticket;
   std::optional<Response> response;  // once it is set, the later stages do nothing
@@ -42,6 +42,6 @@ class Api {
 };
 
 Response response_to(const std::exception& failure, const workflow::Context& caller,
-                     const Route* route);
+                     const Handler* route);
 
 }  // namespace homeroom::server

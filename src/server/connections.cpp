@@ -24,7 +24,7 @@ std::shared_ptr<Connection> Connections::add(boost::asio::ip::tcp::socket socket
 }
 
 void Connections::close_overdue() {
-  const auto time = Patience::Clock::now();
+  const auto time = SteadyClock::now();
   for (Connection& each : *open_) {
     if (each.deadline < time) each.close();
   }

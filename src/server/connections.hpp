@@ -4,13 +4,13 @@
 #include <boost/asio/ip/tcp.hpp>
 #include <list>
 
-#include "base/patience.hpp"
+#include "base/cancellation.hpp"
 
 namespace homeroom::server {
 
 struct Connection {
   boost::asio::ip::tcp::socket socket;
-  Patience::Clock::time_point deadline = Patience::Clock::time_point::max();
+  SteadyClock::time_point deadline = SteadyClock::time_point::max();
   bool is_waiting = true;  // for a request's headers, so that closing it loses nothing
 
   void close();

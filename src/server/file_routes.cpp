@@ -38,12 +38,12 @@ struct FileChoice : staff::SubmissionChoice {
 BOOST_DESCRIBE_STRUCT(FileChoice, (staff::SubmissionChoice), (path))
 
 // From the store, since another machine may be doing the work.
-Response follow(const std::function<tasks::Standing()>& read) {
+Response follow(const std::function<tasks::TaskState()>& read) {
   read();
   return {.content_type = events_type,
           .headers = {{"X-Accel-Buffering", "no"}},
           .next_events = [read, last = std::string{}]() mutable {
-            const tasks::Standing task = read();
+            const tasks::TaskState task = read();
             const std::string data = compact_json(to_json(task));
             return Events{
                 std::exchange(last, data) == data
@@ -117,7 +117,7 @@ operations::Operation of_run(std::string_view name, std::string_view path,
 
 }  // namespace
 
-std::vector<Route> file_routes() {
+std::vector<Handler> file_routes() {
   using operations::required;
   using operations::operator+;
   return {

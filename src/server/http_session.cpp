@@ -148,7 +148,7 @@ class Session {
 
   template <class Work>
   awaitable<void> off_thread(Work work) {
-    connection_.deadline = Patience::Clock::time_point::max();
+    connection_.deadline = SteadyClock::time_point::max();
     return asio::async_initiate<decltype(use_awaitable), void()>(
         [this](auto resume, Work started) {
           service_.threads.add([resume = std::move(resume), started]() mutable {
@@ -160,9 +160,8 @@ class Session {
   }
 
   // The time for this many bytes, from a client that is slow but not stalling.
-  Patience::Clock::time_point deadline_for(std::size_t bytes,
-                                           Patience::Clock::time_point start) const {
-    return start + std::chrono::duration_cast<Patience::Clock::duration>(
+  SteadyClock::time_point deadline_for(std::size_t bytes, SteadyClock::time_point start) const {
+    return start + std::chrono::duration_cast<SteadyClock::duration>(
                        service_.options.header_time +
                        Seconds{static_cast<double>(bytes) / least_bytes_a_second});
   }
@@ -172,7 +171,7 @@ class Session {
     beast::error_code failure;
     connection_.is_waiting = true;
     if (received_.size() == 0) {
-      connection_.deadline = Patience::after(wait);
+      connection_.deadline = deadline_after(wait);
       received_.commit(co_await connection_.socket.async_read_some(
           received_.prepare(4096), asio::redirect_error(use_awaitable, failure)));
       if (failure) co_return false;
@@ -189,13 +188,13 @@ class Session {
       if (taken + (needs_more ? received_.size() : 0) > most_header_bytes)
         failure = beast::http::error::header_limit;
       if (failure != beast::http::error::need_more) break;
-      if (reads == 0) connection_.deadline = Patience::after(service_.options.header_time);
+      if (reads == 0) connection_.deadline = deadline_after(service_.options.header_time);
       received_.commit(co_await connection_.socket.async_read_some(
           received_.prepare(4096), asio::redirect_error(use_awaitable, failure)));
       if (failure) break;
     }
     connection_.is_waiting = false;
-    exchange.started_at = Patience::Clock::now();
+    exchange.started_at = SteadyClock::now();
     if (failure) {
       exchange.response = failure == beast::http::error::header_limit
                               ? refusal(431, "The headers are over the limit of 16 KB.")
@@ -229,7 +228,7 @@ class Session {
     auto room = std::make_shared<BodyRoom>(service_.body_bytes,
                                            exchange.caller ? user_id_of(*exchange.caller) : 0);
 
-    const auto start = Patience::Clock::now();
+    const auto start = SteadyClock::now();
     connection_.deadline = deadline_for(0, start);
     if (ascii_lower(exchange.request.header("expect")) == "100-continue") {
       constexpr std::string_view go_on = "HTTP/1.1 100 Continue\r\n\r\n";
@@ -241,7 +240,7 @@ class Session {
     for (beast::error_code failure; !parser_->is_done() && !exchange.response;) {
       co_await beast::http::async_read_some(connection_.socket, received_, *parser_,
                                             asio::redirect_error(use_awaitable, failure));
-      connection_.deadline = std::min(deadline_for(body.size(), start), Patience::after(idle_time));
+      connection_.deadline = std::min(deadline_for(body.size(), start), deadline_after(idle_time));
       if (body.size() > most || failure == beast::http::error::body_limit) {
         exchange.response = too_large(most);
       } else if (is_large && !room->grow_to(body.size())) {
@@ -271,7 +270,7 @@ class Session {
     message.keep_alive(goes_on);
     if (!response.next_events) message.content_length(message.body().size());
     if (is_head) message.body().clear();
-    connection_.deadline = deadline_for(message.body().size(), Patience::Clock::now());
+    connection_.deadline = deadline_for(message.body().size(), SteadyClock::now());
     co_await beast::http::async_write(connection_.socket, message, use_awaitable);
     if (response.next_events && !is_head) co_await send_events(response);
     if (!goes_on) co_await close_gently();
@@ -281,7 +280,7 @@ class Session {
   awaitable<void> send_events(Response& response) {
     asio::steady_timer pause{connection_.socket.get_executor()};
     auto interval = 4ms;  // at first, since most tasks are short
-    for (auto sent_at = Patience::Clock::now(); !service_.is_stopping;) {
+    for (auto sent_at = SteadyClock::now(); !service_.is_stopping;) {
       Events events{.have_ended = true};
       co_await off_thread([&] {
         try {
@@ -291,9 +290,9 @@ class Session {
         }
       });
       // A comment finds out whether the client is still there.
-      if (events.text.empty() && Patience::Clock::now() - sent_at > 5s) events.text = ":\n\n";
+      if (events.text.empty() && SteadyClock::now() - sent_at > 5s) events.text = ":\n\n";
       if (!events.text.empty()) {
-        sent_at = Patience::Clock::now();
+        sent_at = SteadyClock::now();
         connection_.deadline = deadline_for(0, sent_at);
         co_await asio::async_write(connection_.socket, asio::buffer(events.text), use_awaitable);
       }
@@ -307,7 +306,7 @@ class Session {
   awaitable<void> close_gently() {
     connection_.socket.shutdown(asio::socket_base::shutdown_send);
     if (parser_->is_done()) co_return;
-    connection_.deadline = Patience::after(5s);
+    connection_.deadline = deadline_after(5s);
     connection_.is_waiting = true;
     for (;;)
       co_await connection_.socket.async_read_some(received_.prepare(small_body_bytes),

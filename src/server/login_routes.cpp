@@ -190,7 +190,7 @@ Response login_is_off() {
       501, "This server has no login. Its operator can turn it on with CREDENTIAL_ENCRYPTION_KEY.");
 }
 
-std::vector<Route> login_routes() {
+std::vector<Handler> login_routes() {
   return {{describe<PastedTokens, Session>(open_to_all("sign_in", {"POST", "/auth/session"},
                                                        "Sign in with tokens, or replace them"),
                                            pasted_notes()),

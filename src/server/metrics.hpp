@@ -4,7 +4,7 @@
 #include <map>
 #include <mutex>
 
-#include "base/patience.hpp"
+#include "base/cancellation.hpp"
 #include "store/database.hpp"
 
 namespace homeroom::server {

@@ -27,7 +27,7 @@ bool is_required(const json::object& schema, std::string_view field) {
   return std::ranges::count(schema.at("required").as_array(), json::value(field)) > 0;
 }
 
-json::object request_body(const Route& route, const json::object& properties,
+json::object request_body(const Handler& route, const json::object& properties,
                           const json::array& required) {
   json::object schema{{"type", "object"}, {"properties", properties}, {"required", required}};
   json::object types = content(json_type, schema);
@@ -42,7 +42,7 @@ json::object request_body(const Route& route, const json::object& properties,
   return {{"required", !required.empty()}, {"content", std::move(types)}};
 }
 
-json::object entry_for(const Route& route) {
+json::object entry_for(const Handler& route) {
   const operations::Operation& operation = route.operation;
   const json::object input = operation.input_schema();
   json::array parameters;
@@ -79,7 +79,7 @@ std::string type_in_words(const json::value& schema) {
   return string_at(schema, value_at(schema, "/type").is_array() ? "/type/0" : "/type");
 }
 
-json::object section_for(const Route& route) {
+json::object section_for(const Handler& route) {
   const json::object input = route.operation.input_schema();
   json::array fields;
   for (const auto& [name, schema] : input.at("properties").as_object()) {
@@ -116,7 +116,7 @@ json::object openapi() {
   auto document = from_json_text<json::object>(asset("description/openapi.json"));
   document["info"].as_object()["version"] = version();
   json::object& paths = document["paths"].as_object();
-  for (const Route& route : all_routes()) {
+  for (const Handler& route : all_routes()) {
     if (route.is_whole_folder) continue;
     paths.emplace(route.path(), json::object{})
         .first->value()
@@ -127,7 +127,7 @@ json::object openapi() {
 
 std::string docs_page(const Settings& settings) {
   json::array routes;
-  for (const Route& route : all_routes()) {
+  for (const Handler& route : all_routes()) {
     if (!route.is_whole_folder) routes.emplace_back(section_for(route));
   }
   return render_template(

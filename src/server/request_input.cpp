@@ -11,7 +11,7 @@ namespace {
 
 using operations::BadInput;
 
-bool has_form(const Route& route, const Request& request) {
+bool has_form(const Handler& route, const Request& request) {
   return route.operation.takes_file() && is_multipart(request.header("content-type"));
 }
 
@@ -43,9 +43,9 @@ json::object read_json(const Request& request) {
 
 }  // namespace
 
-RequestInput input_of(const Route& route, const Request& request) {
+RequestInput input_of(const Handler& route, const Request& request) {
   RequestInput input;
-  if (route.body == Route::Body::own_format) return input;
+  if (route.body == Handler::Body::own_format) return input;
   if (!route.has_body()) {
     for (const auto& [name, value] : fields_of(request.query)) input.fields[name] = value;
   } else if (has_form(route, request)) {
@@ -59,9 +59,9 @@ RequestInput input_of(const Route& route, const Request& request) {
   return input;
 }
 
-std::size_t most_body_bytes(const Route& route, const Request& request) {
+std::size_t most_body_bytes(const Handler& route, const Request& request) {
   if (has_form(route, request)) return limits::upload_bytes;
-  return route.operation.takes_file() || route.body == Route::Body::own_format
+  return route.operation.takes_file() || route.body == Handler::Body::own_format
              ? limits::request_with_file_bytes
              : limits::request_bytes;
 }

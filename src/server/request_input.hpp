@@ -10,8 +10,8 @@ struct RequestInput {
   std::optional<workflow::Attachment> attachment;
 };
 // Throws operations::BadInput.
-RequestInput input_of(const Route& route, const Request& request);
+RequestInput input_of(const Handler& route, const Request& request);
 
-std::size_t most_body_bytes(const Route& route, const Request& request);
+std::size_t most_body_bytes(const Handler& route, const Request& request);
 
 }  // namespace homeroom::server

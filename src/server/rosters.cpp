@@ -7,15 +7,14 @@
 namespace homeroom::server {
 
 void Rosters::forget_expired() {
-  kept_.remove_if(
-      [now = Patience::Clock::now()](const Kept& each) { return each.expires_at <= now; });
+  kept_.remove_if([now = SteadyClock::now()](const Kept& each) { return each.expires_at <= now; });
 }
 
 Rosters::Entry Rosters::add(agents::Roster agents) {
   if (kept_.size() >= options_.rosters)
     kept_.erase(std::ranges::min_element(kept_, {}, &Kept::expires_at));
   kept_.push_back({std::make_shared<NamedRoster>(random_token(), std::move(agents)),
-                   Patience::after(options_.roster_life)});
+                   deadline_after(options_.roster_life)});
   return kept_.back().roster;
 }
 
@@ -24,7 +23,7 @@ Rosters::Entry Rosters::find(std::string_view id) {
   const auto found =
       std::ranges::find_if(kept_, [&](const Kept& each) { return each.roster->id == id; });
   if (found == kept_.end()) return nullptr;
-  found->expires_at = Patience::after(options_.roster_life);
+  found->expires_at = deadline_after(options_.roster_life);
   return found->roster;
 }
 

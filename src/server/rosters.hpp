@@ -26,7 +26,7 @@ class Rosters {
  private:
   struct Kept {
     Entry roster;
-    Patience::Clock::time_point expires_at;
+    SteadyClock::time_point expires_at;
   };
   void forget_expired();
 

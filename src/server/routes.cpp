@@ -56,7 +56,7 @@ Response mcp_message(const Call& call) {
                                   : json_response(answer.message, answer.http_status);
 }
 
-Route route_of(const operations::Operation& operation) {
+Handler route_of(const operations::Operation& operation) {
   return {operation, [&operation](const Call& call) {
             return Response{operation.route->status, json_type,
                             operations::call_for_text(call.context, operation, call.input)};
@@ -71,11 +71,11 @@ std::string_view take_segment(std::string_view& path) {
 
 }  // namespace
 
-const char* Route::place_of(std::string_view field) const {
+const char* Handler::place_of(std::string_view field) const {
   return path().contains(fmt::format("{{{}}}", field)) ? "path" : has_body() ? "body" : "query";
 }
 
-std::optional<json::object> Route::fields_in(std::string_view request_path) const {
+std::optional<json::object> Handler::fields_in(std::string_view request_path) const {
   json::object fields;
   for (std::string_view pattern = path(); !pattern.empty();) {
     const std::string_view wanted = take_segment(pattern);
@@ -90,9 +90,9 @@ std::optional<json::object> Route::fields_in(std::string_view request_path) cons
                                                             : std::nullopt;
 }
 
-const std::vector<Route>& all_routes() {
-  static const std::vector<Route> routes = [] {
-    std::vector<Route> all{
+const std::vector<Handler>& all_routes() {
+  static const std::vector<Handler> routes = [] {
+    std::vector<Handler> all{
         {plain<Health>("health", {"GET", "/health"}, Caller::anyone, "Say that the server is up"),
          health}};
     for (const auto& operation : operations::all_operations()) {
@@ -102,7 +102,7 @@ const std::vector<Route>& all_routes() {
       std::ranges::move(more(), std::back_inserter(all));
     all.insert(all.end(), {{plain<json::value>("mcp", {"POST", "/mcp"}, Caller::user,
                                                "Take one MCP message, by Streamable HTTP"),
-                            mcp_message, json_type, Route::Body::own_format},
+                            mcp_message, json_type, Handler::Body::own_format},
                            {plain<std::string>("metrics", {"GET", "/metrics"}, Caller::user,
                                                "Count requests and tasks, for Prometheus"),
                             metrics, metrics_type},

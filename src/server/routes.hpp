@@ -16,7 +16,7 @@ struct Call {
   const Metrics& metrics;
 };
 
-struct Route {
+struct Handler {
   enum class Body { fields, own_format };
 
   operations::Operation operation;  // says what it takes and gives
@@ -34,11 +34,11 @@ struct Route {
   std::optional<json::object> fields_in(std::string_view request_path) const;
 };
 
-const std::vector<Route>& all_routes();
+const std::vector<Handler>& all_routes();
 
 Response login_is_off();
-std::vector<Route> login_routes();
-std::vector<Route> file_routes();
-std::vector<Route> web_app_routes();
+std::vector<Handler> login_routes();
+std::vector<Handler> file_routes();
+std::vector<Handler> web_app_routes();
 
 }  // namespace homeroom::server

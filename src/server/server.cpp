@@ -48,7 +48,7 @@ struct Daemon {
   }
 
   // Tasks that are still running are in the store, for the next process.
-  void end(Patience::Clock::time_point deadline, bool is_idle) {
+  void end(SteadyClock::time_point deadline, bool is_idle) {
     const bool has_ended = workers->stop(deadline) && is_idle;
     if (!has_ended)
       log.write("Stopping with work unfinished. Tasks will carry on at the next start.");
@@ -98,7 +98,7 @@ class Server {
   }
 
   void wind_down() {
-    const auto deadline = Patience::after(daemon_.stop_time);
+    const auto deadline = deadline_after(daemon_.stop_time);
     daemon_.workers->stop({});
     service_.is_stopping = true;
     for (auto* acceptors : {&http_, &agent_socket_}) {
@@ -114,7 +114,7 @@ class Server {
     do {
       connections_.close_waiting();
       daemon_.io.run_for(10ms);
-    } while (!is_idle() && Patience::Clock::now() < deadline);
+    } while (!is_idle() && SteadyClock::now() < deadline);
     daemon_.end(deadline, is_idle());
   }
 
@@ -163,7 +163,7 @@ void work(const Settings& settings) {
   Daemon daemon{settings, {}};
   daemon.log.write("Waiting for tasks");
   daemon.run_until_signalled();
-  daemon.end(Patience::after(daemon.stop_time), true);
+  daemon.end(deadline_after(daemon.stop_time), true);
 }
 
 }  // namespace homeroom::server

@@ -11,7 +11,7 @@ using namespace std::chrono_literals;
 
 Throttle::Ticket Throttle::admit(const std::string& client) {
   const std::lock_guard lock{mutex_};
-  const auto time = Patience::Clock::now();
+  const auto time = SteadyClock::now();
   if (time - swept_at_ > 1min) {
     swept_at_ = time;
     std::erase_if(clients_, [&](const auto& each) {

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <string>
 
-#include "base/patience.hpp"
+#include "base/cancellation.hpp"
 
 namespace homeroom::server {
 
@@ -29,7 +29,7 @@ class Throttle {
  private:
   struct Client {
     double allowance;  // a minute's worth at most
-    Patience::Clock::time_point seen_at;
+    SteadyClock::time_point seen_at;
     std::size_t under_way = 0;
   };
 
@@ -37,7 +37,7 @@ class Throttle {
   std::size_t at_once_;
   std::mutex mutex_;
   std::map<std::string, Client> clients_;
-  Patience::Clock::time_point swept_at_;
+  SteadyClock::time_point swept_at_;
 };
 
 }  // namespace homeroom::server

@@ -73,9 +73,9 @@ operations::Operation at(std::string_view name, std::string_view path) {
 
 }  // namespace
 
-std::vector<Route> web_app_routes() {
+std::vector<Handler> web_app_routes() {
   return {{at("home", "/"), page, html_type},
-          {at("app", "/app"), page_or_file, html_type, Route::Body::own_format, true}};
+          {at("app", "/app"), page_or_file, html_type, Handler::Body::own_format, true}};
 }
 
 }  // namespace homeroom::server

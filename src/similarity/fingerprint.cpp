@@ -96,8 +96,8 @@ Fingerprint fingerprint_of(const std::vector<SourceFile>& files, const Starter& 
     for (const Term& term : statement.terms) {
       if (term.kind != Term::Kind::word) words.push_back(term.text);
     }
-    print.passages.push_back({shape, static_cast<std::uint32_t>(statement.terms.size()),
-                              statement.file, statement.first_line, statement.last_line});
+    print.regions.push_back({shape, static_cast<std::uint32_t>(statement.terms.size()),
+                             statement.file, statement.first_line, statement.last_line});
   }
   print.structure = numbered(std::move(print.structure));
   std::ranges::sort(words);

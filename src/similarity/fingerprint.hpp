@@ -14,7 +14,7 @@ struct Starter {
   void add(const std::vector<SourceFile>& files);
 };
 
-struct Passage {
+struct Region {
   Hash shape;
   std::uint32_t size;  // in terms
   std::uint32_t file;
@@ -26,8 +26,8 @@ struct Fingerprint {
   // Three terms in a row within a statement; each use of a name with the use before it; strings.
   // No feature spans the order of statements, so moving or inserting some changes little.
   std::vector<Hash> structure;
-  std::vector<Hash> vocabulary;   // names, literals, and the words of comments
-  std::vector<Passage> passages;  // the statements, for showing what matches
+  std::vector<Hash> vocabulary;  // names, literals, and the words of comments
+  std::vector<Region> regions;   // the statements, for showing what matches
 };
 Fingerprint fingerprint_of(const std::vector<SourceFile>& files, const Starter& starter);
 

@@ -7,7 +7,7 @@
 namespace homeroom::similarity {
 namespace {
 
-using Passages = std::vector<Passage>;
+using Passages = std::vector<Region>;
 
 constexpr std::size_t most_places = 16;  // tried for one statement
 constexpr std::size_t widest_gap = 2;    // of statements that were changed, moved or put in
@@ -104,18 +104,18 @@ class Tiling {
 Matcher::Matcher(const std::vector<Entrant>& entrants) : entrants_{entrants} {
   for (const Entrant& entrant : entrants) {
     std::unordered_set<Hash> seen;
-    for (const Passage& each : entrant.print.passages)
+    for (const Region& each : entrant.print.regions)
       holders_[each.shape] += seen.insert(each.shape).second ? 1 : 0;
   }
 }
 
 std::vector<std::pair<Stretch, Stretch>> Matcher::matches(std::uint32_t one,
                                                           std::uint32_t other) const {
-  const Passages& own = entrants_[one].print.passages;
-  const Passages& theirs = entrants_[other].print.passages;
+  const Passages& own = entrants_[one].print.regions;
+  const Passages& theirs = entrants_[other].print.regions;
   std::vector<Weight> weights;
   weights.reserve(own.size());
-  for (const Passage& each : own) {
+  for (const Region& each : own) {
     const std::size_t holders = holders_.at(each.shape);
     weights.push_back(is_most_of_class(holders, entrants_.size())
                           ? 0

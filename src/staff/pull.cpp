@@ -93,7 +93,7 @@ class Puller {
           Handin& handin = roster_.handins[index];
           const auto wanted =
               request_.only ? parse_number<canvas::Id>(*request_.only) : std::nullopt;
-          if (!request_.only || std::ranges::count(handin.pulled->standing.members, wanted) > 0)
+          if (!request_.only || std::ranges::count(handin.pulled->state.members, wanted) > 0)
             fetch(*attempts_[index], handin);
           context_.progress()({"Downloading", ++done, roster_.handins.size()});
         },
@@ -136,7 +136,7 @@ class Puller {
       if (attempt->submitted_at > *group.submitted_at + std::chrono::minutes{1})
         add_once(group.flags,
                  {"Another member of the group handed in later work, which was not graded."});
-      return group.standing.members.push_back(each.user_id);
+      return group.state.members.push_back(each.user_id);
     }
     // Canvas works lateness out for the latest attempt, and may repeat that for earlier ones.
     const bool is_earlier = attempt != &each && each.cached_due_date;
@@ -166,7 +166,7 @@ class Puller {
     for (const std::string& name : fetched.names)
       handin.uploads.push_back({name, place / std::to_string(handin.uploads.size())});
     if (attempt.submission_type == "online_text_entry") handin.uploads.at(0).name = text_name_;
-    handin.pulled->standing.commit = fetched.commit;
+    handin.pulled->state.commit = fetched.commit;
     add_once(handin.pulled->flags, fetched.flags);
   } catch (const std::exception& failure) {
     if (is_storage_failure(failure)) throw;

@@ -32,7 +32,7 @@ std::vector<NameCheck> check_names(const brief::Blocks& brief, const scaffold::L
   }
   std::vector<NameCheck> checks{
       {"language", fmt::format("source code in {}", language.title), has_source}};
-  const auto passages = brief::passages(brief);
+  const auto passages = brief::text_blocks(brief);
   // Other files that a brief names are mostly what the program will write, or examples.
   for (const std::string& path : scaffold::named_files(passages)) {
     if (language.is_source(path))

@@ -24,20 +24,20 @@ std::string letters_of(const std::string& html) {
   return letters;
 }
 
-bool looks_the_same(const Parcel& parcel, const canvas::Attempt& held) {
-  if (parcel.submission_type != held.submission_type) return false;
-  if (parcel.url) return trim(*parcel.url, "/") == trim(held.url, "/");
-  if (parcel.text) return letters_of(*parcel.text) == letters_of(held.body);
+bool looks_the_same(const Payload& payload, const canvas::Attempt& held) {
+  if (payload.submission_type != held.submission_type) return false;
+  if (payload.url) return trim(*payload.url, "/") == trim(held.url, "/");
+  if (payload.text) return letters_of(*payload.text) == letters_of(held.body);
   std::multiset<std::int64_t> sizes;
   for (const canvas::Attachment& each : held.attachments) sizes.insert(each.size);
-  return held.attachments.size() == parcel.files.size() &&
-         std::ranges::all_of(parcel.files, [&](const ParcelFile& each) {
+  return held.attachments.size() == payload.files.size() &&
+         std::ranges::all_of(payload.files, [&](const PayloadFile& each) {
            return !sizes.extract(each.size).empty();
          });
 }
 
 void check_rules(const canvas::Assignment& rules, const canvas::Submission& before,
-                 Parcel& parcel) {
+                 Payload& payload) {
   const std::int64_t allowed = rules.allowed_attempts + before.extra_attempts;
   if (rules.locked_for_user)
     throw Error{Code::forbidden,
@@ -49,39 +49,39 @@ void check_rules(const canvas::Assignment& rules, const canvas::Submission& befo
         {fmt::format("You have used all of the assignment's {}", counted(allowed, "attempt")),
          "Ask the course's staff for another."}};
   if (rules.due_at && rules.due_at < now())
-    parcel.warnings.push_back(
+    payload.warnings.push_back(
         fmt::format("This is late: it was due {}.", relative_time(*rules.due_at, now())));
   if (rules.allowed_attempts > 0 && before.attempt + 1 == allowed)
-    parcel.warnings.emplace_back("This is your last attempt.");
+    payload.warnings.emplace_back("This is your last attempt.");
   if (rules.group_category_id)
-    parcel.warnings.emplace_back("It is handed in for your whole group.");
+    payload.warnings.emplace_back("It is handed in for your whole group.");
   if (before.submitted_at) {
-    parcel.warnings.push_back(
+    payload.warnings.push_back(
         fmt::format("It replaces attempt {}, handed in {}{}.", before.attempt,
                     relative_time(std::min(*before.submitted_at, now()), now()),
-                    looks_the_same(parcel, before) ? ", which looks the same" : ""));
+                    looks_the_same(payload, before) ? ", which looks the same" : ""));
   }
 }
 
-std::string digest_of(const Parcel& parcel, const canvas::Submission& before) {
-  std::string all =
-      fmt::format("{}\n{}\n{}", before.attempt, parcel.url.value_or(""), parcel.text.value_or(""));
-  for (const ParcelFile& each : parcel.files)
+std::string digest_of(const Payload& payload, const canvas::Submission& before) {
+  std::string all = fmt::format("{}\n{}\n{}", before.attempt, payload.url.value_or(""),
+                                payload.text.value_or(""));
+  for (const PayloadFile& each : payload.files)
     all += fmt::format("\n{} {}", each.name, sha256_hex(each.bytes));
   return sha256_hex(all).substr(0, 16);
 }
 
-Receipt hand_in(Context& context, const Work& work, const Parcel& parcel,
+Receipt hand_in(Context& context, const Work& work, const Payload& payload,
                 const canvas::Submission& before) {
   canvas::Submissions& canvas = *work.submissions;
-  Form fields{{"submission[submission_type]", *parcel.submission_type}};
-  if (parcel.url) fields.emplace_back("submission[url]", *parcel.url);
-  if (parcel.text) fields.emplace_back("submission[body]", *parcel.text);
-  std::vector<canvas::Id> ids(parcel.files.size());
+  Form fields{{"submission[submission_type]", *payload.submission_type}};
+  if (payload.url) fields.emplace_back("submission[url]", *payload.url);
+  if (payload.text) fields.emplace_back("submission[body]", *payload.text);
+  std::vector<canvas::Id> ids(payload.files.size());
   context.progress()("Handing it in");
   parallel_for(ids.size(), [&](std::size_t index) {
     // Nothing is handed in by an upload, so one that is lost can be made again.
-    const ParcelFile& file = parcel.files[index];
+    const PayloadFile& file = payload.files[index];
     ids[index] = retry_while_unavailable([&] { return canvas.upload(file.name, file.bytes).id; });
   });
   for (const canvas::Id id : ids) fields.emplace_back("submission[file_ids][]", std::to_string(id));
@@ -116,9 +116,9 @@ Receipt hand_in(Context& context, const Work& work, const Parcel& parcel,
   std::vector<std::string> dropped;
   for (std::size_t index = 0; index < ids.size(); ++index) {
     if (std::ranges::count(after.attachments, ids[index], &canvas::Attachment::id) == 0)
-      dropped.push_back(parcel.files[index].name);
+      dropped.push_back(payload.files[index].name);
   }
-  if (!dropped.empty() || !looks_the_same(parcel, after))
+  if (!dropped.empty() || !looks_the_same(payload, after))
     throw Error{Code::unavailable,
                 {fmt::format("Canvas recorded attempt {}, but without {}", after.attempt,
                              dropped.empty() ? "all that was sent" : join(dropped, ", ")),
@@ -129,18 +129,18 @@ Receipt hand_in(Context& context, const Work& work, const Parcel& parcel,
 
 }  // namespace
 
-Submitted submit(Context& context, const Work& work, const ParcelRequest& request,
-                 std::optional<ParcelFile> sent, const Consent& consent) {
+Submitted submit(Context& context, const Work& work, const PayloadRequest& request,
+                 std::optional<PayloadFile> sent, const Consent& consent) {
   const canvas::Assignment& rules = work.assignment;
   if (!rules.takes("online_upload") && !rules.takes("online_text_entry") &&
       !rules.takes("online_url"))
-    return {Parcel{.url = rules.html_url}, Submitted::Status::elsewhere};
+    return {Payload{.url = rules.html_url}, Submitted::Status::elsewhere};
   std::optional<tasks::Lease> lease;
   if (consent.yes)
     lease.emplace(context.database(), context.owner(), fmt::format("submit {}", rules.id),
                   context.progress());
   const canvas::Submission before = work.submissions->own();
-  Submitted result{parcel_for(context, work, request, std::move(sent))};
+  Submitted result{payload_for(context, work, request, std::move(sent))};
   check_rules(rules, before, result);
   result.digest = digest_of(result, before);
   if (!consent.yes) return result;

@@ -1,6 +1,6 @@
 // Hands work in, once, and believes only what Canvas then shows.
 #pragma once
-#include "student/parcel.hpp"
+#include "student/payload.hpp"
 
 namespace homeroom::student {
 
@@ -12,7 +12,7 @@ struct Receipt {
 };
 BOOST_DESCRIBE_STRUCT(Receipt, (), (attempt, submitted_at, late, url))
 
-struct Submitted : Parcel {
+struct Submitted : Payload {
   enum class Status { preview, submitted, elsewhere };
   BOOST_DESCRIBE_NESTED_ENUM(Status, preview, submitted, elsewhere)
 
@@ -20,7 +20,7 @@ struct Submitted : Parcel {
   std::string digest;
   std::optional<Receipt> receipt;
 };
-BOOST_DESCRIBE_STRUCT(Submitted, (Parcel), (status, digest, receipt))
+BOOST_DESCRIBE_STRUCT(Submitted, (Payload), (status, digest, receipt))
 
 struct Consent {
   bool yes = false;
@@ -28,7 +28,7 @@ struct Consent {
 };
 BOOST_DESCRIBE_STRUCT(Consent, (), (yes, digest))
 
-Submitted submit(Context& context, const Work& work, const ParcelRequest& request,
-                 std::optional<ParcelFile> sent, const Consent& consent);
+Submitted submit(Context& context, const Work& work, const PayloadRequest& request,
+                 std::optional<PayloadFile> sent, const Consent& consent);
 
 }  // namespace homeroom::student

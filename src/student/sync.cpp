@@ -21,7 +21,7 @@ using workflow::DestinationKind;
 constexpr std::size_t workspaces_at_once = 4;
 
 // With the choices that the workspace was made with.
-workflow::Reading read_again(Context& context, const Known& known, const workflow::Route& route) {
+workflow::Reading read_again(Context& context, const Known& known, const workflow::Routing& route) {
   workflow::WorkspaceRequest request;
   request.course_id = known.course_id;
   request.assignment_id = known.assignment_id;

@@ -42,11 +42,11 @@ void for_each_match(std::string_view source, const std::string& language,
                     const std::string& query_file,
                     const std::function<void(std::span<const Capture>)>& visit) {
   const TSQuery* query = query_of(language, query_file);
-  Deadline deadline;
-  const auto tree = parse(source, language, deadline);
+  ParseTimer timer;
+  const auto tree = parse(source, language, timer);
   const Owned<TSQueryCursor, ts_query_cursor_delete> cursor{ts_query_cursor_new()};
-  const TSQueryCursorOptions options{&deadline, [](TSQueryCursorState* state) {
-                                       return static_cast<Deadline*>(state->payload)->is_past();
+  const TSQueryCursorOptions options{&timer, [](TSQueryCursorState* state) {
+                                       return static_cast<ParseTimer*>(state->payload)->is_past();
                                      }};
   ts_query_cursor_exec_with_options(cursor.get(), query, ts_tree_root_node(tree.get()), &options);
   std::vector<Capture> captures;
@@ -56,7 +56,7 @@ void for_each_match(std::string_view source, const std::string& language,
       captures.push_back(capture_of(each, query, source));
     visit(captures);
   }
-  deadline.check();
+  timer.check();
 }
 
 }  // namespace homeroom::syntax

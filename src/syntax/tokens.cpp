@@ -151,10 +151,10 @@ class Reader {
 }  // namespace
 
 std::vector<Token> tokens_in(std::string_view source, const std::string& language) {
-  Deadline deadline;
-  auto tree = parse(source, language, deadline);
+  ParseTimer timer;
+  auto tree = parse(source, language, timer);
   if (language == "python" && ts_node_has_error(ts_tree_root_node(tree.get())))
-    tree = parse(with_brackets_on_one_line(source), language, deadline);
+    tree = parse(with_brackets_on_one_line(source), language, timer);
   return Reader{source, grammar_of(language)}.read(ts_tree_root_node(tree.get()));
 }
 

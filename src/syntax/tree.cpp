@@ -37,13 +37,13 @@ const TSLanguage* grammar_of(const std::string& language) {
   return grammars.at(language)();
 }
 
-void Deadline::check() const {
+void ParseTimer::check() const {
   if (is_past())
     throw Error{Code::too_large, {"A source file took over 20 s to parse", "Judge it by hand."}};
 }
 
 Owned<TSTree, ts_tree_delete> parse(std::string_view source, const std::string& language,
-                                    Deadline& deadline) {
+                                    ParseTimer& timer) {
   const std::string blanked = language == "python" ? without_comment_lines(source) : "";
   if (language == "python") source = blanked;
   const Owned<TSParser, ts_parser_delete> parser{ts_parser_new()};
@@ -56,9 +56,9 @@ Owned<TSTree, ts_tree_delete> parse(std::string_view source, const std::string& 
   };
   Owned<TSTree, ts_tree_delete> tree{ts_parser_parse_with_options(
       parser.get(), nullptr, {&source, read, TSInputEncodingUTF8, nullptr},
-      {&deadline,
-       [](TSParseState* state) { return static_cast<Deadline*>(state->payload)->is_past(); }})};
-  deadline.check();
+      {&timer,
+       [](TSParseState* state) { return static_cast<ParseTimer*>(state->payload)->is_past(); }})};
+  timer.check();
   if (!tree) throw std::logic_error{"tree-sitter gave no tree"};
   return tree;
 }

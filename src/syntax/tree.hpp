@@ -14,7 +14,7 @@ using Owned = std::unique_ptr<T, std::integral_constant<decltype(Release), Relea
 const TSLanguage* grammar_of(const std::string& language);
 
 // This runs outside the sandbox, and recovering from errors can take quadratic time.
-struct Deadline {
+struct ParseTimer {
   std::chrono::steady_clock::time_point at =
       std::chrono::steady_clock::now() + std::chrono::seconds{20};
 
@@ -24,6 +24,6 @@ struct Deadline {
 
 // A file with errors gives what parses. Python's whole lines of comment are not in its tree.
 Owned<TSTree, ts_tree_delete> parse(std::string_view source, const std::string& language,
-                                    Deadline& deadline);
+                                    ParseTimer& timer);
 
 }  // namespace homeroom::syntax

@@ -31,7 +31,7 @@ Lease::Lease(store::Database& database, store::Owner owner, const std::string& s
            {"token", random_uuid()},
            {"process", process_identity()},
            {"life_ms", terms.life.count()}} {
-  const auto deadline = std::chrono::steady_clock::now() + terms.patience;
+  const auto deadline = std::chrono::steady_clock::now() + terms.wait;
   while (!try_to_take()) {
     if (std::chrono::steady_clock::now() >= deadline) {
       throw Error{Code::conflict,

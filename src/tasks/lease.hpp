@@ -14,7 +14,7 @@ namespace homeroom::tasks {
 struct LeaseTerms {
   std::chrono::milliseconds life = std::chrono::seconds{15};
   std::chrono::milliseconds renewal = std::chrono::seconds{5};
-  std::chrono::milliseconds patience = std::chrono::minutes{10};  // with another holder
+  std::chrono::milliseconds wait = std::chrono::minutes{10};  // with another holder
 };
 
 class Lease {

@@ -14,41 +14,41 @@ constexpr std::int64_t most_interruptions = 50;
 
 std::string_view sql(std::string_view name) { return store::query("tasks/queue.sql", name); }
 
-store::Parameters row_of(const Order& order, const std::string& id) {
+store::Parameters row_of(const NewTask& task, const std::string& id) {
   return {{"task_id", id},
-          {"owner_id", order.owner.id},
-          {"kind", name_of(order.kind)},
-          {"runs_on", order.runs_on}};
+          {"owner_id", task.owner.id},
+          {"kind", name_of(task.kind)},
+          {"runs_on", task.runs_on}};
 }
 
-void refuse_backlog(store::Database& database, const Order& order) {
-  const std::int64_t most_unfinished = order.kind == Kind::grade ? 5 : 100;
-  if (order.runs_on != account_credentials ||
-      database.run(sql("unfinished"), row_of(order, "")).at(0).integer("total") < most_unfinished)
+void refuse_backlog(store::Database& database, const NewTask& task) {
+  const std::int64_t most_unfinished = task.kind == Kind::grade ? 5 : 100;
+  if (task.runs_on != account_credentials ||
+      database.run(sql("unfinished"), row_of(task, "")).at(0).integer("total") < most_unfinished)
     return;
   throw Error{Code::over_quota,
               {fmt::format("You have {} {} that have not ended", most_unfinished,
-                           order.kind == Kind::grade ? "runs" : "tasks"),
+                           task.kind == Kind::grade ? "runs" : "tasks"),
                "Wait for some to end."}};
 }
 
 }  // namespace
 
-Record enqueue(store::Database& database, const Order& order, const json::value& request) {
-  refuse_backlog(database, order);
+Record enqueue(store::Database& database, const NewTask& task, const json::value& request) {
+  refuse_backlog(database, task);
   Record record{{.status = Status::queued}, random_uuid(), compact_json(request)};
-  store::Parameters row = row_of(order, record.id);
-  row.insert({{"subject", fmt::format("{} {}", name_of(order.kind), record.id)},
+  store::Parameters row = row_of(task, record.id);
+  row.insert({{"subject", fmt::format("{} {}", name_of(task.kind), record.id)},
               {"request", record.request}});
   database.shared_transaction(
       [&] { record.submitted_at = *database.run(sql("add"), row).at(0).time("submitted_at"); });
   return record;
 }
 
-void enqueue_again(store::Database& database, const Order& order, const std::string& id,
+void enqueue_again(store::Database& database, const NewTask& task, const std::string& id,
                    const json::value& state, Result result) {
-  refuse_backlog(database, order);
-  store::Parameters row = row_of(order, id);
+  refuse_backlog(database, task);
+  store::Parameters row = row_of(task, id);
   row["state"] = compact_json(state);
   database.transaction([&] {
     if (database.run(sql("add_again"), row).empty())

@@ -7,19 +7,19 @@ namespace homeroom::tasks {
 // Those of a signed-in user, which are in the store.
 constexpr char account_credentials[] = "account";
 
-struct Order {
+struct NewTask {
   store::Owner owner;
   Kind kind;
   std::string runs_on;  // only a worker with these credentials takes it
 };
 
 // It is on disk when this returns. Throws if a signed-in user has too many that have not ended.
-Record enqueue(store::Database& database, const Order& order, const json::value& request);
+Record enqueue(store::Database& database, const NewTask& task, const json::value& request);
 
 enum class Result { kept, cleared };
 // Queues a task again, to start from `state`. Throws if it has not ended, unless it is waiting for
 // other credentials.
-void enqueue_again(store::Database& database, const Order& order, const std::string& id,
+void enqueue_again(store::Database& database, const NewTask& task, const std::string& id,
                    const json::value& state, Result result);
 
 // Queues again the tasks whose worker has died or stalled.

@@ -48,9 +48,9 @@ std::vector<Record> list_tasks(store::Database& database, store::Owner owner, Ki
   return records;
 }
 
-std::map<std::string, std::vector<Attempt>> attempts_of(store::Database& database,
+std::map<std::string, std::vector<StepRun>> attempts_of(store::Database& database,
                                                         store::Owner owner, const std::string& id) {
-  std::map<std::string, std::vector<Attempt>> attempts;
+  std::map<std::string, std::vector<StepRun>> attempts;
   for (const store::Row& row :
        database.run(sql("attempts"), {{"owner_id", owner.id}, {"task_id", id}})) {
     attempts[row.text("step_id")].push_back({from_json<StepStatus>(json::value(row.text("status"))),

@@ -31,7 +31,7 @@ struct Failure {
 };
 BOOST_DESCRIBE_STRUCT(Failure, (), (code, message))
 
-struct Standing {
+struct TaskState {
   Status status{};
   Instant submitted_at;
   std::optional<Instant> started_at;
@@ -40,10 +40,10 @@ struct Standing {
   std::optional<Report> progress;
   std::optional<Failure> error;
 };
-BOOST_DESCRIBE_STRUCT(Standing, (),
+BOOST_DESCRIBE_STRUCT(TaskState, (),
                       (status, submitted_at, started_at, completed_at, failed_at, progress, error))
 
-struct Record : Standing {
+struct Record : TaskState {
   std::string id;
   // As JSON text, since they are mostly passed on unread.
   std::string request;
@@ -58,7 +58,7 @@ Record find_task(store::Database& database, store::Owner owner, Kind kind, const
 std::vector<Record> list_tasks(store::Database& database, store::Owner owner, Kind kind,
                                std::int64_t most);
 
-struct Attempt {
+struct StepRun {
   StepStatus status{};
   json::value details;
   std::optional<std::string> error;  // if the step did not get to say why it failed
@@ -66,7 +66,7 @@ struct Attempt {
   std::optional<Instant> ended_at;
 };
 // By step, oldest first.
-std::map<std::string, std::vector<Attempt>> attempts_of(store::Database& database,
+std::map<std::string, std::vector<StepRun>> attempts_of(store::Database& database,
                                                         store::Owner owner, const std::string& id);
 
 // Of all owners.

@@ -39,7 +39,7 @@ Task::Task(store::Database& database, store::Owner owner, const std::string& sub
 Task::Task(store::Database& database, const store::Row& claimed)
     : database_{database},
       owner_{claimed.integer("owner_id")},
-      lease_{database, owner_, claimed.text("subject"), [](const Activity&) {}, {.patience = 0ms}},
+      lease_{database, owner_, claimed.text("subject"), [](const Activity&) {}, {.wait = 0ms}},
       id_{claimed.text("id")},
       request_(from_json_text<json::value>(claimed.text("request"))),
       state_(from_json_text<json::value>(claimed.optional_text("state").value_or("null"))),

@@ -55,7 +55,7 @@ Check check_model(Context& context) {
   }
   llm::Client client{context.http(), context.model()};
   client.complete({.messages = {{llm::Role::user, "Reply with the one word: ready"}},
-                   .patience = {.deadline = Patience::after(std::chrono::minutes{2})}});
+                   .cancellation = {.deadline = deadline_after(std::chrono::minutes{2})}});
   const llm::Model& model = client.model();
   return {"Model", CheckStatus::ok,
           fmt::format("{} at {} replies; prompts may be up to {} tokens", model.name,

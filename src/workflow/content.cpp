@@ -122,7 +122,7 @@ Reading read_assignment(Context& context, const WorkspaceRequest& request,
   for (auto& reason : reading.verdict.reasons)
     reason = brief::without_secrets(reason, own_tokens(context.settings()));
 
-  Route& route = reading.route;
+  Routing& route = reading.route;
   route.assignment_type = reading.verdict.type;
   if (route.assignment_type == AssignmentType::coding) {
     route.destination = DestinationKind::github;
@@ -141,7 +141,7 @@ Content prepare_content(Context& context, const Reading& reading, Quoting quotin
   const bool is_coding = reading.route.assignment_type == AssignmentType::coding;
   Content content{.route = reading.route,
                   .title = selection.assignment.name,
-                  .edition = edition_of(selection.assignment),
+                  .edition = snapshot_of(selection.assignment),
                   .due = due_text(selection.assignment, selection.user.time_zone)};
   for (const char* ours : {"ASSIGNMENT.md", "COURSE_CONTEXT.md",
                            is_coding ? "README.md" : "draft.md", manifest_name}) {
@@ -150,7 +150,7 @@ Content prepare_content(Context& context, const Reading& reading, Quoting quotin
 
   brief::Blocks brief = reading.brief;
   const bool wants_mazes = is_coding && reading.route.language.value_or("python") == "python" &&
-                           scaffold::Triggers{content.title, brief::passages(brief)}.domain() ==
+                           scaffold::Triggers{content.title, brief::text_blocks(brief)}.domain() ==
                                scaffold::Domain::maze_search;
   if (wants_mazes) link_bare_maze_addresses(brief);
   const LinkedFiles linked = fetch_linked_files(selection, reading.route.assignment_type, brief,

@@ -8,7 +8,7 @@
 #include "brief/document.hpp"
 #include "scaffold/project.hpp"
 #include "workflow/course_context.hpp"
-#include "workflow/edition.hpp"
+#include "workflow/snapshot.hpp"
 #include "workflow/workspace.hpp"
 
 namespace homeroom::workflow {
@@ -19,7 +19,7 @@ struct Reading {
   brief::Blocks brief;
   Evidence evidence;
   TypeVerdict verdict;
-  Route route;  // with a language only if the user chose one
+  Routing route;  // with a language only if the user chose one
   Starter starter = Starter::whole;
   bool has_context_already = false;  // in the workspace that is being brought up to date
   std::shared_future<ContextReader::Found> context;  // not valid for a brief from a file
@@ -29,9 +29,9 @@ Reading read_assignment(Context& context, const WorkspaceRequest& request,
                         CourseContext course_context = CourseContext::sought);
 
 struct Content {
-  Route route;
+  Routing route;
   std::string title;
-  Edition edition;
+  AssignmentSnapshot edition;
   std::string due;  // empty if it has no date
   std::vector<std::string> language_reasons;
   scaffold::Domain domain = scaffold::Domain::writing;

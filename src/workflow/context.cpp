@@ -19,7 +19,7 @@ struct Context::Shared {
   std::unique_ptr<store::Database> database;
   std::atomic<bool> is_open = false;
   std::atomic<std::int64_t> local_owner_id = 0;
-  std::atomic<Patience::Clock::time_point> local_owner_expires_at;
+  std::atomic<SteadyClock::time_point> local_owner_expires_at;
   std::mutex choosing;
   std::optional<llm::Model> model;
   std::function<void()> on_task_queued = [] {};
@@ -55,9 +55,9 @@ Context Context::with(Attachment attachment) const {
 store::Owner Context::owner() {
   if (identity_.account) return identity_.account->owner;
   // Looked up again and again, since a restore can change it.
-  if (shared_->local_owner_expires_at.load() < Patience::Clock::now()) {
+  if (shared_->local_owner_expires_at.load() < SteadyClock::now()) {
     shared_->local_owner_id = store::find_or_add_owner(database(), "", 0).id;
-    shared_->local_owner_expires_at = Patience::after(Seconds{0.005});
+    shared_->local_owner_expires_at = deadline_after(Seconds{0.005});
   }
   return {shared_->local_owner_id};
 }

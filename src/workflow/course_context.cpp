@@ -6,7 +6,7 @@
 #include "base/parallel.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
-#include "brief/passages.hpp"
+#include "brief/plain_text.hpp"
 #include "search/searcher.hpp"
 #include "workflow/library.hpp"
 
@@ -19,7 +19,7 @@ constexpr double farthest_distance = 0.85;
 
 search::Query query_for(const canvas::Assignment& assignment, const brief::Blocks& brief) {
   std::string text = assignment.name + ". ";
-  for (const brief::Passage& passage : brief::passages(brief)) text += passage.text + '\n';
+  for (const brief::TextBlock& passage : brief::text_blocks(brief)) text += passage.text + '\n';
   // The words that a query uses most are the ones that count, and the title's should.
   text = fmt::format("{0} {1} {1}", prefix_of_bytes(text, 100'000), assignment.name);
   const auto weight = [id = assignment.id](const search::Source& source) -> double {
@@ -56,11 +56,11 @@ brief::Blocks quoted(const std::string& text) {
 
 ContextReader::ContextReader(Context& context, const OpenCourse& course)
     : context_{context}, course_{course} {
-  const Haste haste{most_single_pages,
-                    [id = assignment_id_.get_future().share()] { return id.get(); }};
+  const PageBudget budget{most_single_pages,
+                          [id = assignment_id_.get_future().share()] { return id.get(); }};
   loading_ = in_background([this] { context_.searcher().warm_up(search::Effort::what_is_ready); });
   modules_ = in_background(
-      [this, haste] { return read_modules(context_, course_, Freshness::same_outline, haste); });
+      [this, budget] { return read_modules(context_, course_, Freshness::same_outline, budget); });
 }
 
 ContextReader::Found ContextReader::find(const canvas::Assignment& assignment,

@@ -111,9 +111,9 @@ class Maker {
   store::Parameters row_;
 };
 
-void warn_of_unused_choices(const CreateRequest& request, const Route& wanted,
+void warn_of_unused_choices(const CreateRequest& request, const Routing& wanted,
                             Workspace& workspace) {
-  const Route& made = workspace.route;
+  const Routing& made = workspace.route;
   if (workspace.reused &&
       (wanted.assignment_type != made.assignment_type || request.public_ ||
        (wanted.language && wanted.language != made.language) ||

@@ -13,7 +13,7 @@ namespace homeroom::workflow {
 
 // What was written to a Notion page, which has no manifest of its own.
 struct PageRecord {
-  Edition edition;
+  AssignmentSnapshot edition;
   std::vector<std::string> blocks;  // digests of the brief's
   std::vector<ManifestFile> files;
 };
@@ -25,7 +25,7 @@ PageRecord page_record_of(const Content& content, const json::array& brief);
 
 struct Workspace {
   Artifact artifact;
-  Route route;
+  Routing route;
   std::vector<std::string> files;
   bool reused = false;  // it was there and whole before this run
   std::vector<std::string> warnings;
@@ -37,7 +37,7 @@ BOOST_DESCRIBE_STRUCT(Workspace, (),
                       (artifact, route, files, reused, warnings, context, code_digest, page))
 
 // What a destination knows of earlier attempts at one workspace.
-struct Attempt {
+struct Checkpoint {
   // The same for this workspace on any machine, and for no other. Destinations leave it on what
   // they make, to know it again when a reply or the store is lost.
   std::string marker;
@@ -54,7 +54,7 @@ class Destination {
   // Where a workspace that was whole is now; empty if it is gone.
   virtual std::optional<Artifact> locate(const std::string& place) = 0;
   // Safe to repeat: it makes the workspace, or finishes it, or finds it whole.
-  virtual Workspace deliver(const Content& content, const Attempt& attempt) = 0;
+  virtual Workspace deliver(const Content& content, const Checkpoint& checkpoint) = 0;
 };
 
 struct CreateRequest : WorkspaceRequest {

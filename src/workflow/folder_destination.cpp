@@ -68,15 +68,15 @@ class FolderDestination final : public Destination {
     return own_manifest(folder_) ? std::optional{folder_artifact(folder_)} : std::nullopt;
   }
 
-  Workspace deliver(const Content& content, const Attempt& attempt) override {
+  Workspace deliver(const Content& content, const Checkpoint& checkpoint) override {
     const bool reused = own_manifest(folder_).has_value();
     if (reused && wants_new_) refuse("is already this assignment's workspace");
     if (!reused && !own_manifest(folder_ / built_name)) {
       progress_("Writing " + counted(content.files.files().size(), "file"));
-      build(content, folder_ / (std::string{building_prefix} + attempt.marker.substr(0, 10)));
+      build(content, folder_ / (std::string{building_prefix} + checkpoint.marker.substr(0, 10)));
     }
     move_into_place();
-    attempt.remember(key());
+    checkpoint.remember(key());
 
     const Manifest manifest = read_manifest(folder_).value();
     Workspace workspace{.artifact = folder_artifact(folder_),

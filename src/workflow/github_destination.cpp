@@ -53,10 +53,10 @@ class GitHubDestination final : public Destination {
     return artifact_of(*repository);
   }
 
-  Workspace deliver(const Content& content, const Attempt& attempt) override {
+  Workspace deliver(const Content& content, const Checkpoint& checkpoint) override {
     progress_("Creating the repository");
-    const auto [repository, is_new] = obtain_repository(content, attempt);
-    attempt.remember(repository.full_name());
+    const auto [repository, is_new] = obtain_repository(content, checkpoint);
+    checkpoint.remember(repository.full_name());
     Workspace workspace{.artifact = artifact_of(repository), .route = content.route};
 
     auto files = content.files.files();
@@ -107,14 +107,16 @@ class GitHubDestination final : public Destination {
   }
 
   // Returns the repository, and whether this call created it.
-  std::pair<Repository, bool> obtain_repository(const Content& content, const Attempt& attempt) {
+  std::pair<Repository, bool> obtain_repository(const Content& content,
+                                                const Checkpoint& checkpoint) {
     const github::Account& account = account_.get();
     // Classmates who share an organization and an export differ only in their GitHub names.
     const std::string tag =
-        "[homeroom " + sha256_hex(attempt.marker + ascii_lower(account.login)).substr(0, 10) + ']';
+        "[homeroom " + sha256_hex(checkpoint.marker + ascii_lower(account.login)).substr(0, 10) +
+        ']';
     const std::string owner = organization_.value_or(account.login);
-    if (ascii_lower(attempt.place).starts_with(ascii_lower(owner) + '/')) {
-      if (auto known = github::find_repository(api_, attempt.place))
+    if (ascii_lower(checkpoint.place).starts_with(ascii_lower(owner) + '/')) {
+      if (auto known = github::find_repository(api_, checkpoint.place))
         return {std::move(*known), false};
     }
     const std::string description = description_of(content.title, content.due) + ' ' + tag;
@@ -131,7 +133,7 @@ class GitHubDestination final : public Destination {
         existing = github::find_repository(api_, full_name);
       }
       if (existing && existing->description.contains(tag)) return {std::move(*existing), false};
-      if (!existing && ascii_lower(full_name) == ascii_lower(attempt.place)) {
+      if (!existing && ascii_lower(full_name) == ascii_lower(checkpoint.place)) {
         throw Error{
             Code::credentials,
             {fmt::format(

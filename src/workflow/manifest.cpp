@@ -19,11 +19,11 @@ void Manifest::tie_to(const Selection& selection) {
   assignment_id = selection.assignment.id;
 }
 
-std::string write_manifest(const Selection& selection, const Route& route, Starter starter,
+std::string write_manifest(const Selection& selection, const Routing& route, Starter starter,
                            const FileSet& files) {
   Manifest manifest{.title = selection.assignment.name,
                     .route = route,
-                    .edition = edition_of(selection.assignment),
+                    .edition = snapshot_of(selection.assignment),
                     .starter = starter};
   manifest.tie_to(selection);
   for (const auto& [path, file] : files.files())

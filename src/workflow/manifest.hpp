@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/file_set.hpp"
-#include "workflow/edition.hpp"
+#include "workflow/snapshot.hpp"
 #include "workflow/workspace.hpp"
 
 namespace homeroom::workflow {
@@ -24,9 +24,9 @@ struct Manifest {
   canvas::Id course_id = 0;
   canvas::Id assignment_id = 0;
   std::string title;
-  Route route;
+  Routing route;
   std::vector<ManifestFile> files;
-  Omittable<Edition> edition;
+  Omittable<AssignmentSnapshot> edition;  // the key is part of the file's format
   Starter starter = Starter::whole;
 
   bool is_for(const Selection& selection) const;
@@ -39,7 +39,7 @@ BOOST_DESCRIBE_STRUCT(Manifest, (),
                       (format, canvas_origin, course_id, assignment_id, title, route, starter,
                        edition, files))
 
-std::string write_manifest(const Selection& selection, const Route& route, Starter starter,
+std::string write_manifest(const Selection& selection, const Routing& route, Starter starter,
                            const FileSet& files);
 Manifest parse_manifest(const std::string& name, std::string_view bytes);
 // Empty if the folder has none.

@@ -54,7 +54,7 @@ class Cache {
   }
 
   ReadModules refreshed(const std::vector<canvas::Module>& modules,
-                        const std::optional<Haste>& haste) {
+                        const std::optional<PageBudget>& budget) {
     const auto stored = read_.materials.sources(Shelf::modules);
     std::map<canvas::Id, std::string> revisions;
     for (const search::Source& source : stored) {
@@ -62,7 +62,7 @@ class Cache {
       if (details.has_text) revisions[details.item_id] = details.revision;
     }
     const ModuleTexts texts = fetch_module_texts(*course_.source, course_.course_id, modules,
-                                                 revisions, haste, context_.progress());
+                                                 revisions, budget, context_.progress());
 
     std::vector<std::pair<const canvas::Module*, const canvas::ModuleItem*>> items;
     for (const canvas::Module& module : modules) {
@@ -141,7 +141,7 @@ class Cache {
 }  // namespace
 
 ReadModules read_modules(Context& context, const OpenCourse& course, Freshness freshness,
-                         const std::optional<Haste>& haste) {
+                         const std::optional<PageBudget>& budget) {
   const auto list_modules = [&] { return course.source->modules(course.course_id); };
   // The list is asked for while the store is opened, or beside the question of whose token this is.
   std::future<std::vector<canvas::Module>> listing;
@@ -153,7 +153,7 @@ ReadModules read_modules(Context& context, const OpenCourse& course, Freshness f
     const auto modules = listing.valid() ? listing.get() : list_modules();
     if (freshness == Freshness::same_outline && cache.is_young() && cache.has_outline(modules))
       return cache.as_it_was();
-    return cache.refreshed(modules, haste);
+    return cache.refreshed(modules, budget);
   } catch (const Error& error) {
     if (error.code() != Code::unavailable || cache.is_empty()) throw;
     return cache.as_it_was(

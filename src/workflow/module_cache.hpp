@@ -17,6 +17,6 @@ struct ReadModules {
   std::vector<std::string> warnings;
 };
 ReadModules read_modules(Context& context, const OpenCourse& course, Freshness freshness,
-                         const std::optional<Haste>& haste = {});
+                         const std::optional<PageBudget>& budget = {});
 
 }  // namespace homeroom::workflow

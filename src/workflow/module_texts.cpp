@@ -41,13 +41,13 @@ class Fetcher {
     }
   }
 
-  ModuleTexts fetch(const std::optional<Haste>& haste, const Progress& progress) {
+  ModuleTexts fetch(const std::optional<PageBudget>& budget, const Progress& progress) {
     auto assignments =
         in_background([&] { return list_of("Assignment", &canvas::CourseSource::assignments); });
     auto discussions =
         in_background([&] { return list_of("Discussion", &canvas::CourseSource::discussions); });
     std::vector<const ModuleItem*> singles = take_listed_pages();
-    if (haste && singles.size() > haste->most_single_pages) keep_nearest(singles, *haste);
+    if (budget && singles.size() > budget->most_single_pages) keep_nearest(singles, *budget);
     fetch_singly(singles, progress);
     take("Assignment", assignments.get(), [](const canvas::Assignment& each) {
       return ItemText{.html = each.description, .assignment_id = each.id};
@@ -117,10 +117,10 @@ class Fetcher {
     return singles;
   }
 
-  void keep_nearest(std::vector<const ModuleItem*>& singles, const Haste& haste) {
+  void keep_nearest(std::vector<const ModuleItem*>& singles, const PageBudget& budget) {
     std::map<const ModuleItem*, std::ptrdiff_t> places;
     for (const ModuleItem* item : items_) places.emplace(item, std::ssize(places));
-    const canvas::Id assignment = haste.assignment();
+    const canvas::Id assignment = budget.assignment();
     const auto own =
         std::ranges::find_if(items_,
                              [&](const ModuleItem* item) {
@@ -131,13 +131,13 @@ class Fetcher {
     std::ranges::sort(singles, {}, [&](const ModuleItem* item) {
       return places[item] < own ? own - places[item] : 3 * (places[item] - own);
     });
-    for (const ModuleItem* item : std::span{singles}.subspan(haste.most_single_pages))
+    for (const ModuleItem* item : std::span{singles}.subspan(budget.most_single_pages))
       texts_.by_item[item->id].is_unchanged = true;
     texts_.warnings.push_back(
         fmt::format("To be quick, {} far from this assignment were not read. `homeroom "
                     "search-modules` reads them all.",
-                    counted(singles.size() - haste.most_single_pages, "page")));
-    singles.resize(haste.most_single_pages);
+                    counted(singles.size() - budget.most_single_pages, "page")));
+    singles.resize(budget.most_single_pages);
     texts_.is_complete = false;
   }
 
@@ -164,8 +164,8 @@ class Fetcher {
 ModuleTexts fetch_module_texts(canvas::CourseSource& source, canvas::Id course_id,
                                const std::vector<canvas::Module>& modules,
                                const std::map<canvas::Id, std::string>& revisions,
-                               const std::optional<Haste>& haste, const Progress& progress) {
-  return Fetcher{source, course_id, modules, revisions}.fetch(haste, progress);
+                               const std::optional<PageBudget>& budget, const Progress& progress) {
+  return Fetcher{source, course_id, modules, revisions}.fetch(budget, progress);
 }
 
 }  // namespace homeroom::workflow

@@ -26,7 +26,7 @@ struct ModuleTexts {
   bool is_complete = true;
 };
 
-struct Haste {
+struct PageBudget {
   std::size_t most_single_pages;
   // The assignment whose neighbours come first. It may wait for that to be known.
   std::function<canvas::Id()> assignment;
@@ -36,6 +36,6 @@ struct Haste {
 ModuleTexts fetch_module_texts(canvas::CourseSource& source, canvas::Id course_id,
                                const std::vector<canvas::Module>& modules,
                                const std::map<canvas::Id, std::string>& revisions,
-                               const std::optional<Haste>& haste, const Progress& progress);
+                               const std::optional<PageBudget>& budget, const Progress& progress);
 
 }  // namespace homeroom::workflow

@@ -34,14 +34,14 @@ bool starts_like(const json::array& present, const json::array& opening) {
 class PageJob {
  public:
   PageJob(notion::Client& client, const std::string& parent, const Content& content,
-          Attempt attempt, const Progress& progress)
+          Checkpoint checkpoint, const Progress& progress)
       : client_{client},
         parent_{parent},
         content_{content},
-        attempt_{std::move(attempt)},
+        checkpoint_{std::move(checkpoint)},
         progress_{progress},
         title_{shorten(content.title, longest_title)},
-        footer_{footer_words + attempt_.marker.substr(0, 10)} {}
+        footer_{footer_words + checkpoint_.marker.substr(0, 10)} {}
 
   // Looks at what is there before it writes, so it can be called again after any failure.
   Workspace converge() {
@@ -70,11 +70,11 @@ class PageJob {
   }
 
  private:
-  void remember(const std::string& place) { attempt_.remember(attempt_.place = place); }
+  void remember(const std::string& place) { checkpoint_.remember(checkpoint_.place = place); }
 
   std::optional<notion::Page> find_page() {
-    if (!attempt_.place.empty() && attempt_.place != creating) {
-      if (auto page = client_.find_page(attempt_.place)) {
+    if (!checkpoint_.place.empty() && checkpoint_.place != creating) {
+      if (auto page = client_.find_page(checkpoint_.place)) {
         present_ = client_.children(page->id);
         return page;
       }
@@ -82,7 +82,7 @@ class PageJob {
     for (const auto& block : client_.children(parent_)) {
       if (string_at(block, "/child_page/title") != title_) continue;
       present_ = client_.children(string_at(block, "/id"));
-      const bool is_cut_off = attempt_.place == creating && !has_text(present_, footer_words) &&
+      const bool is_cut_off = checkpoint_.place == creating && !has_text(present_, footer_words) &&
                               starts_like(present_, opening_of_brief());
       if (!is_cut_off && !has_text(present_, footer_)) continue;
       if (auto page = client_.find_page(string_at(block, "/id"))) return page;
@@ -119,8 +119,8 @@ class PageJob {
   notion::Client& client_;
   const std::string& parent_;
   const Content& content_;
-  Attempt attempt_;
-  bool was_begun_ = !attempt_.place.empty();
+  Checkpoint checkpoint_;
+  bool was_begun_ = !checkpoint_.place.empty();
   const Progress& progress_;
   std::string title_;
   std::string footer_;
@@ -144,8 +144,8 @@ class NotionDestination final : public Destination {
     return page ? std::optional{artifact_of(*page)} : std::nullopt;
   }
 
-  Workspace deliver(const Content& content, const Attempt& attempt) override {
-    PageJob job{client_, parent_, content, attempt, progress_};
+  Workspace deliver(const Content& content, const Checkpoint& checkpoint) override {
+    PageJob job{client_, parent_, content, checkpoint, progress_};
     return retry_while_unavailable<notion::InDoubt>([&] { return job.converge(); }, time_to_land);
   }
 

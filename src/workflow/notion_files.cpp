@@ -12,7 +12,7 @@
 namespace homeroom::workflow {
 namespace {
 
-struct Upload {
+struct NotionFile {
   std::string path;
   std::string name;
   std::string content_type;
@@ -21,7 +21,7 @@ struct Upload {
 };
 
 // Notion takes a fixed list of types. Any other file, such as source code, goes in a zip.
-Upload in_accepted_form(const std::string& path, const File& file) {
+NotionFile in_accepted_form(const std::string& path, const File& file) {
   const std::string name{file_name_of(path)};
   for (const auto line : lines(asset("notion/upload_types.txt"))) {
     const auto words = split(line, " ");
@@ -39,9 +39,9 @@ NotionFiles upload_files(notion::Client& client, const Content& content) {
   NotionFiles result;
   if (content.files.files().empty()) return result;
   const std::size_t most_bytes = client.most_upload_bytes();
-  std::vector<Upload> uploads;
+  std::vector<NotionFile> uploads;
   for (const auto& [path, file] : content.files.files()) {
-    Upload upload = in_accepted_form(path, file);
+    NotionFile upload = in_accepted_form(path, file);
     if (upload.bytes.size() <= most_bytes) {
       uploads.push_back(std::move(upload));
     } else {
@@ -52,14 +52,14 @@ NotionFiles upload_files(notion::Client& client, const Content& content) {
     }
   }
   parallel_for(uploads.size(), [&](std::size_t index) {
-    Upload& upload = uploads[index];
+    NotionFile& upload = uploads[index];
     upload.id = client.upload(upload.name, upload.content_type, upload.bytes);
   });
 
   std::set<std::string> shown;
   brief::Blocks page = content.page;
   brief::for_each_span(page, [&](const brief::Span& span) { shown.insert(span.picture.file); });
-  for (const Upload& upload : uploads) {
+  for (const NotionFile& upload : uploads) {
     result.names.push_back(upload.name);
     result.ids[upload.path] = upload.id;
     if (shown.contains(upload.path) && upload.content_type.starts_with("image/")) {

@@ -10,7 +10,7 @@
 #include "base/assets.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
-#include "brief/passages.hpp"
+#include "brief/plain_text.hpp"
 
 namespace homeroom::workflow {
 namespace {
@@ -116,7 +116,7 @@ Evidence gather_evidence(const canvas::Assignment& assignment, const brief::Bloc
   for (const auto& extension : assignment.allowed_extensions) {
     evidence.submission += fmt::format(" .{}", trim(extension, ". "));
   }
-  for (const auto& passage : brief::passages(brief)) {
+  for (const auto& passage : brief::text_blocks(brief)) {
     std::string& text = passage.is_code ? evidence.code : evidence.prose;
     if (text.size() < most_bytes_read)
       text.append(prefix_of_bytes(passage.text, most_bytes_read)).append("\n");

@@ -28,13 +28,13 @@ BOOST_DESCRIBE_ENUM(NotionMode, structured, text)
 enum class Starter { whole, stubs, none };
 BOOST_DESCRIBE_ENUM(Starter, whole, stubs, none)
 
-struct Route {
+struct Routing {
   AssignmentType assignment_type{};
   DestinationKind destination{};
   std::optional<std::string> language;
   std::optional<NotionMode> notion_content_mode;
 };
-BOOST_DESCRIBE_STRUCT(Route, (), (assignment_type, destination, language, notion_content_mode))
+BOOST_DESCRIBE_STRUCT(Routing, (), (assignment_type, destination, language, notion_content_mode))
 
 struct Artifact {
   std::string kind;

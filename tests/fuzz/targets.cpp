@@ -16,7 +16,7 @@
 #include "base/text.hpp"
 #include "brief/from_html.hpp"
 #include "brief/markdown_to_html.hpp"
-#include "brief/passages.hpp"
+#include "brief/plain_text.hpp"
 #include "brief/secrets.hpp"
 #include "brief/to_data.hpp"
 #include "brief/to_markdown.hpp"

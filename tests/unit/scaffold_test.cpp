@@ -11,8 +11,8 @@ namespace {
 
 using testing::ElementsAre;
 
-std::vector<brief::Passage> read(const std::string& html) {
-  return brief::passages(brief::from_html(html));
+std::vector<brief::TextBlock> read(const std::string& html) {
+  return brief::text_blocks(brief::from_html(html));
 }
 
 std::string stubs(const std::string& html, const char* language = "python") {

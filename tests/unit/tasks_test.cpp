@@ -13,7 +13,7 @@ using Tasks = EachDatabase;
 ON_EACH_DATABASE(Tasks);
 
 void quiet(const Activity& /*activity*/) {}
-constexpr LeaseTerms impatient{.patience = 0ms};
+constexpr LeaseTerms impatient{.wait = 0ms};
 
 TEST_P(Tasks, AnAbandonedTaskCarriesOnFromItsLastState) {
   const std::string id = enqueue(*database, {ada, Kind::create, "mine"}, "request").id;

@@ -10,7 +10,7 @@
 namespace homeroom::grading {
 
 struct Handin {
-  struct Upload {
+  struct Item {
     std::string name;  // without what Canvas puts before it
     std::filesystem::path path;
   };
@@ -18,7 +18,7 @@ struct Handin {
   std::string name;
   bool is_late = false;
   bool is_from_canvas = false;
-  std::vector<Upload> uploads;
+  std::vector<Item> uploads;
   std::vector<std::string> attachment_ids;
 
   // Known only of what is pulled from Canvas.
@@ -26,7 +26,7 @@ struct Handin {
     std::string full_name;
     std::optional<Instant> submitted_at;
     std::int64_t seconds_late = 0;
-    CanvasStanding standing;
+    CanvasState state;
     std::string group;
     std::vector<std::string> flags;
     std::optional<std::string> failure;  // to fetch the work

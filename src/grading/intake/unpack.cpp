@@ -18,7 +18,7 @@ bool is_installed(std::string_view path) {
 
 class Unpacker {
  public:
-  void add_upload(const Handin::Upload& upload) {
+  void add_upload(const Handin::Item& upload) {
     if (fs::is_directory(upload.path)) return add_folder(upload.path);
     // Canvas can turn hw.tar.gz into hw.tar-1.gz.
     static const Pattern renamed_tar{R"((?i)\.tar-\d+\.)"};

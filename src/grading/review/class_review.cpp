@@ -60,11 +60,11 @@ void record(Verdict verdict, SubmissionResult& result) {
 
 class ClassReview {
  public:
-  ClassReview(const Sitting& sitting, std::vector<SubmissionResult>& results)
-      : sitting_{sitting}, results_{results} {
-    for (const Rubric& rubric : sitting.rubrics) {
+  ClassReview(const ReviewInputs& inputs, std::vector<SubmissionResult>& results)
+      : inputs_{inputs}, results_{results} {
+    for (const Rubric& rubric : inputs.rubrics) {
       for (const auto subject : {Panel::Subject::code, Panel::Subject::documentation}) {
-        Panel panel{rubric, subject, sitting.prompts, sitting.model.input_tokens()};
+        Panel panel{rubric, subject, inputs.prompts, inputs.model.input_tokens()};
         if (!panel.criteria().empty()) panels_[&rubric].push_back(std::move(panel));
       }
     }
@@ -72,13 +72,13 @@ class ClassReview {
 
   void run() {
     if (panels_.empty())
-      return sitting_.progress(notice("Every criterion is manual, so nothing is sent to a model."));
+      return inputs_.progress(notice("Every criterion is manual, so nothing is sent to a model."));
     std::atomic<std::size_t> done = 0;
     parallel_for(
         results_.size(),
         [&](std::size_t index) {
           try_store(index);
-          sitting_.progress({"Preparing the reviews", ++done, results_.size()});
+          inputs_.progress({"Preparing the reviews", ++done, results_.size()});
         },
         available_cores());
     if (unanswered_.empty()) return;
@@ -86,23 +86,23 @@ class ClassReview {
     std::ranges::sort(unanswered_);
     announce();
     done = 0;
-    sitting_.progress({"Reviewing", 0, unanswered_.size()});
+    inputs_.progress({"Reviewing", 0, unanswered_.size()});
     parallel_for(
         unanswered_.size(),
         [&](std::size_t index) {
           ask_model(unanswered_[index]);
-          sitting_.progress({"Reviewing", ++done, unanswered_.size()});
+          inputs_.progress({"Reviewing", ++done, unanswered_.size()});
         },
-        sitting_.model.endpoint.connections);
+        inputs_.model.endpoint.connections);
   }
 
  private:
   using Judge = std::function<Verdict(const Panel&, const std::string& facts, const Listing&)>;
 
   SubmissionResult reviewed(std::size_t index, const Judge& judge) const {
-    const Handin& handin = sitting_.roster.handins[index];
+    const Handin& handin = inputs_.roster.handins[index];
     const Submission submission = unpack(handin);
-    const Anonymizer anonymizer{sitting_.names, handin};
+    const Anonymizer anonymizer{inputs_.names, handin};
     SubmissionResult result = results_[index];
     result.review = ReviewNotes{};
     for (const auto& [rubric, panels] : panels_) {
@@ -139,7 +139,7 @@ class ClassReview {
     std::map<std::string, std::size_t> to_send;
     SubmissionResult result =
         reviewed(index, [&](const Panel& panel, const std::string& facts, const Listing& listing) {
-          StoreAlone store{sitting_.chat};
+          StoreAlone store{inputs_.chat};
           try {
             return panel.judge(facts, listing, store);
           } catch (const llm::TooLong&) {
@@ -169,11 +169,11 @@ class ClassReview {
       for (const Keyed& each : panels.back().criteria())
         with_comments.push_back('"' + each.criterion->name + '"');
     }
-    sitting_.progress(notice(fmt::format(
+    inputs_.progress(notice(fmt::format(
         "Sending the work of {} to {} at {}: about {} tokens. Names and ids are removed, and "
         "comments {}.",
-        counted(unanswered_.size(), "student"), sitting_.model.name,
-        sitting_.model.endpoint.url.origin, (tokens + 99) / 100 * 100,
+        counted(unanswered_.size(), "student"), inputs_.model.name,
+        inputs_.model.endpoint.url.origin, (tokens + 99) / 100 * 100,
         with_comments.empty() ? "too"
                               : "are shown only for " + join(with_comments, ", ") +
                                     " (see a criterion's `documentation` key)")));
@@ -183,7 +183,7 @@ class ClassReview {
     if (const auto reason = reason_to_stop()) return leave_ungraded(results_[index], *reason);
     results_[index] =
         reviewed(index, [&](const Panel& panel, const std::string& facts, const Listing& listing) {
-          return panel.judge(facts, listing, sitting_.chat);
+          return panel.judge(facts, listing, inputs_.chat);
         });
     failures_in_a_row_ = 0;
   } catch (const llm::Unusable& failure) {
@@ -202,7 +202,7 @@ class ClassReview {
     return reason_to_stop_;
   }
 
-  const Sitting& sitting_;
+  const ReviewInputs& inputs_;
   std::vector<SubmissionResult>& results_;
   std::map<const Rubric*, std::vector<Panel>> panels_;
   std::atomic<int> failures_in_a_row_ = 0;
@@ -215,8 +215,8 @@ class ClassReview {
 
 }  // namespace
 
-void review_class(const Sitting& sitting, std::vector<SubmissionResult>& results) {
-  ClassReview{sitting, results}.run();
+void review_class(const ReviewInputs& inputs, std::vector<SubmissionResult>& results) {
+  ClassReview{inputs, results}.run();
 }
 
 void leave_ungraded(SubmissionResult& result, const std::string& failure) {

@@ -8,7 +8,7 @@
 
 namespace homeroom::grading {
 
-struct Sitting {
+struct ReviewInputs {
   const Roster& roster;
   const ClassNames& names;
   const std::vector<Rubric>& rubrics;
@@ -19,7 +19,7 @@ struct Sitting {
 };
 
 // `results` are in the roster's order.
-void review_class(const Sitting& sitting, std::vector<SubmissionResult>& results);
+void review_class(const ReviewInputs& inputs, std::vector<SubmissionResult>& results);
 
 void leave_ungraded(SubmissionResult& result, const std::string& failure);
 

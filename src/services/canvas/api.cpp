@@ -148,7 +148,7 @@ http::Response Api::write(http::Request request, const Subject& subject) {
        subject.remedy}};
 }
 
-http::Response Api::upload(const std::string& url, Form fields, http::Upload file) {
+http::Response Api::upload(const std::string& url, Form fields, http::FilePart file) {
   const auto place = Url::parse(url);
   if (!place || (place->is_loopback() && !site().is_loopback()))
     throw Error{Code::unavailable,

@@ -39,7 +39,7 @@ class Api {
   // An unavailable Error leaves open whether it happened. A redirect comes back as it is.
   http::Response write(http::Request request, const Subject& subject);
   // To where Canvas says that a file goes, with no token.
-  http::Response upload(const std::string& url, Form fields, http::Upload file);
+  http::Response upload(const std::string& url, Form fields, http::FilePart file);
   json::value follow(const std::string& url, const Subject& subject);
 
  private:

@@ -15,7 +15,7 @@ json::value ask(const McpServer& server, const char* tool, const json::object& a
                      {.url = server.url,
                       .headers = {"x-canvas-api-key: " + server.canvas.token,
                                   "x-canvas-base-url: " + server.canvas.url.text},
-                      .patience = {.deadline = Patience::after(std::chrono::seconds{15})}}};
+                      .cancellation = {.deadline = deadline_after(std::chrono::seconds{15})}}};
   const json::value result = client.call({{"name", tool}}, arguments);
   // Its failures are prose, with no isError.
   auto value = parse_json(mcp::text_of(result));

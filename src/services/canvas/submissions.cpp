@@ -116,12 +116,12 @@ void Submissions::release(const std::vector<Id>& user_ids, bool is_anonymous) {
     throw Error{Code::forbidden,
                 {"Canvas refused to release the grades: " + one_line(refusal), subject.remedy}};
   const std::string job = string_at(reply, "/data/postAssignmentGrades/progress/_id");
-  const Patience patience{.deadline = Patience::after(5min)};
+  const Cancellation cancellation{.deadline = deadline_after(5min)};
   for (Seconds pause = 50ms; !job.empty(); pause = std::min<Seconds>(2 * pause, 2s)) {
     const json::value progress =
         api_.get("/progress/" + percent_encode(job), {"the release's progress", subject.remedy});
     if (one_of(string_at(progress, "/workflow_state"), {"completed", "failed"})) return;
-    patience.sleep(pause);
+    cancellation.sleep(pause);
   }
 }
 

@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "base/cancellation.hpp"
 #include "base/described.hpp"
 #include "base/error.hpp"
 #include "base/json.hpp"
-#include "base/patience.hpp"
 
 namespace homeroom::llm {
 
@@ -29,7 +29,7 @@ struct Prompt {
   std::function<void(const std::string& reply)> check;
   // Sees the reply grow, from `offset` on. Another attempt starts again at 0.
   std::function<void(std::string_view so_far, std::size_t offset)> on_text;
-  Patience patience;
+  Cancellation cancellation;
 };
 
 struct Usage {

@@ -86,7 +86,7 @@ bool Client::was_cut(const Prompt& prompt, std::size_t tokens_read) {
   if (!stops_at_a_context) return false;
 
   // That may be chance, so see whether a longer prompt counts for more.
-  Prompt longer{prompt.agent_id, prompt.messages, prompt.schema, {}, {}, prompt.patience};
+  Prompt longer{prompt.agent_id, prompt.messages, prompt.schema, {}, {}, prompt.cancellation};
   for (int number = 0; number < 20; ++number)
     longer.messages.back().content += fmt::format(" {}", number);
   return std::cmp_less_equal(request(longer, 16).usage.prompt_tokens, tokens_read);
@@ -135,7 +135,7 @@ http::Response Client::send(const Prompt& prompt, std::string body, Completion& 
                                       .on_body = on_body,
                                       .most_silence = model_.most_silence,
                                       .most_time = model_.most_silence + std::chrono::hours{1},
-                                      .patience = prompt.patience});
+                                      .cancellation = prompt.cancellation});
 }
 
 }  // namespace homeroom::llm

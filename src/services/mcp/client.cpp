@@ -46,7 +46,7 @@ Client::~Client() {
   if (!session_) return;
   try {
     http::Request farewell = request("DELETE", {});
-    farewell.patience.deadline = Patience::after(1s);
+    farewell.cancellation.deadline = deadline_after(1s);
     http_.send({.url = address_.url, .connections = http::unthrottled}, farewell);
   } catch (const std::exception&) {
     return;  // the session lapses by itself
@@ -65,7 +65,7 @@ http::Request Client::request(const char* method, std::vector<std::string> heade
           .safe_to_repeat = false,
           .most_silence = 1h,
           .most_time = 1h,
-          .patience = address_.patience,
+          .cancellation = address_.cancellation,
           .public_hosts_only = address_.must_be_public};
 }
 
@@ -106,7 +106,7 @@ Client::Reply Client::post(const std::string& method, json::object params,
     http::is_event_stream(response) ? events.read_to_end(response.body, take) : take(response.body);
   } catch (Answered& answered) {
     reply.message = std::move(answered.message);
-  } catch (const GaveUp&) {
+  } catch (const Cancelled&) {
     throw Error{Code::unavailable,
                 {fmt::format("The MCP server at {} did not answer in time", address_.url.origin),
                  "Try again, or raise HOMEROOM_DELEGATION_SECONDS."}};

@@ -9,7 +9,7 @@ struct Address {
   Url url;
   std::vector<std::string> headers;
   bool must_be_public = false;
-  Patience patience;  // for all that the client does
+  Cancellation cancellation;  // for all that the client does
 };
 // HTTPS, or plain HTTP on loopback.
 Url server_url(std::string_view text);

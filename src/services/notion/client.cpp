@@ -166,7 +166,7 @@ std::string Client::upload(const std::string& name, const std::string& content_t
   std::string id = string_at(slot, "/id");
   send({.method = "POST",
         .url = "/file_uploads/" + id + "/send",
-        .upload = http::Upload{"file", name, content_type, bytes},
+        .upload = http::FilePart{"file", name, content_type, bytes},
         .safe_to_repeat = false});
   return id;
 }

@@ -12,16 +12,16 @@ Error failure(const std::string& what, const std::string& remedy) {
 }
 
 json::value send(http::Client& http, const http::Endpoint& endpoint, http::Request request,
-                 const Patience& patience, std::string_view purpose) {
+                 const Cancellation& cancellation, std::string_view purpose) {
   request.url = endpoint.url.text + request.url;
   request.most_bytes = limits::agent_reply_bytes;
   request.most_silence = request.most_time = std::chrono::hours{1};
-  request.patience = patience;
+  request.cancellation = cancellation;
   http::Response response;
   try {
     response = http.send(
         {.url = endpoint.url, .token = endpoint.token, .connections = http::unthrottled}, request);
-  } catch (const GaveUp&) {
+  } catch (const Cancelled&) {
     throw failure(fmt::format("did not {} in time", purpose),
                   "Try again, or raise HOMEROOM_DELEGATION_SECONDS.");
   }
@@ -49,7 +49,7 @@ class Connection final : public mcp::ToolSource {
   void open(const std::optional<std::string>& server) {
     if (!service_.name_space) {
       service_.name_space = string_at(send(http_, service_.registry, {.url = "/namespaces"},
-                                           service_.patience, "list its namespaces"),
+                                           service_.cancellation, "list its namespaces"),
                                       "/namespaces/0/name");
     }
     if (service_.name_space->empty())
@@ -89,7 +89,7 @@ class Connection final : public mcp::ToolSource {
  private:
   json::value ask(http::Request request, std::string_view purpose) {
     request.url = path_ + request.url;
-    return send(http_, service_.connections, std::move(request), service_.patience, purpose);
+    return send(http_, service_.connections, std::move(request), service_.cancellation, purpose);
   }
 
   http::Client& http_;
@@ -104,7 +104,7 @@ std::vector<Server> search(http::Client& http, const Service& service, const Sea
   if (wanted.verified_only) query.emplace_back("verified", "true");
   const json::value page =
       send(http, service.registry, {.url = "/servers?" + query_of(query), .safe_to_repeat = false},
-           service.patience, "search");
+           service.cancellation, "search");
   std::vector<Server> servers;
   for (const json::value& each : array_at(page, "/servers")) {
     const json::value& uses = value_at(each, "/useCount");

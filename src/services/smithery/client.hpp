@@ -9,7 +9,7 @@ struct Service {
   http::Endpoint registry;
   http::Endpoint connections;
   std::optional<std::string> name_space;  // the account's first by default
-  Patience patience;
+  Cancellation cancellation;
   bool is_callers_own = true;  // or else the caller may not be sent to set a connection up
 };
 

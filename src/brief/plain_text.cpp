@@ -1,4 +1,4 @@
-#include "brief/passages.hpp"
+#include "brief/plain_text.hpp"
 
 #include "base/text.hpp"
 
@@ -26,7 +26,7 @@ std::string ending_of(std::string_view text) {
       prefix_of_bytes(text, text.size() - std::min(text.size(), lead_in_bytes)).size())};
 }
 
-void collect(const Blocks& blocks, const std::string& lead_in, std::vector<Passage>& found) {
+void collect(const Blocks& blocks, const std::string& lead_in, std::vector<TextBlock>& found) {
   std::string previous = lead_in;
   for (const Block& block : blocks) {
     if (block.kind == Block::Kind::code) {
@@ -41,15 +41,15 @@ void collect(const Blocks& blocks, const std::string& lead_in, std::vector<Passa
 
 }  // namespace
 
-std::vector<Passage> passages(const Blocks& blocks) {
-  std::vector<Passage> found;
+std::vector<TextBlock> text_blocks(const Blocks& blocks) {
+  std::vector<TextBlock> found;
   collect(blocks, "", found);
   return found;
 }
 
 std::string summary(const Blocks& blocks, std::size_t characters) {
   std::string text;
-  for (const Passage& passage : passages(blocks)) {
+  for (const TextBlock& passage : text_blocks(blocks)) {
     if (!passage.is_code && text.size() <= 4 * characters) text += passage.text + ' ';
   }
   return shorten(one_line(replace_all(text, "`", "")), characters);

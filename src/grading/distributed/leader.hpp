@@ -1,8 +1,8 @@
-// Hands a run's submissions to its helpers, and takes their results. See parcels.hpp.
+// Hands a run's submissions to its helpers, and takes their results. See messages.hpp.
 #pragma once
-#include "base/patience.hpp"
+#include "base/cancellation.hpp"
+#include "grading/distributed/messages.hpp"
 #include "grading/grader.hpp"
-#include "grading/spread/parcels.hpp"
 #include "tasks/task.hpp"
 
 namespace homeroom::grading {
@@ -15,7 +15,7 @@ class Backlog {
   virtual ~Backlog() = default;
   virtual std::size_t waiting() = 0;
   // Takes one that is waiting. Empty if there is none, or it needed no grading.
-  virtual std::optional<std::pair<std::size_t, Order>> next_order() = 0;
+  virtual std::optional<std::pair<std::size_t, WorkItem>> next_item() = 0;
   virtual void take_result(std::size_t place, SubmissionResult result) = 0;
   enum class Taker { anyone, leader };
   virtual void put_back(std::size_t place, Taker taker) = 0;
@@ -38,7 +38,7 @@ class Leader {
   struct Seat {
     std::size_t batch_size = 1;
     std::size_t batches = 0;
-    Patience::Clock::time_point busy_since;
+    SteadyClock::time_point busy_since;
   };
   void collect();
   void take_back_from_lost_seats();

@@ -1,4 +1,4 @@
-#include "grading/spread/leader.hpp"
+#include "grading/distributed/leader.hpp"
 
 #include "base/codec.hpp"
 #include "base/crypto.hpp"
@@ -57,7 +57,7 @@ Leader::~Leader() {
 
 store::Rows Leader::run(std::string_view query, store::Parameters more) {
   more.insert({{"owner_id", task_.owner().id}, {"run_id", task_.id()}, {"spread_id", id_}});
-  return database_.run(spread_sql(query), more);
+  return database_.run(distributed_sql(query), more);
 }
 
 void Leader::exchange() {
@@ -75,7 +75,7 @@ void Leader::collect() {
   for (const store::Row& row : run("collect")) {
     auto [name, places] = std::move(batches_.extract(row.integer("number")).mapped());
     Seat& seat = seats_.at(name);
-    const auto time = Patience::Clock::now();
+    const auto time = SteadyClock::now();
     const Seconds each = (time - std::exchange(seat.busy_since, time)) / places.size();
     seat.batch_size =
         static_cast<std::size_t>(std::clamp(batch_time / std::max(each, Seconds{1e-4}), 1.0,
@@ -111,7 +111,7 @@ bool Leader::hand_out(const std::string& name, Seat& seat) {
   std::size_t bytes = 0;
   for (std::size_t left = std::min(seat.batch_size, fair_share); left > 0 && bytes < batch_bytes;
        --left) {
-    const auto next = backlog_.next_order();
+    const auto next = backlog_.next_item();
     if (!next) continue;
     for (const PackedFile& file : next->second.files) bytes += file.base64.size();
     batch.places[next->second.blank.id] = next->first;
@@ -120,7 +120,7 @@ bool Leader::hand_out(const std::string& name, Seat& seat) {
   if (orders.empty()) return false;
   run("hand_out", {{"number", next_number_}, {"seat", name}, {"orders", compact_json(orders)}});
   batches_[next_number_++] = std::move(batch);
-  if (seat.batches == 0) seat.busy_since = Patience::Clock::now();
+  if (seat.batches == 0) seat.busy_since = SteadyClock::now();
   return true;
 }
 

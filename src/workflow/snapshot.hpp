@@ -4,7 +4,7 @@
 
 namespace homeroom::workflow {
 
-struct Edition {
+struct AssignmentSnapshot {
   std::string title;
   std::optional<Instant> due_at;
   std::optional<double> points;
@@ -12,13 +12,13 @@ struct Edition {
   std::string rubric;
   std::string rules;  // the other dates, and how it is handed in
 
-  bool operator==(const Edition&) const = default;
+  bool operator==(const AssignmentSnapshot&) const = default;
 };
-BOOST_DESCRIBE_STRUCT(Edition, (), (title, due_at, points, brief, rubric, rules))
+BOOST_DESCRIBE_STRUCT(AssignmentSnapshot, (), (title, due_at, points, brief, rubric, rules))
 
-Edition edition_of(const canvas::Assignment& assignment);
+AssignmentSnapshot snapshot_of(const canvas::Assignment& assignment);
 // A sentence for each.
-std::vector<std::string> changes_between(const Edition& before, const Edition& after,
-                                         std::string_view zone);
+std::vector<std::string> changes_between(const AssignmentSnapshot& before,
+                                         const AssignmentSnapshot& after, std::string_view zone);
 
 }  // namespace homeroom::workflow

@@ -1,4 +1,4 @@
-#include "grading/spread/helper.hpp"
+#include "grading/distributed/helper.hpp"
 
 #include <fmt/core.h>
 
@@ -9,9 +9,9 @@
 #include "base/process.hpp"
 #include "base/text.hpp"
 #include "base/url.hpp"
+#include "grading/distributed/messages.hpp"
 #include "grading/preflight.hpp"
 #include "grading/run.hpp"
-#include "grading/spread/parcels.hpp"
 #include "tasks/lease.hpp"
 
 namespace homeroom::grading {
@@ -29,34 +29,33 @@ Spec write_spec(const Terms& terms, const fs::path& root) {
 
 class Seat {
  public:
-  Seat(const Spread& spread, store::Database& database, const std::stop_token& stop,
+  Seat(const DistributedRun& run, store::Database& database, const std::stop_token& stop,
        const Progress& log)
-      : spread_{spread},
+      : run_{run},
         database_{database},
         stop_{stop},
         log_{log},
-        name_{seat_prefix(spread.id) + random_uuid()},
-        lease_{database, spread.owner, name_, log} {}
+        name_{seat_prefix(run.id) + random_uuid()},
+        lease_{database, run.owner, name_, log} {}
 
   // Returns how many results the leader took.
   std::size_t work(Grader& grader) {
     std::size_t count = 0;
-    store::Parameters row{
-        {"owner_id", spread_.owner.id}, {"spread_id", spread_.id}, {"seat", name_}};
+    store::Parameters row{{"owner_id", run_.owner.id}, {"spread_id", run_.id}, {"seat", name_}};
     while (!stop_.stop_requested()) {
-      const store::Rows next = database_.run(spread_sql("next_batch"), row);
+      const store::Rows next = database_.run(distributed_sql("next_batch"), row);
       if (next.empty()) break;
       if (!next[0].optional_text("orders")) {
         std::this_thread::sleep_for(std::chrono::milliseconds{15});
         continue;
       }
       const auto results =
-          grade(grader, from_json_text<std::vector<Order>>(next[0].text("orders")));
+          grade(grader, from_json_text<std::vector<WorkItem>>(next[0].text("orders")));
       store::Parameters done = row;
       done.insert(
           {{"number", next[0].integer("number")}, {"results", compact_json(to_json(results))}});
-      if (database_.run(spread_sql("hand_in"), done).empty()) {
-        log_(notice(fmt::format("Run {} rejected results that came too late.", spread_.run_id)));
+      if (database_.run(distributed_sql("hand_in"), done).empty()) {
+        log_(notice(fmt::format("Run {} rejected results that came too late.", run_.run_id)));
       } else {
         count += results.size();
       }
@@ -66,9 +65,9 @@ class Seat {
 
  private:
   // One that fails is left for the leader, which says why if it fails there too.
-  std::vector<SubmissionResult> grade(Grader& grader, std::vector<Order> orders) const {
+  std::vector<SubmissionResult> grade(Grader& grader, std::vector<WorkItem> orders) const {
     std::vector<SubmissionResult> results;
-    for (Order& order : orders) try {
+    for (WorkItem& order : orders) try {
         if (stop_.stop_requested()) break;
         grader.grade({.files = unpacked(order.files),
                       .is_from_canvas = order.is_from_canvas,
@@ -82,7 +81,7 @@ class Seat {
     return results;
   }
 
-  const Spread& spread_;
+  const DistributedRun& run_;
   store::Database& database_;
   const std::stop_token& stop_;
   const Progress& log_;
@@ -92,26 +91,26 @@ class Seat {
 
 }  // namespace
 
-std::vector<Spread> open_spreads(store::Database& database,
-                                 const std::vector<std::string>& credentials) {
-  std::vector<Spread> spreads;
+std::vector<DistributedRun> open_distributed_runs(store::Database& database,
+                                                  const std::vector<std::string>& credentials) {
+  std::vector<DistributedRun> runs;
   for (const store::Row& row :
-       database.run(spread_sql("open_ones"),
+       database.run(distributed_sql("open_ones"),
                     {{"one", credentials.front()}, {"other", credentials.back()}})) {
     if (!has_exited(row.text("process")))
-      spreads.push_back({row.text("id"), {row.integer("owner_id")}, row.text("run_id")});
+      runs.push_back({row.text("id"), {row.integer("owner_id")}, row.text("run_id")});
   }
-  return spreads;
+  return runs;
 }
 
-void close_abandoned_spreads(store::Database& database) {
-  database.run(spread_sql("close_abandoned"));
+void close_abandoned_runs(store::Database& database) {
+  database.run(distributed_sql("close_abandoned"));
 }
 
-void help_with(const Spread& spread, const Settings& settings, store::Database& database,
+void help_with(const DistributedRun& run, const Settings& settings, store::Database& database,
                const std::stop_token& stop, const Progress& log) {
   const auto rows =
-      database.run(spread_sql("terms"), {{"owner_id", spread.owner.id}, {"spread_id", spread.id}});
+      database.run(distributed_sql("terms"), {{"owner_id", run.owner.id}, {"spread_id", run.id}});
   if (rows.empty()) return;
   const auto terms = from_json_text<Terms>(rows[0].text("terms"));
   const Scratch scratch{settings.scratch_folder(random_uuid())};
@@ -128,17 +127,17 @@ void help_with(const Spread& spread, const Settings& settings, store::Database& 
                 {"Its machine has another version of Homeroom, or of a compiler or interpreter",
                  "Install the same packages on both."}};
   }
-  log(notice(fmt::format("Helping with run {}", spread.run_id)));
+  log(notice(fmt::format("Helping with run {}", run.run_id)));
   std::atomic<std::size_t> count = 0;
   const std::size_t jobs = jobs_in(settings);
   parallel_for(
       jobs,
       [&](std::size_t job) {
         Grader own{spec, host};
-        count += Seat{spread, database, stop, log}.work(job == 0 ? first : own);
+        count += Seat{run, database, stop, log}.work(job == 0 ? first : own);
       },
       jobs);
-  log(notice(fmt::format("Graded {} of run {}", counted(count, "submission"), spread.run_id)));
+  log(notice(fmt::format("Graded {} of run {}", counted(count, "submission"), run.run_id)));
 }
 
 }  // namespace homeroom::grading

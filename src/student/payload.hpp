@@ -4,34 +4,34 @@
 
 namespace homeroom::student {
 
-struct ParcelRequest {
+struct PayloadRequest {
   std::vector<std::string> file;
   std::optional<std::string> url;
   std::optional<std::string> text;  // Markdown
   std::optional<std::string> as;
 };
-BOOST_DESCRIBE_STRUCT(ParcelRequest, (), (file, url, text, as))
+BOOST_DESCRIBE_STRUCT(PayloadRequest, (), (file, url, text, as))
 
-struct ParcelFile {
+struct PayloadFile {
   std::string name;
   std::int64_t size = 0;
   std::vector<std::string> contents;  // of a zip that we made
   std::string bytes;
 };
-BOOST_DESCRIBE_STRUCT(ParcelFile, (), (name, size, contents))
+BOOST_DESCRIBE_STRUCT(PayloadFile, (), (name, size, contents))
 
-struct Parcel {
+struct Payload {
   std::optional<std::string> submission_type;
-  std::vector<ParcelFile> files;
+  std::vector<PayloadFile> files;
   std::optional<std::string> url;
   std::optional<std::string> text;  // HTML
   std::vector<std::string> left_out;
   std::vector<std::string> warnings;
 };
-BOOST_DESCRIBE_STRUCT(Parcel, (), (submission_type, files, url, text, left_out, warnings))
+BOOST_DESCRIBE_STRUCT(Payload, (), (submission_type, files, url, text, left_out, warnings))
 
 // `sent` is a file that came with the request.
-Parcel parcel_for(Context& context, const Work& work, const ParcelRequest& request,
-                  std::optional<ParcelFile> sent);
+Payload payload_for(Context& context, const Work& work, const PayloadRequest& request,
+                    std::optional<PayloadFile> sent);
 
 }  // namespace homeroom::student

@@ -1,4 +1,4 @@
-#include "student/parcel.hpp"
+#include "student/payload.hpp"
 
 #include <fmt/core.h>
 
@@ -37,15 +37,15 @@ std::string in_words(std::vector<std::string> types) {
 
 class Packer {
  public:
-  Packer(Context& context, const Work& work, const ParcelRequest& request)
+  Packer(Context& context, const Work& work, const PayloadRequest& request)
       : context_{context}, work_{work}, rules_{work.assignment}, request_{request} {}
 
-  Parcel pack(std::optional<ParcelFile> sent) {
+  Payload pack(std::optional<PayloadFile> sent) {
     const std::string form = chosen_form(sent.has_value());
-    parcel_.submission_type = form == "url" ? url_type : form == "text" ? text_type : upload_type;
-    if (!rules_.takes(*parcel_.submission_type))
+    payload_.submission_type = form == "url" ? url_type : form == "text" ? text_type : upload_type;
+    if (!rules_.takes(*payload_.submission_type))
       refuse(fmt::format("The assignment takes {}, not {}", in_words(rules_.submission_types),
-                         in_words({*parcel_.submission_type})),
+                         in_words({*payload_.submission_type})),
              "Choose another form with --as, --file or --url.");
     if (form == "url") {
       pack_url();
@@ -56,8 +56,8 @@ class Packer {
     } else {
       pack_files(request_.file.empty() ? folder_files() : named_files(), form);
     }
-    refuse_tokens("The submission", parcel_.text.value_or("") + parcel_.url.value_or(""));
-    return std::move(parcel_);
+    refuse_tokens("The submission", payload_.text.value_or("") + payload_.url.value_or(""));
+    return std::move(payload_);
   }
 
  private:
@@ -133,10 +133,10 @@ class Packer {
                          join(rules_.allowed_extensions, ", "), name),
              "Save your work in such a form, and name it with --file.");
     if (bytes.empty()) refuse(name + " is empty", "Check that you have saved it.");
-    if (std::ranges::count(parcel_.files, name, &ParcelFile::name) > 0)
+    if (std::ranges::count(payload_.files, name, &PayloadFile::name) > 0)
       refuse("Two files are named " + name, "Rename one, or use --as zip.");
     refuse_tokens(name, bytes);
-    parcel_.files.push_back({name, std::ssize(bytes), std::move(contents), std::move(bytes)});
+    payload_.files.push_back({name, std::ssize(bytes), std::move(contents), std::move(bytes)});
   }
 
   grading::Files named_files() const {
@@ -157,14 +157,14 @@ class Packer {
       refuse("The assignment takes files, and none was named",
              "Name your workspace, or each file with --file.");
     auto [files, left_out] = own_files(*work_.folder);
-    parcel_.left_out = std::move(left_out);
+    payload_.left_out = std::move(left_out);
     std::erase_if(files, [](const auto& each) { return is_handout(each.first); });
     if (std::ranges::all_of(
             files, [&](const auto& each) { return is_untouched(each.first, each.second.bytes); })) {
       if (files.empty() || files.contains("draft.md"))
         refuse("Nothing has been written in " + work_.folder->string(),
                "Check that it is the right folder, and that you have saved your work.");
-      parcel_.warnings.emplace_back("No file has changed since the workspace was made.");
+      payload_.warnings.emplace_back("No file has changed since the workspace was made.");
     }
     return std::move(files);
   }
@@ -195,10 +195,10 @@ class Packer {
       if (is_named || (allows(path) && !is_filler && !file.bytes.empty())) {
         add(std::string{file_name_of(path)}, std::move(file.bytes));
       } else {
-        parcel_.left_out.push_back(path);
+        payload_.left_out.push_back(path);
       }
     }
-    if (parcel_.files.empty())
+    if (payload_.files.empty())
       refuse(fmt::format("The assignment takes only {} files, and the workspace has none",
                          join(rules_.allowed_extensions, ", ")),
              "Save your work in such a form, and name it with --file.");
@@ -206,26 +206,26 @@ class Packer {
 
   void pack_text() {
     if (request_.text) {
-      parcel_.text = brief::markdown_to_html(*request_.text);
+      payload_.text = brief::markdown_to_html(*request_.text);
     } else if (work_.folder) {
       if (!has_draft())
         refuse("Nothing has been written in draft.md", "Write your text there, and save it.");
-      parcel_.text =
+      payload_.text =
           brief::markdown_to_html(read_text_file(*work_.folder / "draft.md", limits::brief_bytes));
-      if (parcel_.text->contains("<img"))
-        parcel_.warnings.emplace_back("Pictures on your computer do not go with the text.");
+      if (payload_.text->contains("<img"))
+        payload_.warnings.emplace_back("Pictures on your computer do not go with the text.");
     } else if (const auto page = stored(DestinationKind::notion)) {
       notion::Client client = workflow::notion_client(context_);
       Draft draft = draft_on_page(client, page->place, page->workspace);
-      parcel_.text = std::move(draft.html);
+      payload_.text = std::move(draft.html);
       if (!draft.left_out.empty())
-        parcel_.warnings.push_back(
+        payload_.warnings.push_back(
             fmt::format("Text cannot carry these from the page: {}.", join(draft.left_out, ", ")));
     } else {
       refuse("There is no draft.md or Notion page for this assignment",
              "Name your workspace's folder.");
     }
-    if (trim(*parcel_.text).empty())
+    if (trim(*payload_.text).empty())
       refuse("The draft is empty", "Write your text under the Draft heading.");
   }
 
@@ -240,7 +240,7 @@ class Packer {
     if (request_.url) {
       if (!Url::parse(*request_.url))
         refuse("That is not a web address", "Write it in full, starting with https://.");
-      parcel_.url = trim(*request_.url);
+      payload_.url = trim(*request_.url);
       return;
     }
     github::Api api = workflow::github_api(context_);
@@ -259,9 +259,9 @@ class Packer {
     const std::string commit = work_.folder
                                    ? pushed_commit(api, *repository)
                                    : github::tip_of(api, *repository, repository->default_branch);
-    parcel_.url = repository->url + "/tree/" + commit;
+    payload_.url = repository->url + "/tree/" + commit;
     if (repository->visibility == github::Visibility::private_repository)
-      parcel_.warnings.emplace_back(
+      payload_.warnings.emplace_back(
           "The repository is private. Staff can grade it only if you have given them access.");
   }
 
@@ -283,15 +283,15 @@ class Packer {
   Context& context_;
   const Work& work_;
   const canvas::Assignment& rules_;
-  const ParcelRequest& request_;
+  const PayloadRequest& request_;
   std::optional<std::vector<Known>> known_;
-  Parcel parcel_;
+  Payload payload_;
 };
 
 }  // namespace
 
-Parcel parcel_for(Context& context, const Work& work, const ParcelRequest& request,
-                  std::optional<ParcelFile> sent) {
+Payload payload_for(Context& context, const Work& work, const PayloadRequest& request,
+                    std::optional<PayloadFile> sent) {
   return Packer{context, work, request}.pack(std::move(sent));
 }
 

@@ -1,4 +1,4 @@
-#include "workflow/edition.hpp"
+#include "workflow/snapshot.hpp"
 
 #include <fmt/core.h>
 
@@ -13,7 +13,7 @@ std::string digest(std::string_view text) { return sha256_hex(text).substr(0, 16
 
 }  // namespace
 
-Edition edition_of(const canvas::Assignment& assignment) {
+AssignmentSnapshot snapshot_of(const canvas::Assignment& assignment) {
   const json::array rules{to_json(assignment.unlock_at), to_json(assignment.lock_at),
                           to_json(assignment.submission_types),
                           to_json(assignment.allowed_extensions)};
@@ -26,8 +26,8 @@ Edition edition_of(const canvas::Assignment& assignment) {
           digest(compact_json(rules))};
 }
 
-std::vector<std::string> changes_between(const Edition& before, const Edition& after,
-                                         std::string_view zone) {
+std::vector<std::string> changes_between(const AssignmentSnapshot& before,
+                                         const AssignmentSnapshot& after, std::string_view zone) {
   const auto when = [&](std::optional<Instant> time) {
     return time ? local_time(*time, zone) : "none";
   };

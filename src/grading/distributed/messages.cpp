@@ -1,4 +1,4 @@
-#include "grading/spread/parcels.hpp"
+#include "grading/distributed/messages.hpp"
 
 #include <fmt/core.h>
 
@@ -30,8 +30,8 @@ std::string conditions_of(const Spec& spec, const Toolchain& toolchain) {
 
 std::string seat_prefix(const std::string& spread_id) { return "help " + spread_id + ' '; }
 
-std::string_view spread_sql(std::string_view name) {
-  return store::query("grading/spread/spread.sql", name);
+std::string_view distributed_sql(std::string_view name) {
+  return store::query("grading/distributed/distributed.sql", name);
 }
 
 }  // namespace homeroom::grading

@@ -7,14 +7,14 @@
 
 namespace homeroom::brief {
 
-struct Passage {
+struct TextBlock {
   std::string text;  // prose has its inline code in backticks, and no equations
   bool is_code = false;
   // What introduces it, if it is in a list or table: "Implement these functions:".
   std::string lead_in;
 };
 
-std::vector<Passage> passages(const Blocks& blocks);
+std::vector<TextBlock> text_blocks(const Blocks& blocks);
 // One line: the start of the prose.
 std::string summary(const Blocks& blocks, std::size_t characters);
 

@@ -32,16 +32,16 @@ BOOST_DESCRIBE_STRUCT(Terms, (), (spec_path, spec_files, conditions, runs_setup,
 // Only a worker with the same ones may help, so that a grade does not depend on who gave it.
 std::string conditions_of(const Spec& spec, const Toolchain& toolchain);
 
-struct Order {
+struct WorkItem {
   SubmissionResult blank;  // names the student
   std::vector<PackedFile> files;
   bool is_from_canvas = false;
   std::vector<std::string> notes;
   std::vector<std::string> flags;
 };
-BOOST_DESCRIBE_STRUCT(Order, (), (blank, files, is_from_canvas, notes, flags))
+BOOST_DESCRIBE_STRUCT(WorkItem, (), (blank, files, is_from_canvas, notes, flags))
 
 std::string seat_prefix(const std::string& spread_id);
-std::string_view spread_sql(std::string_view name);
+std::string_view distributed_sql(std::string_view name);
 
 }  // namespace homeroom::grading

@@ -1,4 +1,4 @@
-// Grades submissions for a run that another process holds. See parcels.hpp.
+// Grades submissions for a run that another process holds. See messages.hpp.
 #pragma once
 #include <stop_token>
 
@@ -8,19 +8,19 @@
 
 namespace homeroom::grading {
 
-struct Spread {
+struct DistributedRun {
   std::string id;
   store::Owner owner;
   std::string run_id;
 };
 // Of the runs that a worker with these credentials could hold itself.
-std::vector<Spread> open_spreads(store::Database& database,
-                                 const std::vector<std::string>& credentials);
-void close_abandoned_spreads(store::Database& database);
+std::vector<DistributedRun> open_distributed_runs(store::Database& database,
+                                                  const std::vector<std::string>& credentials);
+void close_abandoned_runs(store::Database& database);
 
 // Until the run's tests have ended, or it is stopped. Throws if this machine cannot grade as the
 // leader does.
-void help_with(const Spread& spread, const Settings& settings, store::Database& database,
+void help_with(const DistributedRun& run, const Settings& settings, store::Database& database,
                const std::stop_token& stop, const Progress& log);
 
 }  // namespace homeroom::grading
