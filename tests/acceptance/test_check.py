@@ -99,10 +99,17 @@ def test_a_virtual_environment_is_no_part_of_the_work(folder, check):
     assert check(SPEC | {"main.py": RIGHT})["verdict"] == "ready"
 
 
-def test_the_tests_run_when_canvas_cannot_be_read(canvas, check):
-    canvas.fail("GET", ".*", 404, times=None)
+def test_the_tests_run_without_asking_canvas(canvas, check):
+    canvas.requests.clear()
     result = check(SPEC | {"main.py": RIGHT})
-    assert statuses(result["course_tests"]) == ["passed"]
+    assert statuses(result["course_tests"]) == ["passed"] and not canvas.requests
+
+
+def test_no_review_is_made_when_canvas_cannot_be_read(homeroom, canvas, folder, agents):
+    canvas.fail("GET", ".*", 404, times=None)
+    write_files(folder, SPEC | {"main.py": RIGHT})
+    assert "Canvas" in homeroom.fails("check", folder, "--review")
+    assert not agents.model.requests
 
 
 def test_a_review_goes_by_the_canvas_rubric_and_only_when_asked(folder, check, agents):
