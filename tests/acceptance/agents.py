@@ -4,6 +4,7 @@ import json
 import re
 
 from driver import ROOT
+from fakes import Answer
 
 EXAMPLES = ROOT / "examples"
 QUESTION = "What is six by seven?"
@@ -35,7 +36,14 @@ def calls_by(model, id):
 
 
 def script(model, **replies):
-    """An agent gives its listed replies in turn and then repeats the last, or says `from-ID`."""
+    """An agent gives its listed replies in turn and then repeats the last, or says `from-ID`.
+
+    Each listed `Answer` must be given.
+    """
+    for listed in replies.values():
+        for reply in listed:
+            if isinstance(reply, Answer):
+                model.expect(reply)
 
     def respond(call):
         listed = replies.get(who(call), [f"from-{who(call)}"])

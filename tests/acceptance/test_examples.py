@@ -103,7 +103,8 @@ def test_the_python_client_answers_from_its_input(homeroom, serve, typed, revise
 def test_a_client_fails_when_the_run_does_or_no_server_answers(
     homeroom, serve, model, arguments, client
 ):
-    model.respond = lambda call: Answer(refusal='No "type":"execution_complete" from me.')
+    refusal = model.expect(Answer(refusal='No "type":"execution_complete" from me.'))
+    model.respond = lambda call: refusal
     result = homeroom.run(*arguments, serve().url, code=1, **client)
     assert "from me." in result.stdout + result.stderr
     result = homeroom.run(*arguments, NOWHERE.replace("http", "ws"), code=1, **client)

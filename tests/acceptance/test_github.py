@@ -177,6 +177,7 @@ def test_a_token_that_may_not_add_workflows_gets_the_rest(homeroom, github, toke
 def test_a_repository_that_is_not_ready_or_on_master_is_handled(homeroom, github):
     github.calls_until_ready, github.default_branch = 3, "master"
     homeroom.run(*CREATE)
+    assert [request.status for request in github.requests].count(409) == 3
     assert_one_whole_repository(github)
 
 

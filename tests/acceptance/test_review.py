@@ -284,6 +284,7 @@ class TestAFailedModelIsNeverAGrade:
         ],
     )
     def test_tests_are_kept_and_a_rerun_asks_only_the_model(self, course, agents, answer, words):
+        answer = agents.model.expect(answer if isinstance(answer, Answer) else Answer(answer))
         agents.model.respond = lambda c: answer if c.schema_name == "grader" else agents(c)
         result = course.spec(spec()).grade_one(SEARCH, "--review", code=1)
         assert (result["status"], result["score"]) == ("not_graded", None)
@@ -323,7 +324,8 @@ class TestAFailedModelIsNeverAGrade:
         assert len(agents.model.requests) == 5
 
     def test_one_refusal_does_not(self, course, agents):
-        agents.model.respond = lambda c: Answer(refusal="No.") if "seq_1x" in c.text else agents(c)
+        refusal = agents.model.expect(Answer(refusal="No."))
+        agents.model.respond = lambda c: refusal if "seq_1x" in c.text else agents(c)
         results = course.spec(spec()).grade(variants(3), "--review", code=1).values()
         assert [each["score"] for each in results] == [3, None, 3]
 

@@ -60,7 +60,8 @@ def test_reaches_a_dated_azure_deployment(model):
 
 
 def test_recognises_an_error_inside_a_stream(model, api):
-    model.respond = lambda call: Answer("Forty-two.", error_after=1)
+    broken = model.expect(Answer("Forty-two.", error_after=1))
+    model.respond = lambda call: broken
     with pytest.raises(openai.APIError, match="stopped working"):
         list(api.chat.completions.create(**ASK, stream=True))
 

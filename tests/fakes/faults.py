@@ -4,14 +4,31 @@ import re
 import threading
 
 
-class Rule:
-    def __init__(self, method, path_regex, skip, times, after_effect):
-        self.after_effect = after_effect
+class Fault:
+    """Must fire `times` times (None: at least once), or its test proves nothing."""
+
+    def __init__(self, name, times=None):
         self.hits = 0
+        self._name = name
+        self._times = times
+
+    @property
+    def fired(self):
+        return self.hits
+
+    @property
+    def complaints(self):
+        due = 1 if self._times is None else self._times
+        return [f"{self._name} fired {self.fired} of {due} times"] if self.fired < due else []
+
+
+class Rule(Fault):
+    def __init__(self, method, path_regex, skip, times, after_effect):
+        super().__init__(f"{type(self).__name__}({method} {path_regex}, skip={skip})", times)
+        self.after_effect = after_effect
         self._method = method.upper()
         self._pattern = re.compile(path_regex)
         self._skip = skip
-        self._times = times
 
     def claims(self, request):
         """Counts the request, and says whether the rule applies to it."""
@@ -34,7 +51,10 @@ class Failure(Rule):
 
 
 class Chaos:
-    """Makes a share of all requests fail, hang, or take effect with the reply lost."""
+    """Makes a share of all requests fail, hang, or take effect with the reply lost.
+
+    It is no `Fault`, since chance may spare a fake. Its test checks `hits` over all of them.
+    """
 
     def __init__(self, random, share, hang_seconds, reply):
         self.hits = 0
@@ -59,6 +79,10 @@ class Hold(Rule):
         self.reached = threading.Event()
         self.request = None
         self._released = threading.Event()
+
+    @property
+    def fired(self):
+        return int(self.reached.is_set())
 
     def release(self):
         """Lets the request go on. If its client has died meanwhile, it goes no further."""

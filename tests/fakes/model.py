@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass, field
 
-from .faults import Hold
+from .faults import Fault, Hold
 from .messages import Refusal, Reply, Request, Stream
 from .model_rules import check_request, error, refuse
 from .routes import Routes
@@ -61,6 +61,17 @@ class Answer:
     def text(self):
         return json.dumps(self.content) if isinstance(self.content, dict) else self.content
 
+    @property
+    def needs_stream(self):
+        stops = (self.error_after, self.cut_after, self.end_after, self.pause)
+        return any(stop is not None for stop in stops)
+
+
+class Scripted(Fault):
+    def __init__(self, answer):
+        super().__init__(f"{answer!r:.300}")
+        self.answer = answer
+
 
 class CallHold(Hold):
     def __init__(self, wanted):
@@ -88,6 +99,12 @@ class FakeModel(FakeServer):
         self.truncates = False  # or cut without a word, as by Ollama.
         self.reasons = False  # Refuses `max_tokens` and `temperature`, as reasoning models do.
         self.streams = True  # False answers in plain JSON whatever was asked.
+        self._scripted = []
+
+    def expect(self, answer):
+        """Returns the `Answer`, which `respond` must then give at least once."""
+        self._scripted.append(self._expect(Scripted(answer)))
+        return answer
 
     def hold_call(self, wanted):
         """Keeps waiting the first call for which `wanted(call)` is true."""
@@ -136,16 +153,15 @@ class FakeModel(FakeServer):
         usage = count(answer, prompt_tokens)
         head = {"id": f"chatcmpl-{len(self.calls)}", "created": 0}
         head["model"] = deployment or body["model"]
-        if not (body.get("stream") and self.streams):
+        streams = body.get("stream") and self.streams
+        for scripted in self._scripted:
+            if scripted.answer is answer and (streams or not answer.needs_stream):
+                scripted.hits += 1
+        if not streams:
             return whole(head, answer, usage)
         wants_usage = body.get("stream_options", {}).get("include_usage")
         azure = request.path.startswith("/openai/")
         return streamed(head, answer, usage if wants_usage else None, azure)
-
-    def _keep(self, hold):
-        with self.lock:
-            self._holds.append(hold)
-        return hold
 
     def _read(self, call):
         """Returns how many tokens of the prompt the model sees."""

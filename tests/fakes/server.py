@@ -10,7 +10,10 @@ from .wire import Listener
 
 
 class FakeServer:
-    """Serves while its `with` block lasts. Handlers run one at a time, under `lock`."""
+    """Serves while its `with` block lasts. Handlers run one at a time, under `lock`.
+
+    The end of the block fails the test if an injected fault has not fired.
+    """
 
     routes = ()
 
@@ -22,6 +25,8 @@ class FakeServer:
         self.most_in_flight = 0
         self.lock = threading.RLock()
         self._in_flight = 0
+        self.companions = []  # Other hosts of the service, which start, stop and are checked too.
+        self._faults = []
         self._failures = []
         self._holds = []
         self._closed = threading.Event()
@@ -32,14 +37,21 @@ class FakeServer:
         self.chaos = None
 
     def __enter__(self):
-        self._listener.start()
+        for host in self._hosts:
+            host._listener.start()
         return self
 
-    def __exit__(self, *_):
-        self._listener.stop()
-        self._closed.set()
-        for hold in self._holds:
-            hold.release()
+    def __exit__(self, exception, *_):
+        for host in self._hosts:
+            host._stop()
+        complaints = [
+            f"{type(host).__name__}: {complaint}"
+            for host in self._hosts
+            for fault in host._faults
+            for complaint in fault.complaints
+        ]
+        # An exception on its way out says more than the faults that it cut short.
+        assert exception or not complaints, "\n".join(complaints)
 
     @property
     def connections(self):
@@ -73,26 +85,26 @@ class FakeServer:
         failure = Failure(method, path_regex, skip, times, after_effect, reply)
         with self.lock:
             self._failures.append(failure)
-        return failure
+        return self._expect(failure)
 
     def hold(self, method="*", path_regex=".*", skip=0, after_effect=False):
         """Keeps one matching request waiting, before or after it is carried out."""
-        hold = Hold(method, path_regex, skip, after_effect)
-        with self.lock:
-            self._holds.append(hold)
-        return hold
+        return self._keep(Hold(method, path_regex, skip, after_effect))
 
     def disturb(self, random, share, hang_seconds):
         self.chaos = Chaos(random, share, hang_seconds, Reply(503, self.error_body(503)))
         return self.chaos
 
     def clear_failures(self):
+        """Ends them. Each must have fired by now."""
         with self.lock:
             self._failures.clear()
 
     def assert_clean(self):
         assert not self.errors, "the fake crashed:\n" + "\n".join(self.errors)
         assert not self.unexpected, f"the fake does not model {self.unexpected}"
+        for companion in self.companions:
+            companion.assert_clean()
 
     # A service overrides what it needs of the next five.
 
@@ -110,6 +122,26 @@ class FakeServer:
 
     def finish(self, request, reply):
         """Amends any reply that was not injected."""
+
+    @property
+    def _hosts(self):
+        return [self, *self.companions]
+
+    def _stop(self):
+        self._listener.stop()
+        self._closed.set()
+        for hold in self._holds:
+            hold.release()
+
+    def _expect(self, fault):
+        with self.lock:
+            self._faults.append(fault)
+        return fault
+
+    def _keep(self, hold):
+        with self.lock:
+            self._holds.append(hold)
+        return self._expect(hold)
 
     def _answer(self, request):
         with self.lock:

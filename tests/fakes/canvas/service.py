@@ -41,6 +41,7 @@ class FakeCanvas(FakeServer, School, Submissions):
         self.now = now
         self.throttle = Throttle()
         self.store = files.FileStore()
+        self.companions.append(self.store)
         self.viewed_pages = []  # Reading a body counts towards module progress.
         self.bookmarks = {}
         self.developer_key = None
@@ -48,18 +49,6 @@ class FakeCanvas(FakeServer, School, Submissions):
     def add_developer_key(self, redirect_uri):
         self.developer_key = oauth.DeveloperKey(redirect_uri)
         return self.developer_key
-
-    def __enter__(self):
-        self.store.__enter__()
-        return super().__enter__()
-
-    def __exit__(self, *exception):
-        super().__exit__(*exception)
-        self.store.__exit__(*exception)
-
-    def assert_clean(self):
-        super().assert_clean()
-        self.store.assert_clean()
 
     def error_body(self, status):
         return messages("An error occurred.")

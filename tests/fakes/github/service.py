@@ -44,18 +44,10 @@ class FakeGitHub(FakeServer):
         self._renamed = {}
         self._ids = itertools.count(700_001)
         self.codeload = archives.Codeload()
-
-    def __enter__(self):
-        self.codeload.__enter__()
-        return super().__enter__()
-
-    def __exit__(self, *exception):
-        super().__exit__(*exception)
-        self.codeload.__exit__(*exception)
+        self.companions.append(self.codeload)
 
     def assert_clean(self):
         super().assert_clean()
-        self.codeload.assert_clean()
         assert not any("Authorization" in request.headers for request in self.codeload.requests)
 
     def add_token(
