@@ -1,6 +1,8 @@
 """What is sent to a Chat Completions server, and what is made of its replies."""
 
 import json
+import time
+from email.utils import formatdate
 
 import pytest
 
@@ -319,14 +321,30 @@ def test_a_silent_server_is_given_up_on_and_tried_again(homeroom, model, midway)
         (500, None, {}),
         (502, "<html>Bad gateway</html>", AT_ONCE),
         (503, error("Loading model", "unavailable_error", 503), AT_ONCE),
-        (429, None, {"Retry-After": 0}),
         (429, None, {"Retry-After": "Thu, 01 Jan 2015 00:00:00 GMT"}),
-        (429, None, {"Retry-After": 3600, "retry-after-ms": 1}),
         (429, error("Slow down.", code="slow_down"), {}),
     ],
 )
 def test_a_passing_fault_is_outlasted(homeroom, model, status, body, headers):
     model.fail("POST", CHAT, status, body, headers)
+    assert reply(homeroom) == "A short reply."
+    assert [request.status for request in model.requests] == [status, 200]
+
+
+# The client's own first wait is at most 0.2 s, and the fake fails a test that comes back early.
+@pytest.mark.parametrize(
+    ("status", "headers"),
+    [
+        pytest.param(429, {"Retry-After": 1}, id="seconds"),
+        pytest.param(503, {"Retry-After": 1}, id="seconds, from a busy server"),
+        pytest.param(
+            429, {"Retry-After": lambda: formatdate(time.time() + 2, usegmt=True)}, id="a date"
+        ),
+        pytest.param(429, {"Retry-After": 0, "retry-after-ms": 1000}, id="milliseconds first"),
+    ],
+)
+def test_the_wait_that_a_server_asks_for_is_kept(homeroom, model, status, headers):
+    model.fail("POST", CHAT, status, headers=headers)
     assert reply(homeroom) == "A short reply."
     assert [request.status for request in model.requests] == [status, 200]
 

@@ -181,12 +181,18 @@ def test_a_repository_that_is_not_ready_or_on_master_is_handled(homeroom, github
     assert_one_whole_repository(github)
 
 
-def test_a_short_rate_limit_is_waited_out_and_a_long_one_is_reported(homeroom, github):
-    github.rate_limit("POST", "repos$", reset_in=1800)
-    assert "minutes" in homeroom.fails(*CREATE)
-    github.rate_limit("POST", "trees", retry_after=1)
+def test_a_short_rate_limit_is_waited_out(homeroom, github):
+    # By the reset time alone the client would wait 1 s, and the fake would find it early.
+    github.rate_limit("POST", "trees", retry_after=2, reset_in=0)
     homeroom.run(*CREATE)
     assert_one_whole_repository(github)
+
+
+@pytest.mark.parametrize("limit", [{"reset_in": 1800}, {"retry_after": 1800}], ids=str)
+def test_a_long_rate_limit_is_reported(homeroom, github, limit):
+    github.rate_limit("POST", "repos$", **limit)
+    assert "minutes" in homeroom.fails(*CREATE)
+    assert not github.repos
 
 
 def test_an_enterprise_server_works(homeroom):

@@ -32,7 +32,6 @@ INGEST, DOCUMENTS = "/courses/1/documents/ingest", "/courses/1/documents"
 CONTEXT, MODULES = "/courses/1/context/search", "/courses/1/modules/search"
 NO_TASK = "/tasks/00000000-0000-4000-8000-000000000000"
 JSON = {"Content-Type": "application/json"}
-AT_ONCE = {"Retry-After": "0"}
 
 
 @pytest.fixture(autouse=True)
@@ -325,7 +324,7 @@ def test_a_plan_needs_a_canvas_token(homeroom, serve):
 
 @pytest.mark.parametrize(("status", "body"), [(503, None), (200, "<html>Sign in</html>")])
 def test_an_upstream_fault_is_502_with_its_cause(canvas, api, status, body):
-    canvas.fail("GET", ".*", status, body, AT_ONCE, times=None)
+    canvas.fail("GET", ".*", status, body, times=None)
     assert "Canvas" in api.get("/courses", status=502)["detail"]
 
 

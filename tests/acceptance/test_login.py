@@ -402,7 +402,7 @@ def test_a_refresh_that_canvas_refuses_ends_the_login(school, key):
 def test_a_refresh_that_canvas_fumbles_does_not(canvas, school, key):
     key.token_seconds = 300
     ann = sign_in_with_canvas(school)
-    canvas.fail("POST", "oauth2/token", 503, headers={"Retry-After": "0"}, times=None)
+    canvas.fail("POST", "oauth2/token", 503, times=None)
     assert ann.request("GET", "/courses").status_code in (200, 502)
     canvas.clear_failures()
     assert ann.get("/courses")

@@ -147,6 +147,7 @@ class TestEachRequest:
 
 def test_a_rate_limit_is_waited_out(homeroom, canvas, notion):
     canvas.add_assignment(1, description=LONG)
+    # Longer than the client's own 0.2 s. The fake fails a test that comes back early.
     notion.fail("PATCH", "children", 429, headers={"Retry-After": "1"})
     homeroom.run(*CREATE)
     assert_one_whole_page(notion)

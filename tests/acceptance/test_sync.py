@@ -200,7 +200,7 @@ class TestFolder:
         for assignment in canvas.courses[1].assignments.values():
             assignment["due_at"] = MOVED
         before = files_in(folder)
-        canvas.store.fail("GET", "attachments", 503, headers={"Retry-After": 0}, times=None)
+        canvas.store.fail("GET", "attachments", 503, times=None)
         results = {each["title"]: each for each in homeroom.json("sync", code=1)["workspaces"]}
         assert results["Lab"]["error"] and files_in(folder) == before
         assert NEW_DAY in (other / "ASSIGNMENT.md").read_text()

@@ -1,6 +1,8 @@
-"""A fault that never fires fails its test, however the fake was built."""
+"""A fault that never fires, or a wait that is not kept, fails its test."""
 
+import time
 from contextlib import nullcontext
+from email.utils import formatdate
 
 import pytest
 
@@ -82,6 +84,29 @@ def test_a_broken_stream_has_not_fired_if_the_reply_was_whole():
         broken = model.expect(Answer("Forty-two.", cut_after=1))
         model.respond = lambda call: broken
         assert call(model, "POST", "/chat/completions", ASK).status == 200
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Retry-After": 600},
+        {"Retry-After": lambda: formatdate(time.time() + 600, usegmt=True)},
+        {"Retry-After": 0, "retry-after-ms": 600_000},
+    ],
+    ids=["seconds", "a date", "milliseconds"],
+)
+def test_a_request_that_comes_back_early_is_refused_and_fails_the_test(headers):
+    with complaint("GET /v1/models came back .* early"), FakeModel(TOKEN) as model:
+        model.fail("GET", "/models", 429, headers=headers)
+        statuses = [get(model, "/models").status for _ in range(2)]
+    assert statuses == [429, 429]
+
+
+def test_a_request_that_has_waited_is_answered(model):
+    model.fail("GET", "/models", 429, headers={"retry-after-ms": 50})
+    assert get(model, "/models").status == 429
+    time.sleep(0.05)
+    assert get(model, "/models").status == 200
 
 
 def test_a_tests_own_failure_is_not_hidden():

@@ -200,7 +200,8 @@ def test_the_81st_write_in_a_minute_must_wait(github):
 
 def test_a_rate_limit_can_be_injected(github):
     github.rate_limit(retry_after=3)
-    assert [get(github, "/user").headers["retry-after"] for _ in range(2)] == ["3", None]
+    assert get(github, "/user").headers["retry-after"] == "3"
+    assert create(github, "a").status == 201
 
 
 def test_enterprise_serves_under_a_prefix_and_lacks_the_newest_version():

@@ -84,6 +84,7 @@ def test_recognises_an_unshared_page(notion, api):
 
 
 def test_retries_an_injected_rate_limit(notion, api):
-    notion.fail("GET", "/users/me", 429, headers={"Retry-After": 0})
+    # Longer than the package's own first wait.
+    notion.fail("GET", "/users/me", 429, headers={"Retry-After": 2})
     api.users.me()
     assert [request.status for request in notion.requests] == [429, 200]

@@ -2,6 +2,9 @@
 
 import re
 import threading
+import time
+from dataclasses import replace
+from email.utils import parsedate_to_datetime
 
 
 class Fault:
@@ -46,8 +49,45 @@ class Rule(Fault):
 class Failure(Rule):
     def __init__(self, method, path_regex, skip, times, after_effect, reply):
         super().__init__(method, path_regex, skip, times, after_effect)
-        self.reply = reply  # None drops the connection.
-        self.silence = 0  # Seconds before that.
+        self.silence = 0  # Seconds before the reply.
+        self._reply = reply  # None drops the connection.
+        self._not_before = {}
+        self._early = []
+
+    @property
+    def complaints(self):
+        return super().complaints + self._early
+
+    def is_too_soon(self, request):
+        """Whether it repeats a refused request within the stated wait, which fails the test."""
+        left = self._not_before.get(identity(request), 0) - time.monotonic()
+        if left > 0:
+            self._early.append(f"{request.method} {request.path} came back {left:.2f} s early")
+        return left > 0
+
+    def reply_to(self, request):
+        """A header that is a function is called now, so that a date can lie ahead."""
+        if self._reply is None:
+            return None
+        headers = {k: v() if callable(v) else v for k, v in self._reply.headers.items()}
+        # Counted from before the reply is sent, so a client that waits is never early.
+        self._not_before[identity(request)] = time.monotonic() + stated_wait(headers)
+        return replace(self._reply, headers=headers)
+
+
+def identity(request):
+    return request.method, request.path, str(request.query), request.body
+
+
+def stated_wait(headers):
+    """In seconds. OpenAI's `retry-after-ms` is the more exact, so it comes first."""
+    given = {name.lower(): str(value) for name, value in headers.items()}
+    if "retry-after-ms" in given:
+        return float(given["retry-after-ms"]) / 1000
+    value = given.get("retry-after", "0")
+    if value.isdecimal():
+        return int(value)
+    return parsedate_to_datetime(value).timestamp() - time.time()
 
 
 class Chaos:

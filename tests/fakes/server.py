@@ -76,7 +76,8 @@ class FakeServer:
         """Answers `times` matching requests (None: all) with this reply, after `skip` of them.
 
         The regex is searched for in the path, and method `*` matches any. No status drops the
-        connection. With `after_effect` the request is carried out first.
+        connection. With `after_effect` the request is carried out first. A request that is
+        repeated before its `Retry-After` has passed is refused again, and fails the test.
         """
         reply = None
         if status is not None:
@@ -147,8 +148,9 @@ class FakeServer:
         with self.lock:
             self.requests.append(request)
             holds = [hold for hold in self._holds if hold.claims(request)]
+            failure = next((rule for rule in self._failures if rule.is_too_soon(request)), None)
             # Stops at the first, so that two rules for one path fire one after the other.
-            failure = next((rule for rule in self._failures if rule.claims(request)), None)
+            failure = failure or next((r for r in self._failures if r.claims(request)), None)
             failure = failure or (self.chaos and self.chaos.draw())
             self._in_flight += 1
             self.most_in_flight = max(self.most_in_flight, self._in_flight)
@@ -167,7 +169,7 @@ class FakeServer:
             reply = self._carry_out(request) if not failure or failure.after_effect else None
             if not survives_holds(after_effect=True):
                 return None
-            request.reply = failure.reply if failure else reply
+            request.reply = failure.reply_to(request) if failure else reply
             request.status = request.reply.status if request.reply else None
             return request.reply
         finally:
