@@ -9,7 +9,7 @@ while read -r source; do
   stamp=$build/tidy/$source
   objects=("$build"/CMakeFiles/*.dir/"$source".o)
   [[ -f ${objects[0]} && $stamp -nt ${objects[0]} && $stamp -nt .clang-tidy ]] || stale+=("$source")
-done < <(find src tests/unit tests/fuzz -name '*.cpp' | sort)
+done < <(find src tests/unit tests/fuzz tests/link -name '*.cpp' | sort)
 
 echo "clang-tidy: ${#stale[@]} files to check"
 ((${#stale[@]})) || exit 0

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "courses/selection.hpp"
 #include "store/queries.hpp"
-#include "workflow/selection.hpp"
 
 namespace homeroom::accounts {
 namespace {
@@ -28,7 +28,7 @@ void require_trust(Context& context) {
   for (const std::string& trusted : context.settings().list("HOMEROOM_TRUSTED_USERS")) {
     if (one_of(ascii_lower(trusted), {"everyone", std::to_string(account->canvas_user_id)})) return;
   }
-  if (workflow::open_source(context, {})->is_staff()) return;
+  if (courses::open_source(context, {})->is_staff()) return;
   throw Error{Code::not_allowed,
               {"On this server, running code and using the model are for staff: Canvas's teachers "
                "and teaching assistants",

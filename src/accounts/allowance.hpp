@@ -1,12 +1,10 @@
 // What a signed-in user may spend of the server's own means. Others have no limit.
 #pragma once
 #include "base/described.hpp"
+#include "core/context.hpp"
 #include "services/llm/client.hpp"
-#include "workflow/context.hpp"
 
 namespace homeroom::accounts {
-
-using workflow::Context;
 
 // Throws unless the user is staff in Canvas, or has the operator's leave.
 void require_trust(Context& context);

@@ -1,12 +1,9 @@
 // Each user's own tokens, kept encrypted for as long as the user has a login.
 #pragma once
 #include "base/described.hpp"
-#include "workflow/context.hpp"
+#include "core/context.hpp"
 
 namespace homeroom::accounts {
-
-using workflow::Account;
-using workflow::Context;
 
 // Empty where the user has given none.
 struct Secrets {

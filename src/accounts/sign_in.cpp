@@ -1,10 +1,10 @@
 #include "accounts/sign_in.hpp"
 
+#include "accounts/checks.hpp"
 #include "accounts/hosting.hpp"
 #include "accounts/logins.hpp"
 #include "base/text.hpp"
-#include "workflow/checks.hpp"
-#include "workflow/selection.hpp"
+#include "courses/selection.hpp"
 
 namespace homeroom::accounts {
 namespace {
@@ -33,9 +33,8 @@ void check_changes(const Context& context, const Secrets& before, const OtherTok
                  "Give notion_token and notion_parent_page_id together."}};
   }
   Context trial = trying(context, secrets);
-  if (changes.github_token && !secrets.github_token.empty()) workflow::check_github(trial);
-  if ((changes.notion_token || names_page) && !secrets.notion_token.empty())
-    workflow::check_notion(trial);
+  if (changes.github_token && !secrets.github_token.empty()) check_github(trial);
+  if ((changes.notion_token || names_page) && !secrets.notion_token.empty()) check_notion(trial);
 }
 
 }  // namespace
@@ -43,7 +42,7 @@ void check_changes(const Context& context, const Secrets& before, const OtherTok
 SignedIn sign_in(Context& server, const Secrets& canvas, const OtherTokens& others,
                  const std::optional<Account>& current) {
   Context trial = trying(server, canvas);
-  const auto source = workflow::open_source(trial, {});
+  const auto source = courses::open_source(trial, {});
   const canvas::User user = source->user();
   if (user.id <= 0)
     throw Error{Code::unavailable, {"Canvas did not say whose token this is", "Try again."}};
@@ -79,6 +78,12 @@ void change_tokens(Context& user, const OtherTokens& changes) {
     store_secrets(user, *user.identity().account,
                   changed(secrets_of(user, user.owner()).value(), changes));
   });
+}
+
+FieldNotes other_token_notes() {
+  return {{"github_token", "With the repo and workflow scopes"},
+          {"notion_token", "Your own connection's secret; empty to remove it"},
+          {"notion_parent_page_id", "The id or link of the page that your essays go under"}};
 }
 
 }  // namespace homeroom::accounts

@@ -1,6 +1,7 @@
 // Checks a user's tokens by using them, and keeps them.
 #pragma once
 #include "accounts/secrets.hpp"
+#include "core/operation.hpp"
 
 namespace homeroom::accounts {
 
@@ -21,5 +22,8 @@ SignedIn sign_in(Context& server, const Secrets& canvas, const OtherTokens& othe
                  const std::optional<Account>& current);
 
 void change_tokens(Context& user, const OtherTokens& changes);
+
+// For OtherTokens.
+FieldNotes other_token_notes();
 
 }  // namespace homeroom::accounts

@@ -13,6 +13,8 @@ struct File {
   bool executable = false;
 };
 
+using Files = std::map<std::string, File>;  // by path
+
 // In lower case, without the dot.
 std::string extension_of(std::string_view path);
 std::string_view file_name_of(std::string_view path);

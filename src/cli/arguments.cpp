@@ -12,8 +12,6 @@
 namespace homeroom::cli {
 namespace {
 
-using operations::Field;
-
 std::string examples_text(const std::vector<std::string_view>& examples) {
   std::string text = "Examples:";
   for (const auto example : examples) text += fmt::format("\n  {}", example);

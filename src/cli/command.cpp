@@ -2,16 +2,13 @@
 
 #include "base/text.hpp"
 #include "cli/layout.hpp"
-#include "workflow/context.hpp"
+#include "core/context.hpp"
 
 namespace homeroom::cli {
 namespace {
 
-using operations::Field;
-using operations::Operation;
-
-int confirm(Console& console, const Call& call, const operations::Result& preview,
-            const std::function<operations::Result()>& carry_out) {
+int confirm(Console& console, const Call& call, const Result& preview,
+            const std::function<Result()>& carry_out) {
   // With --json, standard output has room for one result.
   if (call.wants_json()) {
     if (console.has_input_ended()) return show(console, call, preview);
@@ -24,7 +21,7 @@ int confirm(Console& console, const Call& call, const operations::Result& previe
     throw Error{Code::usage,
                 {"Nothing was sent, since there was nobody to ask", "Add --yes to go ahead."}};
   if (one_of(ascii_lower(console.ask(preview.view.question + " [y/N]")), {"y", "yes"})) {
-    operations::Result done = carry_out();
+    Result done = carry_out();
     std::erase_if(done.view.warnings, [&](const std::string& each) {
       return std::ranges::count(preview.view.warnings, each) > 0;
     });
@@ -38,15 +35,15 @@ int confirm(Console& console, const Call& call, const operations::Result& previe
 Command command_for(const Operation& operation) {
   Command command{operation.command, operation.summary, operation.examples, {}, {}};
   std::ranges::copy_if(operation.fields, std::back_inserter(command.fields),
-                       [](const Field& field) { return field.reach != operations::Reach::remote; });
+                       [](const Field& field) { return field.reach != Reach::remote; });
   command.fields.push_back(json_switch());
   command.run = [&operation](Console& console, const Call& call) {
     const std::string submissions = string_at(call.input, "/submissions");
-    workflow::Context context =
+    Context context =
         open_context(console, submissions.empty() ? std::nullopt : std::optional{submissions});
     json::object input = call.input;
     if (input.contains("confirm_type")) confirm_type(console, context, input);
-    const operations::Result result = operation.run(context, input);
+    const Result result = operation.run(context, input);
     if (result.view.question.empty()) return show(console, call, result);
     return confirm(console, call, result, [&] {
       input["yes"] = true;
@@ -98,16 +95,15 @@ Field switch_field(std::string_view name, std::string_view help) {
 
 Field json_switch() { return switch_field("json", "Print the result as JSON"); }
 
-workflow::Context open_context(Console& console,
-                               const std::optional<std::filesystem::path>& submissions) {
+Context open_context(Console& console, const std::optional<std::filesystem::path>& submissions) {
   Settings settings = Settings::load(submissions);
   for (const auto& warning : settings.warnings()) console.warn(warning);
-  return {std::move(settings),
+  return {operations::whole_program(), std::move(settings),
           [&console](const Activity& activity) { console.show_progress(activity); }};
 }
 
-int show(Console& console, const Call& call, const operations::Result& result) {
-  const operations::View& view = result.view;
+int show(Console& console, const Call& call, const Result& result) {
+  const View& view = result.view;
   if (call.wants_json() || view.is_json) {
     view.write_json(result.value, [&](std::string_view piece) { console.print(piece); });
   } else {

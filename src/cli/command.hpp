@@ -6,7 +6,8 @@
 #include <vector>
 
 #include "cli/console.hpp"
-#include "operations/operation.hpp"
+#include "core/operation.hpp"
+#include "operations/table.hpp"
 
 namespace homeroom::cli {
 
@@ -23,22 +24,22 @@ struct Command {
   std::string_view name;
   std::string_view summary;
   std::vector<std::string_view> examples;
-  std::vector<operations::Field> fields;
+  std::vector<Field> fields;
   std::function<int(Console&, const Call&)> run;
 };
 
 const std::vector<Command>& all_commands();
 
-std::string flag_of(const operations::Field& field);
-bool is_switch(const operations::Field& field);
-operations::Field switch_field(std::string_view name, std::string_view help);
-operations::Field json_switch();
+std::string flag_of(const Field& field);
+bool is_switch(const Field& field);
+Field switch_field(std::string_view name, std::string_view help);
+Field json_switch();
 
 // Loads the settings, and shows progress and warnings on the console.
-workflow::Context open_context(Console& console,
-                               const std::optional<std::filesystem::path>& submissions = {});
+Context open_context(Console& console,
+                     const std::optional<std::filesystem::path>& submissions = {});
 // Prints the result as the call asks, and returns the exit code.
-int show(Console& console, const Call& call, const operations::Result& result);
+int show(Console& console, const Call& call, const Result& result);
 
 Command completion_command();
 Command keygen_command();
@@ -50,11 +51,11 @@ Command review_command();
 Command run_agents_command();
 Command serve_command();
 Command worker_command();
-Command wizard_command(std::vector<operations::Field> create_fields);
+Command wizard_command(std::vector<Field> create_fields);
 void add_serving(Command& demo);
 
 // Shows the plan for this input, asks for the type, and fixes both assignment and type in it.
 // Returns what would be made, in words.
-std::string confirm_type(Console& console, workflow::Context& context, json::object& input);
+std::string confirm_type(Console& console, Context& context, json::object& input);
 
 }  // namespace homeroom::cli

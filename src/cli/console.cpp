@@ -16,8 +16,6 @@
 namespace homeroom::cli {
 namespace {
 
-using operations::Tone;
-
 OutputStyle style_of(int descriptor) {
   const auto variable = [](const char* name) -> std::string_view {
     const char* value = std::getenv(name);

@@ -10,8 +10,6 @@
 namespace homeroom::cli {
 namespace {
 
-using operations::Cell;
-using operations::Tone;
 using Rows = std::vector<std::vector<Cell>>;
 
 constexpr std::size_t gap = 2;
@@ -90,7 +88,7 @@ std::string running_text(const std::vector<Cell>& pieces, std::string_view inden
   return wrapped;
 }
 
-std::string numbered(const std::vector<operations::Entry>& entries, const OutputStyle& style) {
+std::string numbered(const std::vector<Entry>& entries, const OutputStyle& style) {
   std::vector<std::string> all;
   for (const auto& [title, facts, text] : entries) {
     std::vector<std::string> cells;
@@ -117,7 +115,7 @@ std::string coloured(const std::string& text, Tone tone, const OutputStyle& styl
   return with_code(text, tone == Tone::good ? "32" : tone == Tone::caution ? "33" : "31", style);
 }
 
-std::string lay_out(const operations::View& view, const OutputStyle& style, Instant time) {
+std::string lay_out(const View& view, const OutputStyle& style, Instant time) {
   if (!view.entries.empty()) return numbered(view.entries, style);
   Rows rows = view.rows;
   std::string tabbed;

@@ -2,7 +2,7 @@
 #pragma once
 #include <string>
 
-#include "operations/view.hpp"
+#include "core/view.hpp"
 
 namespace homeroom::cli {
 
@@ -12,7 +12,7 @@ struct OutputStyle {
   std::size_t width = 80;
 };
 
-std::string lay_out(const operations::View& view, const OutputStyle& style, Instant time = now());
-std::string coloured(const std::string& text, operations::Tone tone, const OutputStyle& style);
+std::string lay_out(const View& view, const OutputStyle& style, Instant time = now());
+std::string coloured(const std::string& text, Tone tone, const OutputStyle& style);
 
 }  // namespace homeroom::cli

@@ -2,13 +2,11 @@
 
 #include "base/codec.hpp"
 #include "cli/command.hpp"
-#include "operations/doctor.hpp"
-#include "workflow/credentials.hpp"
+#include "core/credentials.hpp"
+#include "operations/admin/doctor.hpp"
 
 namespace homeroom::cli {
 namespace {
-
-using workflow::Service;
 
 // Tokens are asked for and never taken as flags, which other users of the machine could read.
 class Login {
@@ -17,7 +15,7 @@ class Login {
       : console_{console}, call_{call}, settings_{settings} {}
 
   void ask_for_canvas() {
-    const Service& service = workflow::canvas_service();
+    const Service& service = canvas_service();
     const auto address = value_for("canvas_url", "Canvas address, such as school.instructure.com",
                                    service.address_settings);
     if (address.empty()) return;
@@ -26,23 +24,23 @@ class Login {
                      site.text));
     if (const auto token = ask_token(service); !token.empty()) {
       check_and_keep({{"CANVAS_API_URL", site.text}, {"CANVAS_API_TOKEN", token}},
-                     workflow::check_canvas);
+                     accounts::check_canvas);
     }
   }
 
   void ask_for_github() {
-    const Service& service = workflow::github_service();
+    const Service& service = github_service();
     Variables values = address_of(service);
     hint(
         "For coding work, make a token at "
         "https://github.com/settings/tokens/new?scopes=repo,workflow");
     values["GITHUB_TOKEN"] = ask_token(service);
     if (values["GITHUB_TOKEN"].empty()) return;
-    check_and_keep(values, workflow::check_github);
+    check_and_keep(values, accounts::check_github);
   }
 
   void ask_for_notion() {
-    const Service& service = workflow::notion_service();
+    const Service& service = notion_service();
     Variables values = address_of(service);
     hint(
         "For writing, make a connection at https://www.notion.so/profile/integrations and add it "
@@ -51,7 +49,7 @@ class Login {
     if (values["NOTION_TOKEN"].empty()) return;
     values["NOTION_PARENT_PAGE_ID"] = value_for(
         "notion_page", "Link to the Notion page to work under", {"NOTION_PARENT_PAGE_ID"});
-    check_and_keep(values, workflow::check_notion);
+    check_and_keep(values, accounts::check_notion);
   }
 
   operations::Checks done;
@@ -92,9 +90,9 @@ class Login {
   }
 
   // Each service is saved as soon as it passes, so a later mistake does not cost an earlier token.
-  void check_and_keep(const Variables& values, workflow::Check (*check)(workflow::Context&)) {
-    workflow::Context trial{Settings{values, {}, {}},
-                            [this](const Activity& activity) { console_.show_progress(activity); }};
+  void check_and_keep(const Variables& values, accounts::Check (*check)(Context&)) {
+    Context trial{operations::whole_program(), Settings{values, {}, {}},
+                  [this](const Activity& activity) { console_.show_progress(activity); }};
     done.checks.push_back(check(trial));
     settings_.save(values);
     console_.say(fmt::format("{} is saved in {}\n", done.checks.back().name,
@@ -115,7 +113,7 @@ class Login {
 };
 
 int run_login(Console& console, const Call& call) {
-  const workflow::Context context = open_context(console);
+  const Context context = open_context(console);
   Login login{console, call, context.settings()};
   login.ask_for_canvas();
   login.ask_for_github();

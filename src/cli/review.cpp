@@ -7,7 +7,7 @@
 #include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
-#include "grading/report/statistics.hpp"
+#include "gradebook/report/statistics.hpp"
 #include "staff/reviewing.hpp"
 
 namespace homeroom::cli {
@@ -22,7 +22,7 @@ constexpr std::size_t most_comments_shown = 9;
 
 class SubmissionPrompt {
  public:
-  SubmissionPrompt(Console& console, workflow::Context& context, const std::string& run_id,
+  SubmissionPrompt(Console& console, Context& context, const std::string& run_id,
                    const std::string& id, std::vector<std::string>& comments)
       : console_{console},
         context_{context},
@@ -50,21 +50,21 @@ class SubmissionPrompt {
   void run(const char* operation, json::object input) {
     input.insert(choice_.begin(), choice_.end());
     input["version"] = opened_.submission.version;
-    operations::Result result = operations::operation_named(operation).run(context_, input);
+    Result result = operations::operation_named(operation).run(context_, input);
     opened_ = from_json<staff::Opened>(result.value);
     if (input.contains("accept")) return console_.say("Accepted.\n");
     add_choices(result.view);
     console_.print('\n' + lay_out(result.view, console_.output_style()));
   }
 
-  void add_choices(operations::View& view) {
+  void add_choices(View& view) {
     for (const grading::Criterion& each : opened_.rubric) {
       std::vector<std::string> levels;
       levels.reserve(each.levels.size());
       for (const grading::Level& level : each.levels)
         levels.push_back(fmt::format("l{} {} ({})", levels.size() + 1,
                                      shorten(level.description, 40),
-                                     grading::points_text(level.points)));
+                                     gradebook::points_text(level.points)));
       if (!levels.empty()) view.rows.push_back({"levels", each.name + ": " + join(levels, ", ")});
     }
     std::set<std::size_t> shown;
@@ -87,7 +87,7 @@ class SubmissionPrompt {
   }
 
   void show_code() const {
-    for (const grading::KeptFile& file : opened_.files) {
+    for (const gradebook::KeptFile& file : opened_.files) {
       std::string text = fmt::format("\n== {}{}\n", one_line(file.path),
                                      file.text ? "" : " (not shown: it is large, or is not text)");
       std::size_t number = 0;
@@ -121,7 +121,7 @@ class SubmissionPrompt {
   }
 
   Console& console_;
-  workflow::Context& context_;
+  Context& context_;
   std::vector<std::string>& comments_;  // only added to, so that each keeps its number
   json::object choice_;
   staff::Opened opened_;
@@ -132,7 +132,7 @@ int run(Console& console, const Call& call) {
     throw Error{Code::usage,
                 {"review needs a run",
                  "Run it as `homeroom review RUN_ID`, with the id that `grade` printed."}};
-  workflow::Context context = open_context(console);
+  Context context = open_context(console);
   const auto ask_for = [&](const char* operation) {
     return operations::operation_named(operation).run(context, call.input);
   };

@@ -8,15 +8,14 @@
 #include "base/codec.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
+#include "core/context.hpp"
 #include "services/llm/client.hpp"
-#include "workflow/context.hpp"
 
 namespace homeroom::cli {
 namespace {
 
 using agents::Answer;
 using agents::Closing;
-using operations::Tone;
 
 struct RunInput {
   std::optional<std::string> initialize;
@@ -120,7 +119,7 @@ int run(Console& console, const Call& call) {
         Code::usage,
         {"No agents were named", "Run it as `homeroom run-agents INITIALIZE.json EXECUTE.json`."}};
   }
-  workflow::Context context = open_context(console);
+  Context context = open_context(console);
   const auto limits = agents::Limits::from(context.settings());
   const agents::Flow flow = agents::read_flow_files(files, limits);
   std::optional<llm::Client> client;

@@ -5,13 +5,13 @@
 #include "base/files.hpp"
 #include "base/process.hpp"
 #include "cli/command.hpp"
-#include "delegation/options.hpp"
+#include "core/credentials.hpp"
+#include "interop/delegation/options.hpp"
 #include "mcp/stdio.hpp"
-#include "operations/demo.hpp"
-#include "operations/workers.hpp"
+#include "operations/demo/demo.hpp"
 #include "server/openapi.hpp"
 #include "server/server.hpp"
-#include "workflow/credentials.hpp"
+#include "worker/workers.hpp"
 
 namespace homeroom::cli {
 namespace {
@@ -32,8 +32,8 @@ std::uint16_t port_number(std::int64_t number) {
 }
 
 // So that a mistyped setting stops the start, and not some later request.
-workflow::Context checked_context(Console& console) {
-  workflow::Context context = open_context(console);
+Context checked_context(Console& console) {
+  Context context = open_context(console);
   delegation::Options::from(context.settings());
   accounts::service_base_url(context.settings());
   for (const char* name : {"CANVAS_USE_MCP", "HOMEROOM_MCP_MAY_PUBLISH"})
@@ -53,16 +53,16 @@ void warn_of_hosting(Console& console, const Settings& settings) {
 }
 
 int serve_mcp(Console& console, const Call& /*call*/) {
-  workflow::Context context = checked_context(console);
-  const Seconds stop_time = operations::stop_time(context.settings());
-  operations::Workers workers{context, operations::Workers::Serving::operator_only};
+  Context context = checked_context(console);
+  const Seconds stop_time = worker::stop_time(context.settings());
+  worker::Workers workers{context, worker::Workers::Serving::operator_only};
   mcp::serve_stdio(context);
   if (!workers.stop(deadline_after(stop_time))) std::_Exit(0);
   return 0;
 }
 
 int work(Console& console, const Call& call) {
-  const workflow::Context context = checked_context(console);
+  const Context context = checked_context(console);
   server::Options::from(context.settings());
   server::work(call.input.contains("jobs")
                    ? context.settings().with({{"HOMEROOM_JOBS", string_at(call.input, "/jobs")}})
@@ -77,7 +77,7 @@ int print_key(Console& console, const Call& /*call*/) {
 
 int run(Console& console, const Call& call) {
   const auto input = from_json<ServeInput>(call.input);
-  const workflow::Context context = checked_context(console);
+  const Context context = checked_context(console);
   server::Options options = server::Options::from(context.settings());
   options.host = input.host.value_or(options.host);
   options.port = port_number(input.port.value_or(options.port));
@@ -85,7 +85,7 @@ int run(Console& console, const Call& call) {
   if (input.replay) {
     options.transcript = agents::read_transcript(*input.replay);
     console.warn(fmt::format("Every reply is scripted in {}; no model is asked.", *input.replay));
-  } else if (!workflow::has_model(context.settings())) {
+  } else if (!has_model(context.settings())) {
     console.warn(
         "No model is set, so agents and reviews will fail. Set OPENAI_API_KEY or OPENAI_BASE_URL, "
         "or use "

@@ -2,13 +2,12 @@
 
 #include "base/text.hpp"
 #include "cli/command.hpp"
-#include "workflow/context.hpp"
+#include "core/context.hpp"
 
 namespace homeroom::cli {
 namespace {
 
-operations::Result call_operation(std::string_view name, workflow::Context& context,
-                                  const json::object& input) {
+Result call_operation(std::string_view name, Context& context, const json::object& input) {
   return operations::operation_named(name).run(context, input);
 }
 
@@ -17,7 +16,7 @@ bool is_id(const std::string& answer) {
 }
 
 int run_wizard(Console& console, const Call& call) {
-  workflow::Context context = open_context(console);
+  Context context = open_context(console);
   json::object input = call.input;
   const auto list = [&](std::string_view operation, std::string_view nothing) {
     const auto view = call_operation(operation, context, input).view;
@@ -50,8 +49,8 @@ int run_wizard(Console& console, const Call& call) {
 
 }  // namespace
 
-std::string confirm_type(Console& console, workflow::Context& context, json::object& input) {
-  operations::Result plan = call_operation("plan_assignment", context, input);
+std::string confirm_type(Console& console, Context& context, json::object& input) {
+  Result plan = call_operation("plan_assignment", context, input);
   std::erase_if(plan.view.rows,
                 [](const auto& row) { return one_of(row[0].text, {"makes", "destination"}); });
   console.say(lay_out(plan.view, console.message_style()));
@@ -79,8 +78,8 @@ std::string confirm_type(Console& console, workflow::Context& context, json::obj
                          : type);
 }
 
-Command wizard_command(std::vector<operations::Field> create_fields) {
-  std::erase_if(create_fields, [](const operations::Field& field) {
+Command wizard_command(std::vector<Field> create_fields) {
+  std::erase_if(create_fields, [](const Field& field) {
     return !one_of(field.name, {"course_export", "to", "notion_content_mode", "public", "new"});
   });
   return {"wizard",

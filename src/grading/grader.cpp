@@ -7,7 +7,7 @@
 #include "base/text.hpp"
 #include "grading/commands.hpp"
 #include "grading/feedback.hpp"
-#include "grading/rules.hpp"
+#include "grading/runners/rules.hpp"
 
 namespace homeroom::grading {
 namespace {

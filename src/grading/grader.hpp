@@ -6,7 +6,7 @@
 #include "base/settings.hpp"
 #include "grading/intake/submission.hpp"
 #include "grading/result.hpp"
-#include "grading/runners.hpp"
+#include "grading/runners/runners.hpp"
 
 namespace homeroom::grading {
 

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "core/remote_view.hpp"
+#include "interop/description.hpp"
+#include "interop/shapes.hpp"
 #include "mcp/tools.hpp"
-#include "operations/description.hpp"
-#include "operations/shapes.hpp"
 #include "services/mcp/protocol.hpp"
-#include "workflow/remote_view.hpp"
 
 namespace homeroom::mcp {
 namespace {
@@ -34,7 +34,7 @@ Fault unsupported(const std::string& version) {
 }
 
 json::object server_info() {
-  const operations::ServiceInfo service;
+  const interop::ServiceInfo service;
   return {{"name", service.slug}, {"title", "Homeroom"}, {"version", service.version}};
 }
 
@@ -55,8 +55,7 @@ Answer failure(const json::value& id, const Fault& fault) {
 
 class Exchange {
  public:
-  Exchange(workflow::Context& context, const json::value& request, const Transport& transport,
-           Table table)
+  Exchange(Context& context, const json::value& request, const Transport& transport, Table table)
       : context_{context},
         transport_{transport},
         table_{table},
@@ -141,9 +140,9 @@ class Exchange {
 
   json::object call() {
     const std::string name = string_at(params_, "/name");
-    const auto tool = std::ranges::find(table_, name, &operations::Operation::name);
+    const auto tool = std::ranges::find(table_, name, &Operation::name);
     if (tool == table_.end() || !tool->is_tool(context_.settings())) {
-      const bool is_off = tool != table_.end() && tool->effect == operations::Effect::publishes;
+      const bool is_off = tool != table_.end() && tool->effect == Effect::publishes;
       throw Fault{invalid_params,
                   fmt::format("There is no tool named \"{}\"{}", shorten(name, 100),
                               is_off ? " unless HOMEROOM_MCP_MAY_PUBLISH is on" : ""),
@@ -152,7 +151,7 @@ class Exchange {
     const json::value& token = meta("progressToken");
     std::mutex mutex;
     std::int64_t count = 0;
-    workflow::Context context = context_.reporting_to([&](const Activity& activity) {
+    Context context = context_.reporting_to([&](const Activity& activity) {
       if (activity.is_notice) context_.progress()(activity);
       if (token.is_null() || !transport_.notify) return;
       const std::lock_guard lock{mutex};
@@ -168,7 +167,7 @@ class Exchange {
 
   static json::object list_resources() {
     json::array listed;
-    for (const auto& each : operations::all_resources())
+    for (const auto& each : interop::all_resources())
       listed.push_back({{"uri", each.uri},
                         {"name", each.name},
                         {"description", each.description},
@@ -178,19 +177,18 @@ class Exchange {
 
   json::object read_resource() const {
     const std::string uri = string_at(params_, "/uri");
-    for (const auto& each : operations::all_resources()) {
+    for (const auto& each : interop::all_resources()) {
       if (each.uri != uri) continue;
       return {
-          {"contents",
-           json::array(1, json::object{{"uri", uri},
-                                       {"mimeType", "application/json"},
-                                       {"text", pretty_json(each.read(context_.settings()))}})}};
+          {"contents", json::array(1, json::object{{"uri", uri},
+                                                   {"mimeType", "application/json"},
+                                                   {"text", pretty_json(each.read(context_))}})}};
     }
     throw Fault{is_modern_ ? invalid_params : unknown_resource, "There is no such resource", 200,
                 json::object{{"uri", uri}}};
   }
 
-  workflow::Context& context_;
+  Context& context_;
   const Transport& transport_;
   Table table_;
   std::string method_;
@@ -198,8 +196,8 @@ class Exchange {
   bool is_modern_;
 };
 
-Answer answer_one(workflow::Context& context, const json::value& message,
-                  const Transport& transport, Table table) {
+Answer answer_one(Context& context, const json::value& message, const Transport& transport,
+                  Table table) {
   const json::value& given_id = value_at(message, "/id");
   const json::value id = given_id.is_string() || given_id.is_number() ? given_id : json::value{};
   const bool is_rpc = value_at(message, "/jsonrpc") == "2.0";
@@ -216,13 +214,13 @@ Answer answer_one(workflow::Context& context, const json::value& message,
   } catch (const Fault& fault) {
     return failure(id, fault);
   } catch (const std::exception& error) {
-    return failure(id, {internal_error, explain(workflow::as_told_to(context, error)), 500});
+    return failure(id, {internal_error, explain(as_told_to(context, error)), 500});
   }
 }
 
 }  // namespace
 
-Answer answer(workflow::Context& context, const json::value& message, const Transport& transport,
+Answer answer(Context& context, const json::value& message, const Transport& transport,
               Table table) {
   const auto* batch = message.if_array();
   if (batch == nullptr || batch->empty() || batch->size() > most_in_a_batch)

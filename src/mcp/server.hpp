@@ -3,7 +3,8 @@
 #include <map>
 #include <span>
 
-#include "operations/operation.hpp"
+#include "core/operation.hpp"
+#include "operations/table.hpp"
 
 namespace homeroom::mcp {
 
@@ -17,8 +18,8 @@ struct Answer {
   int http_status = 200;
 };
 
-Answer answer(workflow::Context& context, const json::value& message, const Transport& transport,
-              std::span<const operations::Operation> table = operations::all_operations());
+Answer answer(Context& context, const json::value& message, const Transport& transport,
+              std::span<const Operation> table = operations::all_operations());
 // For what could not be parsed.
 Answer answer_to_garbage();
 

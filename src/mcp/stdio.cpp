@@ -5,8 +5,8 @@
 
 #include "base/text.hpp"
 #include "base/thread_pool.hpp"
+#include "core/call.hpp"
 #include "mcp/server.hpp"
-#include "operations/call.hpp"
 
 namespace homeroom::mcp {
 namespace {
@@ -15,7 +15,7 @@ constexpr std::size_t most_calls_at_once = 16;
 
 class Session {
  public:
-  explicit Session(workflow::Context& context) : context_{context} {}
+  explicit Session(Context& context) : context_{context} {}
 
   void take(json::value message) {
     const std::string method = string_at(message, "/method");
@@ -51,7 +51,7 @@ class Session {
   }
 
  private:
-  workflow::Context& context_;
+  Context& context_;
   std::recursive_mutex mutex_;
   std::multiset<std::string> awaited_;
   ThreadPool calls_{most_calls_at_once};  // finishes its work before the others are destroyed
@@ -59,7 +59,7 @@ class Session {
 
 }  // namespace
 
-void serve_stdio(workflow::Context& context) {
+void serve_stdio(Context& context) {
   constexpr std::streamsize most = limits::request_with_file_bytes;
   const auto line = std::make_unique_for_overwrite<char[]>(most);
   std::ios::sync_with_stdio(false);  // or each character is a call to getc
@@ -73,7 +73,7 @@ void serve_stdio(workflow::Context& context) {
     }
     const std::string_view text = trim(line.get());
     if (text.empty()) continue;
-    auto message = is_too_long ? std::nullopt : operations::parse_request(text);
+    auto message = is_too_long ? std::nullopt : parse_request(text);
     message ? session.take(std::move(*message)) : session.send(answer_to_garbage().message);
   }
 }

@@ -1,19 +1,16 @@
 #include "mcp/tools.hpp"
 
-#include "operations/call.hpp"
-#include "workflow/remote_view.hpp"
+#include "core/call.hpp"
+#include "core/remote_view.hpp"
 
 namespace homeroom::mcp {
 namespace {
-
-using operations::Effect;
-using operations::Operation;
 
 json::object annotations_of(const Operation& tool) {
   return {{"readOnlyHint", tool.effect == Effect::reads},
           {"destructiveHint", tool.effect == Effect::removes || tool.effect == Effect::publishes},
           {"idempotentHint", tool.effect == Effect::reads},
-          {"openWorldHint", tool.caller != operations::Caller::anyone}};
+          {"openWorldHint", tool.caller != Caller::anyone}};
 }
 
 json::array as_content(const std::string& text) {
@@ -35,17 +32,15 @@ json::array list_tools(const Settings& settings, Table table) {
   return tools;
 }
 
-json::object call_tool(workflow::Context& context, const Operation& tool,
-                       const json::value& arguments) try {
-  json::value result = operations::call(context, tool, operations::checked_input(tool, arguments));
+json::object call_tool(Context& context, const Operation& tool, const json::value& arguments) try {
+  json::value result = call(context, tool, checked_input(tool, arguments));
   json::array content = as_content(compact_json(result));
   const bool has_failed = string_at(result, "/status") == "incomplete";
   return {{"content", std::move(content)},
           {"structuredContent", std::move(result)},
           {"isError", has_failed}};
 } catch (const std::exception& failure) {
-  return {{"content", as_content(explain(workflow::as_told_to(context, failure)))},
-          {"isError", true}};
+  return {{"content", as_content(explain(as_told_to(context, failure)))}, {"isError", true}};
 }
 
 }  // namespace homeroom::mcp

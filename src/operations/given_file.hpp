@@ -4,7 +4,7 @@
 
 #include "base/described.hpp"
 #include "base/error.hpp"
-#include "operations/operation.hpp"
+#include "core/operation.hpp"
 
 namespace homeroom::operations {
 

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "base/text.hpp"
-#include "grading/report/statistics.hpp"
+#include "gradebook/report/statistics.hpp"
 
 namespace homeroom::operations {
 
@@ -41,8 +41,8 @@ void add_criterion_rows(const std::vector<grading::CriterionResult>& criteria, V
     view.rows.push_back(
         {fmt::format("criterion {}", index + 1),
          fmt::format("{}: {} of {}{}. {}", each.name,
-                     each.points ? grading::points_text(*each.points) : "?",
-                     grading::points_text(each.max_points), each.proposed ? ", by the model" : "",
+                     each.points ? gradebook::points_text(*each.points) : "?",
+                     gradebook::points_text(each.max_points), each.proposed ? ", by the model" : "",
                      each.reason.value_or(""))});
     for (const grading::Evidence& finding : each.evidence)
       view.rows.push_back({"", fmt::format("{}:{} `{}` {}", finding.file, finding.line,

@@ -1,7 +1,7 @@
 // One submission's tests and criteria, as rows of a view.
 #pragma once
+#include "core/view.hpp"
 #include "grading/result.hpp"
-#include "operations/view.hpp"
 
 namespace homeroom::operations {
 

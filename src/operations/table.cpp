@@ -1,49 +1,40 @@
 #include <algorithm>
 
-#include "operations/operation.hpp"
+#include "operations/table.hpp"
+
+#include "base/codec.hpp"
+#include "interop/operations/operations.hpp"
+#include "student/project_checks.hpp"
 
 namespace homeroom::operations {
 
 // Each is defined in the file of its name or subject.
 Operation calibrate();
-Operation call_agent();
 Operation check();
-Operation create();
 Operation demo();
-Operation discover_agents();
 Operation doctor();
 Operation due();
 Operation feedback();
 Operation get_assignment();
 Operation get_run();
-Operation get_task();
 Operation grade();
 Operation ingest();
 Operation init();
-Operation inspect_delegation_tool();
 Operation list_documents();
 Operation list_assignments();
 Operation list_courses();
 Operation list_modules();
 Operation list_runs();
-Operation list_scorecards();
-Operation list_task_artifacts();
-Operation list_task_steps();
-Operation list_tasks();
-Operation plan();
 Operation post_grades();
 Operation prepare();
 Operation remove_document();
-Operation resume_task();
 Operation search_documents();
 Operation search_modules();
 Operation start_run();
 Operation submit();
-Operation submit_task();
 Operation upload();
 std::vector<Operation> account_operations();
 std::vector<Operation> backup_operations();
-std::vector<Operation> description_operations();
 std::vector<Operation> review_operations();
 std::vector<Operation> similar_pair_operations();
 std::vector<Operation> similarity_operations();
@@ -64,18 +55,31 @@ const std::vector<Operation>& all_operations() {
   static const std::vector<Operation> table = [] {
     std::vector<Operation> all;
     const auto add = [&](auto... declare) { (append(all, declare()), ...); };
-    add(create, plan, due, sync_operations, check, submit, feedback, list_courses, list_assignments,
-        get_assignment, list_modules, search_modules, search_documents, ingest, list_documents,
-        remove_document);
-    add(submit_task, get_task, list_tasks, list_task_steps, list_task_artifacts, resume_task,
-        inspect_delegation_tool);
+    add(interop::create, interop::plan, due, sync_operations, check, submit, feedback, list_courses,
+        list_assignments, get_assignment, list_modules, search_modules, search_documents, ingest,
+        list_documents, remove_document);
+    add(interop::submit_task, interop::get_task, interop::list_tasks, interop::list_task_steps,
+        interop::list_task_artifacts, interop::resume_task, interop::inspect_delegation_tool);
     add(init, prepare, grade, upload, start_run, get_run, list_runs, similarity_operations,
         similar_pair_operations, review_operations, calibrate, post_grades);
-    add(demo, doctor, backup_operations, discover_agents, list_scorecards, call_agent,
-        description_operations, account_operations);
+    add(
+        demo, doctor, backup_operations, interop::discover_agents, interop::list_scorecards,
+        interop::call_agent, [] { return interop::description_operations(whole_program()); },
+        account_operations);
     return all;
   }();
   return table;
+}
+
+const Operation& operation_named(std::string_view name) {
+  return homeroom::operation_named(all_operations(), name);
+}
+
+Program whole_program() {
+  return {all_operations, [](const Settings& settings, const Files& files,
+                             const std::vector<std::string>& commands) {
+            return to_json(student::run_tests(settings, files, commands));
+          }};
 }
 
 }  // namespace homeroom::operations

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "brief/plain_text.hpp"
-#include "scaffold/language.hpp"
+#include "languages/language.hpp"
 #include "scaffold/parameters.hpp"
 
 namespace homeroom::scaffold {

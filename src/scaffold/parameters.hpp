@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/pattern.hpp"
-#include "scaffold/language.hpp"
+#include "languages/language.hpp"
 
 namespace homeroom::scaffold {
 

@@ -41,7 +41,7 @@ std::vector<std::string> sources_to_make(const std::vector<std::string>& named,
                                          const std::vector<brief::TextBlock>& passages,
                                          const Language& language, const FileSet& files) {
   const auto modules = known_modules(language);
-  std::set<std::string> names{ascii_lower(fmt::format("test_main.{}", language.extension))};
+  std::set<std::string> names{ascii_lower(fmt::format("test_main.{}", language.extension()))};
   for (const auto& path : files.paths()) names.insert(ascii_lower(file_name_of(path)));
   std::vector<std::string> paths;
   for (const auto& written : named) {
@@ -203,7 +203,7 @@ class Writer {
   // The course's code may read input or fail on purpose, so its test only parses it.
   void add_first_test(bool is_starter) {
     const std::string name =
-        fmt::format("test_{}.{}", is_starter ? "starter" : "main", language_.extension);
+        fmt::format("test_{}.{}", is_starter ? "starter" : "main", language_.extension());
     sources_.facts["test"] =
         files_.add("tests/" + name, {std::string{asset(language_.asset(name))}});
   }

@@ -5,7 +5,7 @@
 
 #include "base/json.hpp"
 #include "brief/plain_text.hpp"
-#include "scaffold/language.hpp"
+#include "languages/language.hpp"
 #include "scaffold/scaffold.hpp"
 
 namespace homeroom::scaffold {

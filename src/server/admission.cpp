@@ -52,12 +52,11 @@ std::string client_address(const Request& request, const Options& options) {
   return is_proxy && !hops.empty() ? hops.back().substr(0, 64) : request.peer;
 }
 
-std::int64_t user_id_of(const workflow::Context& caller) {
+std::int64_t user_id_of(const Context& caller) {
   return caller.identity().account ? caller.identity().account->owner.id : 0;
 }
 
-workflow::Context caller_of(workflow::Context& server, const Request& request,
-                            const Options& options) {
+Context caller_of(Context& server, const Request& request, const Options& options) {
   const std::string bearer = request.bearer_token();
   if (!options.asks_for_credentials()) {
     const std::string key = bearer.empty() ? fields_of(request.query)["token"] : bearer;

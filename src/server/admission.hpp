@@ -1,8 +1,8 @@
 // Decides who may use the server, and as whom.
 #pragma once
+#include "core/context.hpp"
 #include "server/message.hpp"
 #include "server/options.hpp"
-#include "workflow/context.hpp"
 
 namespace homeroom::server {
 
@@ -19,10 +19,9 @@ std::optional<Response> refusal_of_stranger(const Request& request, const Option
 std::string client_address(const Request& request, const Options& options);
 
 // 0 for the operator.
-std::int64_t user_id_of(const workflow::Context& caller);
+std::int64_t user_id_of(const Context& caller);
 
 // For a request that neither of those refused. May block. Throws Code::signed_out.
-workflow::Context caller_of(workflow::Context& server, const Request& request,
-                            const Options& options);
+Context caller_of(Context& server, const Request& request, const Options& options);
 
 }  // namespace homeroom::server

@@ -4,8 +4,8 @@
 #include "accounts/logins.hpp"
 #include "base/codec.hpp"
 #include "base/text.hpp"
+#include "core/remote_view.hpp"
 #include "server/admission.hpp"
-#include "workflow/remote_view.hpp"
 
 namespace homeroom::server {
 
@@ -42,16 +42,16 @@ class AgentSession::Question {
   std::optional<Answer> answer_;
 };
 
-AgentService::User& AgentService::user_of(const workflow::Context& caller) {
+AgentService::User& AgentService::user_of(const Context& caller) {
   return users.try_emplace(user_id_of(caller), Rosters{options}).first->second;
 }
 
-bool AgentService::is_full_for(const workflow::Context& caller) {
+bool AgentService::is_full_for(const Context& caller) {
   constexpr long most_connections = 16;
   return caller.identity().account && user_of(caller).presence.use_count() > most_connections;
 }
 
-AgentSession::AgentSession(AgentService& service, const workflow::Context& caller, Link& link)
+AgentSession::AgentSession(AgentService& service, const Context& caller, Link& link)
     : service_{service}, caller_{caller}, user_{service.user_of(caller)}, link_{link} {}
 
 void AgentSession::carry_out(const json::value& command) try {
@@ -168,7 +168,7 @@ agents::Outcome AgentSession::run(const agents::Flow& flow, const agents::Audien
   // The connection may have outlived its login, or its Canvas token.
   if (const auto& account = caller_.identity().account) {
     accounts::require_live_login(caller_, *account);
-    workflow::Context current = accounts::act_for(caller_, *account);
+    Context current = accounts::act_for(caller_, *account);
     accounts::require_trust(current);
   }
   if (options.transcript) {
@@ -178,7 +178,7 @@ agents::Outcome AgentSession::run(const agents::Flow& flow, const agents::Audien
   llm::Client client{caller_.http(), caller_.model(), accounts::model_meter(caller_)};
   return agents::run_flow(flow, client, options.flow, audience);
 } catch (const std::exception& failure) {
-  return {.failure = std::make_exception_ptr(workflow::as_told_to(caller_, failure))};
+  return {.failure = std::make_exception_ptr(as_told_to(caller_, failure))};
 }
 
 Answer AgentSession::ask(json::object request, const Cancellation& cancellation) {

@@ -8,8 +8,8 @@
 #include <thread>
 
 #include "agents/engine.hpp"
+#include "core/context.hpp"
 #include "server/rosters.hpp"
-#include "workflow/context.hpp"
 
 namespace homeroom::server {
 
@@ -23,8 +23,8 @@ struct AgentService {
   const Options& options;
   std::map<std::int64_t, User> users;
 
-  User& user_of(const workflow::Context& caller);
-  bool is_full_for(const workflow::Context& caller);
+  User& user_of(const Context& caller);
+  bool is_full_for(const Context& caller);
 };
 
 class AgentSession {
@@ -38,7 +38,7 @@ class AgentSession {
     virtual void run_ended() = 0;
   };
 
-  AgentSession(AgentService& service, const workflow::Context& caller, Link& link);
+  AgentSession(AgentService& service, const Context& caller, Link& link);
 
   void carry_out(const json::value& command);
   void reject(const agents::Rejection& rejection);
@@ -60,7 +60,7 @@ class AgentSession {
   agents::Answer ask(json::object request, const Cancellation& cancellation);
 
   AgentService& service_;
-  workflow::Context caller_;
+  Context caller_;
   AgentService::User& user_;
   std::shared_ptr<int> presence_ = user_.presence;
   Link& link_;

@@ -24,7 +24,7 @@ class Socket final : public AgentSocket,
                      public std::enable_shared_from_this<Socket> {
  public:
   Socket(tcp::socket connection, beast::flat_buffer received, AgentService& service,
-         const workflow::Context& caller)
+         const Context& caller)
       : stream_{std::move(connection), std::move(received)},
         executor_{stream_.get_executor()},
         options_{service.options},
@@ -202,7 +202,7 @@ class Socket final : public AgentSocket,
 
 std::weak_ptr<AgentSocket> open_agent_socket(tcp::socket connection, const Handshake& handshake,
                                              beast::flat_buffer received, AgentService& service,
-                                             const workflow::Context& caller) {
+                                             const Context& caller) {
   const auto socket =
       std::make_shared<Socket>(std::move(connection), std::move(received), service, caller);
   socket->open(handshake);

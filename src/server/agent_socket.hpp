@@ -23,7 +23,6 @@ class AgentSocket {
 std::weak_ptr<AgentSocket> open_agent_socket(boost::asio::ip::tcp::socket connection,
                                              const Handshake& handshake,
                                              boost::beast::flat_buffer received,
-                                             AgentService& service,
-                                             const workflow::Context& caller);
+                                             AgentService& service, const Context& caller);
 
 }  // namespace homeroom::server

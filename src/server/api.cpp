@@ -3,15 +3,13 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "operations/call.hpp"
+#include "core/call.hpp"
+#include "core/remote_view.hpp"
 #include "server/admission.hpp"
 #include "server/request_input.hpp"
-#include "workflow/remote_view.hpp"
 
 namespace homeroom::server {
 namespace {
-
-using operations::Caller;
 
 constexpr std::size_t most_at_once = 32;
 
@@ -40,7 +38,7 @@ int status_of(Code code) {
   }
 }
 
-Response unprocessable(const operations::BadInput& failure, const Handler& route) {
+Response unprocessable(const BadInput& failure, const Handler& route) {
   json::array problems;
   for (const auto& [type, field, message] : failure.problems) {
     json::array place(1, route.place_of(field));
@@ -74,18 +72,16 @@ bool signs_in(const Handler& route) {
 
 }  // namespace
 
-Response response_to(const std::exception& failure, const workflow::Context& caller,
-                     const Handler* route) {
-  if (const auto* bad = dynamic_cast<const operations::BadInput*>(&failure))
-    return unprocessable(*bad, *route);
-  const Error error = workflow::as_told_to(caller, failure);
+Response response_to(const std::exception& failure, const Context& caller, const Handler* route) {
+  if (const auto* bad = dynamic_cast<const BadInput*>(&failure)) return unprocessable(*bad, *route);
+  const Error error = as_told_to(caller, failure);
   Response response = refusal(status_of(error.code()), explain(error));
   if (const auto* throttled = dynamic_cast<const TooManyRequests*>(&failure))
     response.headers.emplace_back("Retry-After", std::to_string(throttled->seconds));
   return response;
 }
 
-Api::Api(workflow::Context& context, const Options& options, Log& log)
+Api::Api(Context& context, const Options& options, Log& log)
     : context_{context.as({.is_remote = true, .has_key = false})},
       options_{options},
       log_{log},
@@ -123,7 +119,7 @@ void Api::admit(Exchange& exchange) try {
     return;
   }
   exchange.caller = caller_of(context_, exchange.request, options_);
-  operations::require_permission(*exchange.caller, route.operation);
+  require_permission(*exchange.caller, route.operation);
   if (const auto& account = exchange.caller->identity().account)
     exchange.ticket = users_.admit(std::to_string(account->owner.id));
 } catch (const std::exception& failure) {

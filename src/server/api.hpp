@@ -1,10 +1,10 @@
 // Turns an HTTP request into its response. It knows nothing of sockets.
 #pragma once
+#include "core/context.hpp"
 #include "server/log.hpp"
 #include "server/metrics.hpp"
 #include "server/routes.hpp"
 #include "server/throttle.hpp"
-#include "workflow/context.hpp"
 
 namespace homeroom::server {
 
@@ -13,7 +13,7 @@ struct Exchange {
   Request request;
   SteadyClock::time_point started_at = SteadyClock::now();
   const Handler* route = nullptr;
-  std::optional<workflow::Context> caller;
+  std::optional<Context> caller;
   Throttle::Ticket ticket;
   std::optional<Response> response;  // once it is set, the later stages do nothing
 };
@@ -21,7 +21,7 @@ struct Exchange {
 // Thread-safe. The stages are in order.
 class Api {
  public:
-  Api(workflow::Context& context, const Options& options, Log& log);
+  Api(Context& context, const Options& options, Log& log);
 
   // Finds the route, and answers what needs no more than the headers. Never blocks.
   void screen(Exchange& exchange);
@@ -33,7 +33,7 @@ class Api {
   void finish(Exchange& exchange);
 
  private:
-  workflow::Context context_;
+  Context context_;
   const Options& options_;
   Log& log_;
   Metrics metrics_;
@@ -41,7 +41,6 @@ class Api {
   Throttle logins_;
 };
 
-Response response_to(const std::exception& failure, const workflow::Context& caller,
-                     const Handler* route);
+Response response_to(const std::exception& failure, const Context& caller, const Handler* route);
 
 }  // namespace homeroom::server

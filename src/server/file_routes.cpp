@@ -4,21 +4,20 @@
 #include <mutex>
 
 #include "base/archive.hpp"
-#include "grading/report/reports.hpp"
-#include "grading/stored_run.hpp"
-#include "operations/assignment.hpp"
-#include "operations/declare.hpp"
-#include "operations/runs.hpp"
-#include "operations/tasks.hpp"
+#include "core/declare.hpp"
+#include "gradebook/report/reports.hpp"
+#include "gradebook/stored_run.hpp"
+#include "interop/operations/tasks.hpp"
+#include "operations/courses/assignment.hpp"
+#include "operations/staff/runs.hpp"
 #include "server/routes.hpp"
 #include "staff/reviewing.hpp"
 #include "student/due.hpp"
-#include "workflow/linked_files.hpp"
+#include "workspaces/linked_files.hpp"
 
 namespace homeroom::server {
 namespace {
 
-using operations::Caller;
 using operations::RunChoice;
 
 constexpr char events_type[] = "text/event-stream";
@@ -55,7 +54,7 @@ Response follow(const std::function<tasks::TaskState()>& read) {
 
 Response follow_task(const Call& call) {
   return follow([context = call.context, id = string_at(call.input, "/task_id")]() mutable {
-    return operations::task_of(context, {id});
+    return interop::task_of(context, {id});
   });
 }
 
@@ -72,18 +71,18 @@ Response calendar(const Call& call) {
   return {200, calendar_type, student::calendar_of(due)};
 }
 
-grading::Run run_of(const Call& call) {
+gradebook::Run run_of(const Call& call) {
   return operations::completed_run(call.context, from_json<RunChoice>(call.input));
 }
 
 Response grades(const Call& call) {
-  return download("grades.csv", csv_type, grading::grades_csv(run_of(call)));
+  return download("grades.csv", csv_type, gradebook::grades_csv(run_of(call)));
 }
 
 Response reports(const Call& call) {
   FileSet files;
   std::mutex mutex;
-  grading::make_reports(run_of(call), [&](const std::string& path, const std::string& bytes) {
+  gradebook::make_reports(run_of(call), [&](const std::string& path, const std::string& bytes) {
     const std::lock_guard lock{mutex};
     files.put(path, {bytes});
   });
@@ -92,71 +91,64 @@ Response reports(const Call& call) {
 
 Response picture(const Call& call) {
   const auto choice = from_json<PictureChoice>(call.input);
-  const workflow::Reading reading = operations::read_brief(call.context, choice);
+  const workspaces::Reading reading = operations::read_brief(call.context, choice);
   auto [name, bytes] =
-      workflow::fetch_picture(reading.selection, reading.brief, choice.picture_number);
-  return download(name, grading::media_type_of(name), std::move(bytes));
+      workspaces::fetch_picture(reading.selection, reading.brief, choice.picture_number);
+  return download(name, gradebook::media_type_of(name), std::move(bytes));
 }
 
 Response handed_in_file(const Call& call) {
   const auto choice = from_json<FileChoice>(call.input);
   store::Database& database = call.context.database();
-  const grading::Run run =
-      grading::read_run(database, call.context.owner(), choice.run_id, choice.submission_id);
-  return download(file_name_of(choice.path), grading::media_type_of(choice.path),
-                  grading::bytes_of(database, run, run.submissions.front(), choice.path));
+  const gradebook::Run run =
+      gradebook::read_run(database, call.context.owner(), choice.run_id, choice.submission_id);
+  return download(file_name_of(choice.path), gradebook::media_type_of(choice.path),
+                  gradebook::bytes_of(database, run, run.submissions.front(), choice.path));
 }
 
-operations::Operation of_run(std::string_view name, std::string_view path,
-                             std::string_view summary) {
-  return operations::describe<RunChoice, std::string>(
-      {name, "", operations::Route{"GET", path}, Caller::key_holder, operations::Effect::reads,
-       summary},
+Operation of_run(std::string_view name, std::string_view path, std::string_view summary) {
+  return describe<RunChoice, std::string>(
+      {name, "", Route{"GET", path}, Caller::key_holder, Effect::reads, summary},
       {operations::run_note()});
 }
 
 }  // namespace
 
 std::vector<Handler> file_routes() {
-  using operations::required;
-  using operations::operator+;
-  return {
-      {operations::describe<PictureChoice, std::string>(
-           {"get_picture", "",
-            operations::Route{
-                "GET",
-                "/courses/{course_id}/assignments/{assignment_id}/pictures/{picture_number}"},
-            Caller::user, operations::Effect::reads, "Download a picture in an assignment's brief"},
-           operations::assignment_id_notes() +
-               operations::FieldNotes{required("picture_number", "As the brief gives it")}),
-       picture, any_type},
-      {operations::describe<FileChoice, std::string>(
-           {"get_submission_file", "",
-            operations::Route{"GET", "/runs/{run_id}/submissions/{submission_id}/file"},
-            Caller::key_holder, operations::Effect::reads,
-            "Download a picture or a document that was handed in"},
-           {operations::run_note(), required("submission_id", "The submission's id"),
-            required("path", "As the submission lists it")}),
-       handed_in_file, any_type},
-      {operations::describe<operations::TaskChoice, std::string>(
-           {"follow_task", "", operations::Route{"GET", "/tasks/{task_id}/events"}, Caller::user,
-            operations::Effect::reads, "Send a task's status each time it changes, until it ends"},
-           {operations::task_note()}),
-       follow_task, events_type},
-      {operations::describe<operations::NoInput, std::string>(
-           {"get_calendar", "", operations::Route{"GET", "/due.ics"}, Caller::user,
-            operations::Effect::reads, "Download the work that is due, for a calendar"},
-           {}),
-       calendar, calendar_type},
-      {of_run("follow_run", "/runs/{run_id}/events",
-              "Send a run's status each time it changes, until it ends"),
-       follow_run, events_type},
-      {of_run("get_grades", "/runs/{run_id}/grades.csv",
-              "Download a run's grades, for a gradebook"),
-       grades, csv_type},
-      {of_run("get_reports", "/runs/{run_id}/reports.zip",
-              "Download the page for staff and each student's"),
-       reports, zip_type}};
+  return {{describe<PictureChoice, std::string>(
+               {"get_picture", "",
+                Route{"GET",
+                      "/courses/{course_id}/assignments/{assignment_id}/pictures/{picture_number}"},
+                Caller::user, Effect::reads, "Download a picture in an assignment's brief"},
+               operations::assignment_id_notes() +
+                   FieldNotes{required("picture_number", "As the brief gives it")}),
+           picture, any_type},
+          {describe<FileChoice, std::string>(
+               {"get_submission_file", "",
+                Route{"GET", "/runs/{run_id}/submissions/{submission_id}/file"}, Caller::key_holder,
+                Effect::reads, "Download a picture or a document that was handed in"},
+               {operations::run_note(), required("submission_id", "The submission's id"),
+                required("path", "As the submission lists it")}),
+           handed_in_file, any_type},
+          {describe<interop::TaskChoice, std::string>(
+               {"follow_task", "", Route{"GET", "/tasks/{task_id}/events"}, Caller::user,
+                Effect::reads, "Send a task's status each time it changes, until it ends"},
+               {interop::task_note()}),
+           follow_task, events_type},
+          {describe<NoInput, std::string>(
+               {"get_calendar", "", Route{"GET", "/due.ics"}, Caller::user, Effect::reads,
+                "Download the work that is due, for a calendar"},
+               {}),
+           calendar, calendar_type},
+          {of_run("follow_run", "/runs/{run_id}/events",
+                  "Send a run's status each time it changes, until it ends"),
+           follow_run, events_type},
+          {of_run("get_grades", "/runs/{run_id}/grades.csv",
+                  "Download a run's grades, for a gradebook"),
+           grades, csv_type},
+          {of_run("get_reports", "/runs/{run_id}/reports.zip",
+                  "Download the page for staff and each student's"),
+           reports, zip_type}};
 }
 
 }  // namespace homeroom::server

@@ -11,7 +11,7 @@ namespace homeroom::server {
 
 // What all sessions share.
 struct HttpService {
-  workflow::Context& context;
+  Context& context;
   const Options& options;
   Api& api;
   AgentService& agents;

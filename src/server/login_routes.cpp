@@ -6,19 +6,15 @@
 #include "accounts/sign_in.hpp"
 #include "base/crypto.hpp"
 #include "base/text.hpp"
-#include "operations/declare.hpp"
-#include "operations/shapes.hpp"
+#include "core/credentials.hpp"
+#include "core/declare.hpp"
 #include "server/admission.hpp"
 #include "server/routes.hpp"
-#include "workflow/credentials.hpp"
 
 namespace homeroom::server {
 namespace {
 
 using namespace std::chrono_literals;
-using operations::describe;
-using operations::Done;
-using operations::NoInput;
 
 constexpr char state_cookie[] = "homeroom_oauth_state";
 
@@ -69,7 +65,7 @@ Response with_session(Response response, const Call& call, const accounts::Signe
   return response;
 }
 
-std::optional<workflow::Account> session_of(const Call& call) {
+std::optional<Account> session_of(const Call& call) {
   if (!call.options.has_login) return std::nullopt;
   const auto account = accounts::account_with(call.context, call.request.cookie(session_cookie));
   return account && account->is_session ? account : std::nullopt;
@@ -102,7 +98,7 @@ Response sign_out(const Call& call) {
   return response;
 }
 
-std::optional<workflow::Identity> identity_of(const Call& call) try {
+std::optional<Identity> identity_of(const Call& call) try {
   return caller_of(call.context, call.request, call.options).identity();
 } catch (const Error& error) {
   if (error.code() != Code::signed_out) throw;
@@ -120,7 +116,7 @@ Response status(const Call& call) {
                   .pasted_tokens = call.options.has_login && call.options.takes_pasted_tokens,
                   .has_access = identity.has_value(),
                   .has_key = identity && identity->has_key,
-                  .has_model = identity && workflow::has_model(settings),
+                  .has_model = identity && has_model(settings),
                   .is_demo = call.context.sample().has_value()}));
 }
 
@@ -168,18 +164,16 @@ Response take_consent(const Call& call) {
   return response;
 }
 
-operations::Declaration open_to_all(std::string_view name, operations::Route route,
-                                    std::string_view summary) {
-  return {name, "", route, operations::Caller::anyone, operations::Effect::writes, summary};
+Declaration open_to_all(std::string_view name, Route route, std::string_view summary) {
+  return {name, "", route, Caller::anyone, Effect::writes, summary};
 }
 
-operations::FieldNotes pasted_notes() {
-  operations::FieldNotes notes = operations::other_token_notes();
+FieldNotes pasted_notes() {
+  FieldNotes notes = accounts::other_token_notes();
   notes.front().required_remotely = true;
-  notes.insert(
-      notes.begin(),
-      {operations::required("canvas_token", "From Canvas's Account > Settings"),
-       operations::required("github_username", "The token decides whose account is used")});
+  notes.insert(notes.begin(),
+               {required("canvas_token", "From Canvas's Account > Settings"),
+                required("github_username", "The token decides whose account is used")});
   return notes;
 }
 

@@ -13,8 +13,6 @@
 namespace homeroom::server {
 namespace {
 
-using operations::Caller;
-
 json::object content(std::string_view type, json::value schema) {
   return {{type, {{"schema", std::move(schema)}}}};
 }
@@ -34,7 +32,7 @@ json::object request_body(const Handler& route, const json::object& properties,
   if (route.operation.takes_file()) {
     json::object& fields = schema["properties"].as_object();
     for (const auto& field : route.operation.fields) {
-      if (field.reach != operations::Reach::everywhere) fields.erase(field.name);
+      if (field.reach != Reach::everywhere) fields.erase(field.name);
     }
     fields["file"] = {{"type", "string"}, {"format", "binary"}};
     types["multipart/form-data"] = {{"schema", std::move(schema)}};
@@ -43,7 +41,7 @@ json::object request_body(const Handler& route, const json::object& properties,
 }
 
 json::object entry_for(const Handler& route) {
-  const operations::Operation& operation = route.operation;
+  const Operation& operation = route.operation;
   const json::object input = operation.input_schema();
   json::array parameters;
   json::object in_body;

@@ -7,7 +7,7 @@
 #include "agents/command_stream.hpp"
 #include "agents/transcript.hpp"
 #include "base/settings.hpp"
-#include "workflow/context.hpp"
+#include "core/context.hpp"
 
 namespace homeroom::server {
 
@@ -16,7 +16,7 @@ struct Options {
   std::uint16_t port = 8000;
   std::uint16_t socket_port = 8765;
   std::optional<agents::Transcript> transcript;  // in place of the model
-  std::optional<workflow::Sample> sample;
+  std::optional<Sample> sample;
   std::function<void(const std::string& address)> open_in_browser;
 
   bool has_login = false;

@@ -3,13 +3,11 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "operations/call.hpp"
+#include "core/call.hpp"
 #include "server/multipart.hpp"
 
 namespace homeroom::server {
 namespace {
-
-using operations::BadInput;
 
 bool has_form(const Handler& route, const Request& request) {
   return route.operation.takes_file() && is_multipart(request.header("content-type"));
@@ -33,7 +31,7 @@ RequestInput read_form(const Request& request) {
 
 json::object read_json(const Request& request) {
   if (trim(request.body).empty()) return {};
-  auto value = operations::parse_request(request.body);
+  auto value = parse_request(request.body);
   if (value && value->is_null()) return {};
   if (value && value->is_object()) return std::move(value->get_object());
   throw BadInput{{{value ? "model_attributes_type" : "json_invalid", "",
@@ -55,7 +53,7 @@ RequestInput input_of(const Handler& route, const Request& request) {
   }
   const json::object in_path = route.fields_in(request.path).value();
   for (const auto& field : in_path) input.fields[field.key()] = field.value();
-  input.fields = operations::checked_input(route.operation, json::value(std::move(input.fields)));
+  input.fields = checked_input(route.operation, json::value(std::move(input.fields)));
   return input;
 }
 

@@ -1,15 +1,15 @@
 // Gathers an operation's input from a request's path, query and body.
 #pragma once
+#include "core/context.hpp"
 #include "server/routes.hpp"
-#include "workflow/context.hpp"
 
 namespace homeroom::server {
 
 struct RequestInput {
   json::object fields;  // checked
-  std::optional<workflow::Attachment> attachment;
+  std::optional<Attachment> attachment;
 };
-// Throws operations::BadInput.
+// Throws BadInput.
 RequestInput input_of(const Handler& route, const Request& request);
 
 std::size_t most_body_bytes(const Handler& route, const Request& request);

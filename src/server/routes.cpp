@@ -3,32 +3,27 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "core/call.hpp"
+#include "core/declare.hpp"
+#include "courses/fields.hpp"
+#include "interop/shapes.hpp"
 #include "mcp/server.hpp"
-#include "operations/call.hpp"
-#include "operations/declare.hpp"
-#include "operations/shapes.hpp"
 #include "server/metrics.hpp"
 #include "server/openapi.hpp"
 
 namespace homeroom::server {
 namespace {
 
-using operations::Caller;
-using operations::describe;
-using operations::Effect;
-using operations::NoInput;
-
 constexpr char metrics_type[] = "text/plain; version=0.0.4; charset=utf-8";
 
-struct Health : operations::Done {
-  std::string service = operations::ServiceInfo{}.slug;
-  std::string version = operations::ServiceInfo{}.version;
+struct Health : Done {
+  std::string service = interop::ServiceInfo{}.slug;
+  std::string version = interop::ServiceInfo{}.version;
 };
-BOOST_DESCRIBE_STRUCT(Health, (operations::Done), (service, version))
+BOOST_DESCRIBE_STRUCT(Health, (Done), (service, version))
 
 template <class Output>
-operations::Operation plain(std::string_view name, operations::Route route, Caller caller,
-                            std::string_view summary) {
+Operation plain(std::string_view name, Route route, Caller caller, std::string_view summary) {
   return describe<NoInput, Output>({name, "", route, caller, Effect::reads, summary}, {});
 }
 
@@ -49,17 +44,17 @@ Response metrics(const Call& call) {
 }
 
 Response mcp_message(const Call& call) {
-  const auto message = operations::parse_request(call.request.body);
+  const auto message = parse_request(call.request.body);
   const mcp::Answer answer = message ? mcp::answer(call.context, *message, {&call.request.headers})
                                      : mcp::answer_to_garbage();
   return answer.message.is_null() ? Response{answer.http_status}
                                   : json_response(answer.message, answer.http_status);
 }
 
-Handler route_of(const operations::Operation& operation) {
+Handler route_of(const Operation& operation) {
   return {operation, [&operation](const Call& call) {
             return Response{operation.route->status, json_type,
-                            operations::call_for_text(call.context, operation, call.input)};
+                            call_for_text(call.context, operation, call.input)};
           }};
 }
 

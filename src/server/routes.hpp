@@ -1,6 +1,7 @@
 // Every HTTP route: one for each operation that has one, and those that only HTTP has.
 #pragma once
-#include "operations/operation.hpp"
+#include "core/operation.hpp"
+#include "operations/table.hpp"
 #include "server/message.hpp"
 #include "server/options.hpp"
 
@@ -9,7 +10,7 @@ namespace homeroom::server {
 class Metrics;
 
 struct Call {
-  workflow::Context& context;  // the server's own, for a route that anyone may call
+  Context& context;  // the server's own, for a route that anyone may call
   const Request& request;
   const json::object& input;
   const Options& options;
@@ -19,7 +20,7 @@ struct Call {
 struct Handler {
   enum class Body { fields, own_format };
 
-  operations::Operation operation;  // says what it takes and gives
+  Operation operation;  // says what it takes and gives
   std::function<Response(const Call&)> answer;
   std::string_view content_type = json_type;
   Body body = Body::fields;

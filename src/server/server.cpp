@@ -11,9 +11,9 @@
 #include <boost/asio/use_awaitable.hpp>
 
 #include "base/text.hpp"
-#include "operations/workers.hpp"
 #include "server/http_session.hpp"
 #include "server/listen.hpp"
+#include "worker/workers.hpp"
 
 namespace homeroom::server {
 namespace {
@@ -28,13 +28,13 @@ constexpr std::size_t most_request_threads = 256;
 
 // What `serve` and `worker` share: the log, the store, the workers, and the way to stop.
 struct Daemon {
-  Daemon(const Settings& settings, const std::optional<workflow::Sample>& sample)
-      : context{settings,
+  Daemon(const Settings& settings, const std::optional<Sample>& sample)
+      : context{operations::whole_program(), settings,
                 [this](const Activity& activity) {
                   if (activity.is_notice) log.write(one_line(activity.text));
                 },
                 sample},
-        stop_time{operations::stop_time(settings)} {
+        stop_time{worker::stop_time(settings)} {
     context.database();
     // A handler, since programs in the sandbox would inherit SIG_IGN.
     std::signal(SIGPIPE, [](int) {});
@@ -42,7 +42,7 @@ struct Daemon {
 
   void run_until_signalled() {
     signals.async_wait([&](boost::system::error_code, int) { io.stop(); });
-    workers.emplace(context, operations::Workers::Serving::accounts_too);
+    workers.emplace(context, worker::Workers::Serving::accounts_too);
     io.run();
     signals.clear();  // a second one ends the process
   }
@@ -57,11 +57,11 @@ struct Daemon {
   }
 
   Log log;
-  workflow::Context context;
+  Context context;
   Seconds stop_time;
   asio::io_context io{1};
   asio::signal_set signals{io, SIGINT, SIGTERM};
-  std::optional<operations::Workers> workers;
+  std::optional<worker::Workers> workers;
 };
 
 class Server {

@@ -1,7 +1,7 @@
 // Serves HTTP, MCP and the agent socket, and runs tasks, until SIGINT or SIGTERM.
 #pragma once
+#include "core/context.hpp"
 #include "server/options.hpp"
-#include "workflow/context.hpp"
 
 namespace homeroom::server {
 

@@ -4,7 +4,7 @@
 
 #include "base/assets.hpp"
 #include "base/file_set.hpp"
-#include "operations/declare.hpp"
+#include "core/declare.hpp"
 #include "server/routes.hpp"
 
 namespace homeroom::server {
@@ -64,11 +64,9 @@ Response page_or_file(const Call& call) {
   return response;
 }
 
-operations::Operation at(std::string_view name, std::string_view path) {
-  return operations::describe<operations::NoInput, std::string>(
-      {name, "", operations::Route{"GET", path}, operations::Caller::anyone,
-       operations::Effect::reads, "The web app"},
-      {});
+Operation at(std::string_view name, std::string_view path) {
+  return describe<NoInput, std::string>(
+      {name, "", Route{"GET", path}, Caller::anyone, Effect::reads, "The web app"}, {});
 }
 
 }  // namespace

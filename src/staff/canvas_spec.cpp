@@ -4,20 +4,19 @@
 
 #include "brief/secrets.hpp"
 #include "brief/to_markdown.hpp"
+#include "core/credentials.hpp"
 #include "grading/spec/criteria.hpp"
-#include "workflow/credentials.hpp"
 
 namespace homeroom::staff {
 
-std::string brief_for_spec(const workflow::Context& context, const workflow::Reading& reading) {
+std::string brief_for_spec(const Context& context, const workspaces::Reading& reading) {
   brief::Blocks page{brief::heading(1, reading.selection.assignment.name)};
   brief::append(page, reading.brief);
-  brief::remove_secrets(page, workflow::own_tokens(context.settings()));
+  brief::remove_secrets(page, own_tokens(context.settings()));
   return brief::to_markdown(page);
 }
 
-grading::Files rubric_spec(const workflow::Context& context, const workflow::Reading& reading,
-                           Judge judge) {
+Files rubric_spec(const Context& context, const workspaces::Reading& reading, Judge judge) {
   const canvas::Assignment& assignment = reading.selection.assignment;
   auto criteria = grading::criteria_of(assignment);
   if (criteria.empty() && judge == Judge::staff)

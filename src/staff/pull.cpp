@@ -8,9 +8,9 @@
 #include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "brief/typed_text.hpp"
+#include "core/clients.hpp"
 #include "services/canvas/submissions.hpp"
 #include "services/github/commits.hpp"
-#include "workflow/clients.hpp"
 
 namespace homeroom::staff {
 namespace {
@@ -63,7 +63,7 @@ std::string name_for_text(const grading::Spec& spec) {
 
 class Puller {
  public:
-  Puller(Context& context, const workflow::CanvasAssignment& canvas, const PullRequest& request,
+  Puller(Context& context, const courses::CanvasAssignment& canvas, const PullRequest& request,
          const std::string& key, std::string text_name)
       : context_{context},
         canvas_{canvas},
@@ -211,7 +211,7 @@ class Puller {
 
   std::string archive_of(const canvas::Attempt& attempt, Fetched& fetched) {
     static const Pattern commit_id{"[0-9a-f]{7,40}"};
-    github::Api api = workflow::github_api(context_);
+    github::Api api = github_api(context_);
     const auto address = github::parse_address(api, attempt.url);
     const auto repository =
         address ? github::find_repository(api, address->full_name) : std::nullopt;
@@ -238,7 +238,7 @@ class Puller {
   }
 
   Context& context_;
-  const workflow::CanvasAssignment& canvas_;
+  const courses::CanvasAssignment& canvas_;
   const PullRequest& request_;
   std::string text_name_;
   fs::path folder_;
@@ -251,9 +251,8 @@ class Puller {
 
 }  // namespace
 
-grading::ClassInCanvas find_class(Context& context, PullRequest request,
-                                  const grading::Spec& spec) {
-  workflow::AssignmentChoice& choice = request.choice;
+ClassInCanvas find_class(Context& context, PullRequest request, const grading::Spec& spec) {
+  courses::AssignmentChoice& choice = request.choice;
   if (!choice.url && !choice.course && !choice.course_id) choice.course_id = spec.canvas_course_id;
   if (!choice.url && !choice.assignment_id) choice.assignment_id = spec.canvas_assignment_id;
   if (!choice.url && !choice.assignment_id) {
@@ -262,8 +261,9 @@ grading::ClassInCanvas find_class(Context& context, PullRequest request,
         {"grade needs the submissions, or an assignment to pull them from",
          "Run it as `homeroom grade SPEC SUBMISSIONS`, or add --course-id and --assignment-id."}};
   }
-  const workflow::CanvasAssignment canvas = workflow::open_assignment(context, choice);
-  const grading::CanvasPlace place{canvas.source->origin(), canvas.course_id, canvas.assignment.id};
+  const courses::CanvasAssignment canvas = courses::open_assignment(context, choice);
+  const gradebook::CanvasPlace place{canvas.source->origin(), canvas.course_id,
+                                     canvas.assignment.id};
   return {place, canvas.assignment.points_possible,
           [&context, canvas, request, key = place.key(), text_name = name_for_text(spec)] {
             return Puller{context, canvas, request, key, text_name}.pull();

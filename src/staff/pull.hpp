@@ -1,19 +1,17 @@
 // Fetches a class's work from Canvas, and from the repositories that it names.
 #pragma once
-#include "grading/run.hpp"
-#include "workflow/selection.hpp"
+#include "courses/selection.hpp"
+#include "staff/run/class_run.hpp"
 
 namespace homeroom::staff {
 
-using workflow::Context;
-
 struct PullRequest {
-  workflow::AssignmentChoice choice;  // what it leaves out is taken from the spec
+  courses::AssignmentChoice choice;  // what it leaves out is taken from the spec
   std::optional<Instant> as_of;
   std::optional<std::string> only;
 };
 
 // Each attempt is downloaded once, and kept in the data folder.
-grading::ClassInCanvas find_class(Context& context, PullRequest request, const grading::Spec& spec);
+ClassInCanvas find_class(Context& context, PullRequest request, const grading::Spec& spec);
 
 }  // namespace homeroom::staff

@@ -3,16 +3,16 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "grading/report/statistics.hpp"
+#include "core/remote_view.hpp"
+#include "gradebook/report/statistics.hpp"
 #include "grading/spec/formats.hpp"
-#include "workflow/remote_view.hpp"
 
 namespace homeroom::staff {
 namespace {
 
-using grading::Change;
+using gradebook::Change;
+using gradebook::Run;
 using grading::CriterionResult;
-using grading::Run;
 using grading::Status;
 using grading::SubmissionResult;
 
@@ -25,8 +25,8 @@ std::string author_of(const Context& context) {
 }
 
 Run run_with(Context& context, const SubmissionChoice& choice) {
-  return grading::read_run(context.database(), context.owner(), choice.run_id,
-                           choice.submission_id);
+  return gradebook::read_run(context.database(), context.owner(), choice.run_id,
+                             choice.submission_id);
 }
 
 [[noreturn]] void refuse(const std::string& cause, const std::string& remedy) {
@@ -69,7 +69,7 @@ Change judgement(const Run& run, const SubmissionResult& result, const Edit& edi
   if (!points && comment) return {Change::Kind::criterion, criterion->name, {}, comment};
   if (!(points >= 0 && points <= criterion->max_points))
     refuse(fmt::format("\"{}\" takes from 0 to {} points", criterion->name,
-                       grading::points_text(criterion->max_points)),
+                       gradebook::points_text(criterion->max_points)),
            "Give points in that range; `homeroom adjust` adds more.");
   return {Change::Kind::criterion, criterion->name, grading::rounded(*points), comment};
 }
@@ -98,20 +98,20 @@ void add_acceptance(const SubmissionResult& result, std::vector<Change>& changes
 Opened open_submission(Context& context, const SubmissionChoice& choice) {
   const Run run = run_with(context, choice);
   const SubmissionResult& result = run.submissions.front();
-  auto logs = grading::changes_in(context.database(), run, result.id);
+  auto logs = gradebook::changes_in(context.database(), run, result.id);
   Opened opened{
       run.run_id,      result,
-      run.rubric,      grading::files_of(context.database(), run, result),
-      logs[result.id], used_in(grading::changes_with_typed_comments(context.database(), run))};
-  if (result.reason) opened.submission.reason = workflow::as_told_to(context, *result.reason);
-  grading::cite_kept_files(opened.files, opened.submission.criteria);
+      run.rubric,      gradebook::files_of(context.database(), run, result),
+      logs[result.id], used_in(gradebook::changes_with_typed_comments(context.database(), run))};
+  if (result.reason) opened.submission.reason = as_told_to(context, *result.reason);
+  gradebook::cite_kept_files(opened.files, opened.submission.criteria);
   return opened;
 }
 
 Opened edit_submission(Context& context, const Edit& edit) {
   const Run run = run_with(context, edit);
   const SubmissionResult& result = run.submissions.front();
-  if (edit.version != result.version) throw grading::stale_view_of(result);
+  if (edit.version != result.version) throw gradebook::stale_view_of(result);
   std::vector<Change> changes;
   if (edit.criterion) {
     changes.push_back(judgement(run, result, edit));
@@ -123,7 +123,8 @@ Opened edit_submission(Context& context, const Edit& edit) {
   if (edit.accept) add_acceptance(result, changes);
   if (changes.empty())
     refuse("Nothing was to be changed", "Give a criterion, a comment or accept.");
-  grading::record_changes(context.database(), run, result, std::move(changes), author_of(context));
+  gradebook::record_changes(context.database(), run, result, std::move(changes),
+                            author_of(context));
   return open_submission(context, edit);
 }
 
@@ -135,20 +136,21 @@ Opened adjust_submission(Context& context, const Adjusting& adjusting) {
   const Run run = run_with(context, adjusting);
   const SubmissionResult& result = run.submissions.front();
   if (adjusting.version.value_or(result.version) != result.version)
-    throw grading::stale_view_of(result);
+    throw gradebook::stale_view_of(result);
   if (!adjusting.score && !result.score)
     refuse(result.id + " was not graded, so it has no score to add to",
            "Grade it again, or set one with --score.");
   const double score = adjusting.score ? *adjusting.score : *result.score + *adjusting.points;
   if (score < 0 || score > grading::most_points)
-    refuse(fmt::format("That would make the score {}", grading::points_text(score)),
+    refuse(fmt::format("That would make the score {}", gradebook::points_text(score)),
            "Keep the total at 0 or above; an amount to add may be negative.");
-  grading::record_changes(context.database(), run, result,
-                          {{.kind = adjusting.score ? Change::Kind::total : Change::Kind::adjust,
-                            .points = adjusting.score ? adjusting.score : adjusting.points,
-                            .comment = printable(trim(adjusting.reason)),
-                            .flags = adjusting.score ? result.flags : std::vector<std::string>{}}},
-                          author_of(context));
+  gradebook::record_changes(
+      context.database(), run, result,
+      {{.kind = adjusting.score ? Change::Kind::total : Change::Kind::adjust,
+        .points = adjusting.score ? adjusting.score : adjusting.points,
+        .comment = printable(trim(adjusting.reason)),
+        .flags = adjusting.score ? result.flags : std::vector<std::string>{}}},
+      author_of(context));
   return open_submission(context, adjusting);
 }
 
@@ -165,8 +167,8 @@ std::vector<std::string> accept_unflagged(Context& context, const Run& run) {
       if (!is_unflagged_proposal(result)) continue;
       std::vector<Change> changes;
       add_acceptance(result, changes);
-      grading::record_changes(context.database(), run, result, std::move(changes),
-                              author_of(context));
+      gradebook::record_changes(context.database(), run, result, std::move(changes),
+                                author_of(context));
       accepted.push_back(result.id);
     }
   });

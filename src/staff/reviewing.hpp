@@ -1,12 +1,10 @@
 // Staff look at a submission, and accept or change its result.
 #pragma once
-#include "grading/changes.hpp"
-#include "grading/stored_run.hpp"
-#include "workflow/context.hpp"
+#include "core/context.hpp"
+#include "gradebook/changes.hpp"
+#include "gradebook/stored_run.hpp"
 
 namespace homeroom::staff {
-
-using workflow::Context;
 
 struct SubmissionChoice {
   std::string run_id;
@@ -25,8 +23,8 @@ struct Opened {
   std::string run_id;
   grading::SubmissionResult submission;
   std::vector<grading::Criterion> rubric;
-  std::vector<grading::KeptFile> files;
-  std::vector<grading::Change> history;
+  std::vector<gradebook::KeptFile> files;
+  std::vector<gradebook::Change> history;
   std::vector<UsedComment> used_comments;  // by staff on this assignment, most used first
 };
 BOOST_DESCRIBE_STRUCT(Opened, (), (run_id, submission, rubric, files, history, used_comments))
@@ -56,6 +54,6 @@ Opened adjust_submission(Context& context, const Adjusting& adjusting);
 // It needs review, and has a score for each criterion and no flag.
 bool is_unflagged_proposal(const grading::SubmissionResult& result);
 // Returns their ids.
-std::vector<std::string> accept_unflagged(Context& context, const grading::Run& run);
+std::vector<std::string> accept_unflagged(Context& context, const gradebook::Run& run);
 
 }  // namespace homeroom::staff

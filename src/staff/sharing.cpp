@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "core/clients.hpp"
+#include "courses/selection.hpp"
 #include "services/canvas/submissions.hpp"
 #include "store/queries.hpp"
-#include "workflow/clients.hpp"
-#include "workflow/selection.hpp"
 
 namespace homeroom::staff {
 namespace {
@@ -31,13 +31,13 @@ const canvas::Person& person_meant(const std::vector<canvas::Person>& staff,
 
 }  // namespace
 
-void require_own(Context& context, const grading::Run& run) {
+void require_own(Context& context, const gradebook::Run& run) {
   if (run.owner.id == context.owner().id) return;
   throw Error{Code::not_allowed,
               {"This run is shared with you for reviewing alone", "Ask whoever started it."}};
 }
 
-std::vector<Share> share_run(Context& context, const grading::Run& run,
+std::vector<Share> share_run(Context& context, const gradebook::Run& run,
                              const std::vector<std::string>& users,
                              std::optional<std::int64_t> course_id) {
   require_own(context, run);
@@ -47,7 +47,7 @@ std::vector<Share> share_run(Context& context, const grading::Run& run,
                 {"share needs some users, and --course-id if the run was not pulled from Canvas",
                  "Run it as `homeroom share RUN_ID USER…`."}};
   }
-  const http::Endpoint canvas = workflow::canvas_endpoint(context);
+  const http::Endpoint canvas = canvas_endpoint(context);
   const auto staff = canvas::staff_of(context.http(), canvas, *course_id);
   std::vector<Share> shares;
   for (const std::string& typed : users) {
@@ -77,19 +77,19 @@ std::vector<Share> share_run(Context& context, const grading::Run& run,
   return shares;
 }
 
-std::vector<Share> shares_of(Context& context, const grading::Run& run) {
+std::vector<Share> shares_of(Context& context, const gradebook::Run& run) {
   std::vector<Share> shares;
   for (const store::Row& row : context.database().run(sql("of_run"), {{"run_id", run.run_id}}))
     shares.push_back(from_json_text<Share>(row.text("share")));
   return shares;
 }
 
-Share own_share(Context& context, const grading::Run& run) {
+Share own_share(Context& context, const gradebook::Run& run) {
   const auto shares = shares_of(context, run);
   const auto& account = context.identity().account;
   const canvas::Id id = shares.empty() ? 0
                         : account      ? account->canvas_user_id
-                                       : workflow::open_source(context, {})->user().id;
+                                       : courses::open_source(context, {})->user().id;
   const auto own = std::ranges::find(shares, id, &Share::canvas_user_id);
   if (own != shares.end()) return *own;
   throw Error{

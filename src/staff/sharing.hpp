@@ -1,11 +1,9 @@
 // Splits a run's reviewing among a course's staff, who can then open it on the server.
 #pragma once
-#include "grading/run.hpp"
-#include "workflow/context.hpp"
+#include "core/context.hpp"
+#include "gradebook/run.hpp"
 
 namespace homeroom::staff {
-
-using workflow::Context;
 
 struct Share {
   std::int64_t canvas_user_id = 0;
@@ -15,15 +13,15 @@ struct Share {
 BOOST_DESCRIBE_STRUCT(Share, (), (canvas_user_id, name, submissions))
 
 // In place of any earlier split. A user is a Canvas id or a name.
-std::vector<Share> share_run(Context& context, const grading::Run& run,
+std::vector<Share> share_run(Context& context, const gradebook::Run& run,
                              const std::vector<std::string>& users,
                              std::optional<std::int64_t> course_id);
-std::vector<Share> shares_of(Context& context, const grading::Run& run);
+std::vector<Share> shares_of(Context& context, const gradebook::Run& run);
 // Throws if the caller has none.
-Share own_share(Context& context, const grading::Run& run);
+Share own_share(Context& context, const gradebook::Run& run);
 
 // The owners and ids of the runs that are shared with the caller.
 std::vector<std::pair<store::Owner, std::string>> runs_shared_with(Context& context);
-void require_own(Context& context, const grading::Run& run);
+void require_own(Context& context, const gradebook::Run& run);
 
 }  // namespace homeroom::staff

@@ -15,14 +15,13 @@
 namespace homeroom::student {
 namespace {
 
-using grading::Files;
 using grading::Spec;
 using grading::SubmissionResult;
 
 class Checker {
  public:
   Checker(Context& context, const fs::path& folder)
-      : context_{context}, folder_{folder}, manifest_{workflow::read_manifest(folder)} {
+      : context_{context}, folder_{folder}, manifest_{workspaces::read_manifest(folder)} {
     if (fs::exists(folder / "homeroom.toml")) spec_ = grading::load_spec(folder, folder);
     if (!manifest_ && !spec_) {
       throw Error{Code::usage,
@@ -36,7 +35,7 @@ class Checker {
 
   Checked check(Review review) {
     if (spec_) run_course_tests();
-    if (manifest_ && manifest_->route.assignment_type == workflow::AssignmentType::writing) {
+    if (manifest_ && manifest_->route.assignment_type == workspaces::AssignmentType::writing) {
       check_draft();
     } else {
       check_code();
@@ -103,17 +102,17 @@ class Checker {
                                  ? spec_->parts.front().language->name
                              : manifest_ ? manifest_->route.language.value_or("")
                                          : "";
-    const scaffold::Language* language = scaffold::find_language(name);
+    const Language* language = find_language(name);
     if (language == nullptr) return;
     const fs::path brief = folder_ / "ASSIGNMENT.md";
     if (fs::exists(brief))
-      result_.names = check_names(
+      result_.names = workspaces::check_names(
           brief::from_html(brief::markdown_to_html(read_text_file(brief, limits::brief_bytes))),
           *language, work_);
     // The course's tests know better than our reading of its prose.
     const bool is_proven =
         result_.course_tests && !result_.course_tests->tests.empty() && faults_.empty();
-    for (const NameCheck& each : result_.names) {
+    for (const workspaces::NameCheck& each : result_.names) {
       if (!each.passed)
         (is_proven ? result_.advice : faults_)
             .push_back(fmt::format("The brief asks for {}, which is not there.", each.name));
@@ -121,7 +120,7 @@ class Checker {
     static const Pattern stub{R"(["'](\w+) is not written yet)"};
     bool has_written = false;
     for (const auto& [path, file] : work_) {
-      if (grading::looks_like_test(path) || is_courses(path)) continue;
+      if (looks_like_test(path) || is_courses(path)) continue;
       has_written |= !is_untouched(path);
       for (const auto& match : language->is_source(path) ? stub.find_all(file.bytes, 20)
                                                          : std::vector<Pattern::Match>{})
@@ -134,7 +133,7 @@ class Checker {
   void run_own_tests(const std::string& language) {
     Files files = work_;
     std::erase_if(files, [&](const auto& each) {
-      return is_courses(each.first) && grading::looks_like_test(each.first);
+      return is_courses(each.first) && looks_like_test(each.first);
     });
     const auto commands = test_commands(language, files);
     if (commands.empty()) return;
@@ -142,7 +141,7 @@ class Checker {
     const OwnTests& tests = result_.own_tests.emplace(
         OwnTests{run_tests(context_.settings(), files, commands),
                  std::ranges::all_of(files, [&](const auto& each) {
-                   return !grading::looks_like_test(each.first) || is_untouched(each.first);
+                   return !looks_like_test(each.first) || is_untouched(each.first);
                  })});
     if (!tests.could_run) {
       result_.warnings.push_back("Your own tests could not run here. " + tests.summary);
@@ -177,7 +176,7 @@ class Checker {
 
   Context& context_;
   fs::path folder_;
-  std::optional<workflow::Manifest> manifest_;
+  std::optional<workspaces::Manifest> manifest_;
   std::optional<Spec> spec_;
   Files work_;
   std::vector<std::string> faults_;

@@ -2,6 +2,7 @@
 #pragma once
 #include "grading/result.hpp"
 #include "student/project_checks.hpp"
+#include "workspaces/name_checks.hpp"
 
 namespace homeroom::student {
 
@@ -19,7 +20,7 @@ struct Checked {
   std::vector<std::string> advice;
   std::optional<grading::SubmissionResult> course_tests;
   std::optional<OwnTests> own_tests;
-  std::vector<NameCheck> names;
+  std::vector<workspaces::NameCheck> names;
   std::vector<grading::CriterionResult> criteria;
   std::vector<std::string> warnings;
 };
@@ -27,6 +28,6 @@ BOOST_DESCRIBE_STRUCT(Checked, (),
                       (verdict, advice, course_tests, own_tests, names, criteria, warnings))
 
 enum class Review { none, by_model };
-Checked check(workflow::Context& context, const std::filesystem::path& folder, Review review);
+Checked check(Context& context, const std::filesystem::path& folder, Review review);
 
 }  // namespace homeroom::student

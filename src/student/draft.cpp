@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 #include "services/notion/page_writer.hpp"
-#include "workflow/destination.hpp"
+#include "workspaces/destinations/destination.hpp"
 
 namespace homeroom::student {
 namespace {
@@ -89,15 +89,16 @@ Draft draft_of(const json::array& blocks) {
 }
 
 Draft draft_on_page(notion::Client& client, const std::string& page_id,
-                    const workflow::Workspace& workspace) {
+                    const workspaces::Workspace& workspace) {
   const json::array all = client.children(page_id);
   const auto is_footer = [](const json::value& block) {
-    return notion::fingerprint(block).contains(workflow::footer_words);
+    return notion::fingerprint(block).contains(workspaces::footer_words);
   };
   const json::value* start =
-      all.begin() + workflow::place_of_draft(all, workspace.page.value_or(workflow::PageRecord{}));
+      all.begin() +
+      workspaces::place_of_draft(all, workspace.page.value_or(workspaces::PageRecord{}));
   // A page of text alone has no heading, and is written on below its footer.
-  if (start == all.end() && workspace.route.notion_content_mode == workflow::NotionMode::text)
+  if (start == all.end() && workspace.route.notion_content_mode == workspaces::NotionMode::text)
     start = std::ranges::find_if(all, is_footer);
   if (start == all.end()) {
     throw Error{

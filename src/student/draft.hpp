@@ -1,7 +1,7 @@
 // What a student has written on the Notion page that Homeroom made.
 #pragma once
 #include "services/notion/client.hpp"
-#include "workflow/destination.hpp"
+#include "workspaces/destinations/destination.hpp"
 
 namespace homeroom::student {
 
@@ -11,6 +11,6 @@ struct Draft {
 };
 Draft draft_of(const json::array& blocks);
 Draft draft_on_page(notion::Client& client, const std::string& page_id,
-                    const workflow::Workspace& workspace);
+                    const workspaces::Workspace& workspace);
 
 }  // namespace homeroom::student

@@ -41,18 +41,18 @@ std::string stamp(Instant time) {
 
 }  // namespace
 
-Due due_work(workflow::Context& context, const workflow::SourceChoice& source,
+Due due_work(Context& context, const courses::SourceChoice& source,
              std::optional<std::int64_t> days) {
   if (days && (days < 0 || days > 36'500))
     throw Error{Code::usage, {"--days must be from 0 to 36500", "Leave it out for all the work."}};
-  const auto courses = workflow::open_source(context, source)->courses();
+  const auto courses = courses::open_source(context, source)->courses();
   const Instant time = now();
   std::vector<Due> of_course(courses.size());
   parallel_for(courses.size(), [&](std::size_t index) {
     const canvas::Course& course = courses[index];
     try {
       // A source of its own, since one lists a course at a time.
-      const auto canvas = workflow::open_source(context, source);
+      const auto canvas = courses::open_source(context, source);
       const auto assignments = canvas->assignments(course.id);
       // Canvas gives its staff no submission of their own.
       const auto is_others = [](const auto& each) { return each.submission.is_null(); };

@@ -1,6 +1,6 @@
 // The work that a student has not handed in yet, across courses.
 #pragma once
-#include "workflow/selection.hpp"
+#include "courses/selection.hpp"
 
 namespace homeroom::student {
 
@@ -25,7 +25,7 @@ struct Due {
 };
 BOOST_DESCRIBE_STRUCT(Due, (), (assignments, warnings))
 
-Due due_work(workflow::Context& context, const workflow::SourceChoice& source,
+Due due_work(Context& context, const courses::SourceChoice& source,
              std::optional<std::int64_t> days);
 // iCalendar.
 std::string calendar_of(const Due& due);

@@ -7,15 +7,15 @@
 #include "base/files.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
+#include "core/clients.hpp"
 #include "services/github/commits.hpp"
-#include "workflow/clients.hpp"
-#include "workflow/description.hpp"
+#include "workspaces/description.hpp"
 
 namespace homeroom::student {
 namespace {
 
-using workflow::Manifest;
-using workflow::manifest_name;
+using workspaces::Manifest;
+using workspaces::manifest_name;
 
 constexpr char brief_name[] = "ASSIGNMENT.md";
 constexpr char not_a_plain_file[] = "\xff";
@@ -80,13 +80,13 @@ class Repository final : public FilePlace {
     return refused;
   }
 
-  void describe(const std::string& old_title, const workflow::Content& content) override {
+  void describe(const std::string& old_title, const workspaces::Content& content) override {
     static const Pattern ours{
         R"((?s)^(.*?)(?:, due \w{3} \d+ \w{3} \d{4}.{0,24})? (\[homeroom \w+\])$)"};
     const auto parts = ours.find(repository_.description);
-    if (!parts || (*parts)[1] != workflow::description_of(old_title, "")) return;
+    if (!parts || (*parts)[1] != workspaces::description_of(old_title, "")) return;
     const std::string wanted =
-        fmt::format("{} {}", workflow::description_of(content.title, content.due), (*parts)[2]);
+        fmt::format("{} {}", workspaces::description_of(content.title, content.due), (*parts)[2]);
     // A token that may only push is refused here, and the files matter more.
     if (wanted != repository_.description)
       api_.call("PATCH", "/repos/" + percent_encode(repository_.full_name(), "/"),
@@ -132,7 +132,7 @@ class Planner {
     write(beside, file);
   }
 
-  void finish(const workflow::Content& content) {
+  void finish(const workspaces::Content& content) {
     after_.edition = content.edition;
     after_.title = content.title;
     const std::string text = pretty_json(to_json(after_));
@@ -163,18 +163,17 @@ std::unique_ptr<FilePlace> folder_place(const fs::path& folder) {
   return std::make_unique<Folder>(folder);
 }
 
-std::unique_ptr<FilePlace> repository_place(workflow::Context& context,
-                                            const std::string& full_name) {
-  github::Api api = workflow::github_api(context);
+std::unique_ptr<FilePlace> repository_place(Context& context, const std::string& full_name) {
+  github::Api api = github_api(context);
   const auto repository = github::find_repository(api, full_name);
   return repository ? std::make_unique<Repository>(api, *repository) : nullptr;
 }
 
-FileUpdate plan_update(FilePlace& place, const Manifest& before, const workflow::Content& content,
+FileUpdate plan_update(FilePlace& place, const Manifest& before, const workspaces::Content& content,
                        std::string_view zone) {
   Planner planner{place, before};
   std::vector<std::string>& changes = planner.update.changes;
-  if (before.edition) changes = workflow::changes_between(*before.edition, content.edition, zone);
+  if (before.edition) changes = workspaces::changes_between(*before.edition, content.edition, zone);
   // A newer Homeroom's templates are no reason to touch a workspace.
   const bool is_new_edition = !changes.empty();
   for (const auto& [path, file] : content.files.files()) {

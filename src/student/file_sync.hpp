@@ -1,6 +1,6 @@
 // Brings a folder's or a repository's files up to date, leaving alone what the student has changed.
 #pragma once
-#include "workflow/destination.hpp"
+#include "workspaces/destinations/destination.hpp"
 
 namespace homeroom::student {
 
@@ -13,12 +13,11 @@ class FilePlace {
   virtual std::vector<std::string> write(const std::map<std::string, File>& files,
                                          const std::string& summary) = 0;
   // Updates what the place says about itself, unless the student has reworded that.
-  virtual void describe(const std::string& /*old_title*/, const workflow::Content& /*content*/) {}
+  virtual void describe(const std::string& /*old_title*/, const workspaces::Content& /*content*/) {}
 };
 std::unique_ptr<FilePlace> folder_place(const std::filesystem::path& folder);
 // Null if it is gone.
-std::unique_ptr<FilePlace> repository_place(workflow::Context& context,
-                                            const std::string& full_name);
+std::unique_ptr<FilePlace> repository_place(Context& context, const std::string& full_name);
 
 struct Update {
   std::vector<std::string> changes;  // sentences
@@ -31,7 +30,7 @@ struct FileUpdate : Update {
   std::map<std::string, File> files;  // with the manifest; empty if nothing is to be written
 };
 // `before` says what we wrote last, which tells our files from the student's.
-FileUpdate plan_update(FilePlace& place, const workflow::Manifest& before,
-                       const workflow::Content& content, std::string_view zone);
+FileUpdate plan_update(FilePlace& place, const workspaces::Manifest& before,
+                       const workspaces::Content& content, std::string_view zone);
 
 }  // namespace homeroom::student

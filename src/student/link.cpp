@@ -8,7 +8,7 @@
 
 namespace homeroom::student {
 
-Linked link(Context& context, const fs::path& folder, workflow::WorkspaceRequest request) {
+Linked link(Context& context, const fs::path& folder, workspaces::WorkspaceRequest request) {
   if (!fs::is_directory(folder))
     throw Error{Code::usage,
                 {fmt::format("\"{}\" is not a folder", folder.string()),
@@ -18,24 +18,24 @@ Linked link(Context& context, const fs::path& folder, workflow::WorkspaceRequest
         Code::usage,
         {"No assignment was named", "Pass its address, or --course-id and --assignment-id."}};
   request.to = folder.string();
-  workflow::Reading reading =
-      workflow::read_assignment(context, request, workflow::CourseContext::left_out);
-  auto before = workflow::read_manifest(folder);
+  workspaces::Reading reading =
+      workspaces::read_assignment(context, request, workspaces::CourseContext::left_out);
+  auto before = workspaces::read_manifest(folder);
   if (before && before->canvas_origin.empty() && !reading.selection.source->origin().empty()) {
     // Its files are still recorded as they were written, so `sync` brings in what Canvas has.
     before->tie_to(reading.selection);
-    replace_file(folder / workflow::manifest_name, pretty_json(to_json(*before)));
+    replace_file(folder / workspaces::manifest_name, pretty_json(to_json(*before)));
   }
   if (before && !before->is_for(reading.selection)) {
     throw Error{Code::conflict,
                 {fmt::format("{} is the workspace of another assignment, \"{}\"", folder.string(),
                              one_line(before->title)),
                  fmt::format("Delete its {} to link it anew. Nothing was changed.",
-                             workflow::manifest_name)}};
+                             workspaces::manifest_name)}};
   }
-  reading.starter = workflow::Starter::none;
-  const workflow::Content content =
-      workflow::prepare_content(context, reading, workflow::Quoting::links_only);
+  reading.starter = workspaces::Starter::none;
+  const workspaces::Content content =
+      workspaces::prepare_content(context, reading, courses::Quoting::links_only);
   Linked linked{{}, reading.selection, content.warnings};
   if (!before) {
     const auto place = folder_place(folder);
@@ -48,7 +48,7 @@ Linked link(Context& context, const fs::path& folder, workflow::WorkspaceRequest
     place->write(absent, "");
   }
   if (!reading.selection.source->origin().empty())
-    remember(context, as_known(context, folder, workflow::read_manifest(folder).value()));
+    remember(context, as_known(context, folder, workspaces::read_manifest(folder).value()));
   return linked;
 }
 

@@ -6,10 +6,10 @@
 namespace homeroom::student {
 
 struct Linked : Update {
-  workflow::Selection selection;
+  courses::Selection selection;
   std::vector<std::string> warnings;
 };
 Linked link(Context& context, const std::filesystem::path& folder,
-            workflow::WorkspaceRequest request);
+            workspaces::WorkspaceRequest request);
 
 }  // namespace homeroom::student

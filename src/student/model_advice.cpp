@@ -23,7 +23,7 @@ grading::Spec spec_in(const fs::path& folder, const Unfinished& work) {
 
 }  // namespace
 
-grading::SubmissionResult model_advice(workflow::Context& context, Unfinished work) {
+grading::SubmissionResult model_advice(Context& context, Unfinished work) {
   llm::Client model{context.http(), context.model()};
   const Scratch scratch{context.settings().scratch_folder(random_uuid())};
   const grading::Spec spec = spec_in(scratch.path, work);
@@ -41,12 +41,11 @@ grading::SubmissionResult model_advice(workflow::Context& context, Unfinished wo
   blank.tests = std::move(work.tests);
   for (const grading::Criterion& each : spec.parts[0].criteria)
     blank.criteria.push_back({.name = each.name, .max_points = each.points});
-  grading::Run run{.submissions = {blank}};
-  review.judge({.handins = {{.id = "you", .uploads = {{"work", folder}}}}}, run);
-  if (run.submissions[0].reason)
-    throw Error{Code::unavailable,
-                {*run.submissions[0].reason, "Try again, or check without --review."}};
-  return std::move(run.submissions[0]);
+  std::vector results{blank};
+  review.judge({.handins = {{.id = "you", .uploads = {{"work", folder}}}}}, results);
+  if (results[0].reason)
+    throw Error{Code::unavailable, {*results[0].reason, "Try again, or check without --review."}};
+  return std::move(results[0]);
 }
 
 }  // namespace homeroom::student

@@ -1,18 +1,18 @@
 // Has the staff's review agents advise a student on work that is not handed in yet.
 #pragma once
+#include "core/context.hpp"
 #include "grading/result.hpp"
 #include "grading/spec/spec.hpp"
-#include "workflow/context.hpp"
 
 namespace homeroom::student {
 
 struct Unfinished {
   std::filesystem::path brief;               // may not exist
   std::vector<grading::Criterion> criteria;  // with none, they are drawn from the brief
-  grading::Files files;
+  Files files;
   std::vector<grading::TestResult> tests;
 };
 
-grading::SubmissionResult model_advice(workflow::Context& context, Unfinished work);
+grading::SubmissionResult model_advice(Context& context, Unfinished work);
 
 }  // namespace homeroom::student

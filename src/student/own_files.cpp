@@ -6,7 +6,7 @@
 #include "base/files.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
-#include "workflow/manifest.hpp"
+#include "workspaces/manifest.hpp"
 
 namespace homeroom::student {
 namespace {
@@ -43,7 +43,7 @@ OwnFiles own_files(const fs::path& folder) {
   std::size_t size = 0;
   for (const std::string& path : not_ignored(folder)) {
     const fs::path file = folder / path;
-    if (is_clutter(path) || path == workflow::manifest_name) continue;
+    if (is_clutter(path) || path == workspaces::manifest_name) continue;
     if (is_private(path) || !is_text(path) || !fs::is_regular_file(fs::symlink_status(file))) {
       own.left_out.push_back(one_line(path));
       continue;

@@ -11,7 +11,7 @@ bool is_private(std::string_view path);
 bool is_handout(std::string_view path);
 
 struct OwnFiles {
-  grading::Files files;
+  Files files;
   std::vector<std::string> left_out;  // other than by .gitignore
 };
 // Without those, what .gitignore names, Homeroom's own, links and clutter.

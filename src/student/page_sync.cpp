@@ -7,15 +7,15 @@
 #include "base/crypto.hpp"
 #include "base/retry.hpp"
 #include "base/text.hpp"
+#include "core/clients.hpp"
 #include "services/notion/page_writer.hpp"
-#include "workflow/clients.hpp"
-#include "workflow/notion_files.hpp"
+#include "workspaces/destinations/notion_files.hpp"
 
 namespace homeroom::student {
 namespace {
 
-using workflow::digest_of_block;
-using workflow::PageRecord;
+using workspaces::digest_of_block;
+using workspaces::PageRecord;
 
 struct Present {
   std::string id;
@@ -28,11 +28,11 @@ struct Present {
 std::vector<Present> blocks_of_brief(notion::Client& client, const std::string& page_id,
                                      const PageRecord& record) {
   json::array blocks = client.children(page_id);
-  blocks.resize(workflow::place_of_draft(blocks, record));
+  blocks.resize(workspaces::place_of_draft(blocks, record));
   std::vector<Present> present;
   for (const json::value& block : blocks) {
     const std::string words = notion::fingerprint(block);
-    if (words.contains(workflow::footer_words)) break;
+    if (words.contains(workspaces::footer_words)) break;
     present.push_back({string_at(block, "/id"),
                        digest_of_block(notion::with_descendants(client, block)),
                        value_at(block, "/to_do/checked") == true});
@@ -73,9 +73,9 @@ std::size_t replace_blocks(notion::Client& client, const std::string& page_id,
 
 }  // namespace
 
-std::optional<Update> sync_page(Context& context, Known known, const workflow::Content& content,
+std::optional<Update> sync_page(Context& context, Known known, const workspaces::Content& content,
                                 std::string_view zone, Effect effect) {
-  notion::Client client = workflow::notion_client(context);
+  notion::Client client = notion_client(context);
   if (!client.find_page(known.place)) return std::nullopt;
   if (!known.workspace.page) {
     throw Error{Code::conflict,
@@ -83,9 +83,9 @@ std::optional<Update> sync_page(Context& context, Known known, const workflow::C
                  "Sync it where it was made, or make another with `homeroom create-repo --new`."}};
   }
   const PageRecord before = *known.workspace.page;
-  Update update{workflow::changes_between(before.edition, content.edition, zone)};
+  Update update{workspaces::changes_between(before.edition, content.edition, zone)};
   for (const auto& [path, file] : content.files.files()) {
-    const auto old = std::ranges::find(before.files, path, &workflow::ManifestFile::path);
+    const auto old = std::ranges::find(before.files, path, &workspaces::ManifestFile::path);
     if (old != before.files.end() && old->sha256 == sha256_hex(file.bytes)) continue;
     update.changes.push_back(fmt::format("{} {}.", file_name_of(path),
                                          old == before.files.end() ? "was added" : "changed"));
@@ -93,10 +93,10 @@ std::optional<Update> sync_page(Context& context, Known known, const workflow::C
   }
   if (update.changes.empty() || effect == Effect::none) return update;
 
-  const workflow::NotionFiles files = workflow::upload_files(client, content);
+  const workspaces::NotionFiles files = workspaces::upload_files(client, content);
   add_once(update.changes, files.warnings);
   json::array wanted = brief::to_notion(content.page, files.pictures);
-  known.workspace.page = workflow::page_record_of(content, wanted);
+  known.workspace.page = workspaces::page_record_of(content, wanted);
   // A block does not say which version of a file it holds, so the new one goes under the brief.
   for (const auto& [path, file] : content.files.files()) {
     const auto upload = files.ids.find(path);

@@ -7,7 +7,7 @@ namespace homeroom::student {
 
 enum class Effect { none, real };
 // Empty if the page is gone. It compares before it writes, so it is safe to repeat.
-std::optional<Update> sync_page(Context& context, Known known, const workflow::Content& content,
+std::optional<Update> sync_page(Context& context, Known known, const workspaces::Content& content,
                                 std::string_view zone, Effect effect);
 
 }  // namespace homeroom::student

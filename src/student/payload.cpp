@@ -7,16 +7,16 @@
 #include "base/process.hpp"
 #include "base/text.hpp"
 #include "brief/markdown_to_html.hpp"
+#include "core/clients.hpp"
+#include "core/credentials.hpp"
 #include "services/github/commits.hpp"
 #include "student/draft.hpp"
 #include "student/own_files.hpp"
-#include "workflow/clients.hpp"
-#include "workflow/credentials.hpp"
 
 namespace homeroom::student {
 namespace {
 
-using workflow::DestinationKind;
+using workspaces::DestinationKind;
 
 constexpr char upload_type[] = "online_upload";
 constexpr char text_type[] = "online_text_entry";
@@ -83,9 +83,9 @@ class Packer {
                  ? "text"
              : rules_.takes(url_type) ? "url"
                                       : "upload";
-    const bool is_prose =
-        work_.manifest ? work_.manifest->route.assignment_type == workflow::AssignmentType::writing
-                       : fs::exists(*work_.folder / "draft.md");
+    const bool is_prose = work_.manifest ? work_.manifest->route.assignment_type ==
+                                               workspaces::AssignmentType::writing
+                                         : fs::exists(*work_.folder / "draft.md");
     if (is_prose && rules_.takes(text_type) && (!rules_.takes(upload_type) || has_draft()))
       return "text";
     return rules_.takes(upload_type) ? "upload" : rules_.takes(url_type) ? "url" : "text";
@@ -118,7 +118,7 @@ class Packer {
   }
 
   void refuse_tokens(const std::string& name, std::string_view bytes) const {
-    std::vector<std::string> tokens = workflow::own_tokens(context_.settings());
+    std::vector<std::string> tokens = own_tokens(context_.settings());
     if (auto key = context_.settings().get("OPENAI_API_KEY")) tokens.push_back(std::move(*key));
     if (std::ranges::any_of(tokens, [&](const std::string& token) {
           return token.size() >= 8 && bytes.contains(token);
@@ -139,8 +139,8 @@ class Packer {
     payload_.files.push_back({name, std::ssize(bytes), std::move(contents), std::move(bytes)});
   }
 
-  grading::Files named_files() const {
-    grading::Files files;
+  Files named_files() const {
+    Files files;
     for (const std::string& typed : request_.file) {
       const fs::path file =
           work_.folder && !fs::exists(typed) ? *work_.folder / typed : fs::path{typed};
@@ -152,7 +152,7 @@ class Packer {
     return files;
   }
 
-  grading::Files folder_files() {
+  Files folder_files() {
     if (!work_.folder)
       refuse("The assignment takes files, and none was named",
              "Name your workspace, or each file with --file.");
@@ -169,10 +169,10 @@ class Packer {
     return std::move(files);
   }
 
-  void pack_files(grading::Files files, const std::string& form) {
+  void pack_files(Files files, const std::string& form) {
     const bool is_named = !request_.file.empty();
     const bool is_prose = work_.manifest && work_.manifest->route.assignment_type ==
-                                                workflow::AssignmentType::writing;
+                                                workspaces::AssignmentType::writing;
     if (form == "zip" ||
         (form == "upload" && !is_named && !is_prose && files.size() > 1 && allows("a.zip"))) {
       FileSet zip;
@@ -189,9 +189,9 @@ class Packer {
     for (auto& [path, file] : files) {
       // A source file that the course gave may be needed by the rest; our own README and tests are
       // not.
-      const bool is_filler = is_untouched(path, file.bytes) &&
-                             ((is_prose && has_changes) || grading::looks_like_test(path) ||
-                              path.starts_with('.') || extension_of(path) == "md");
+      const bool is_filler =
+          is_untouched(path, file.bytes) && ((is_prose && has_changes) || looks_like_test(path) ||
+                                             path.starts_with('.') || extension_of(path) == "md");
       if (is_named || (allows(path) && !is_filler && !file.bytes.empty())) {
         add(std::string{file_name_of(path)}, std::move(file.bytes));
       } else {
@@ -215,7 +215,7 @@ class Packer {
       if (payload_.text->contains("<img"))
         payload_.warnings.emplace_back("Pictures on your computer do not go with the text.");
     } else if (const auto page = stored(DestinationKind::notion)) {
-      notion::Client client = workflow::notion_client(context_);
+      notion::Client client = notion_client(context_);
       Draft draft = draft_on_page(client, page->place, page->workspace);
       payload_.text = std::move(draft.html);
       if (!draft.left_out.empty())
@@ -243,7 +243,7 @@ class Packer {
       payload_.url = trim(*request_.url);
       return;
     }
-    github::Api api = workflow::github_api(context_);
+    github::Api api = github_api(context_);
     std::optional<github::Address> address;
     if (work_.folder) {
       address = github::parse_address(api, ask_git({"config", "--get", "remote.origin.url"},

@@ -6,44 +6,13 @@
 
 #include "base/text.hpp"
 #include "grading/commands.hpp"
-#include "grading/copying/sources.hpp"
 #include "grading/feedback.hpp"
 #include "grading/grader.hpp"
 #include "grading/toolchain.hpp"
-#include "scaffold/named_files.hpp"
-#include "scaffold/named_functions.hpp"
-#include "syntax/names.hpp"
 
 namespace homeroom::student {
 
-std::vector<NameCheck> check_names(const brief::Blocks& brief, const scaffold::Language& language,
-                                   const grading::Files& files) {
-  std::set<std::string> names;
-  for (const auto& [path, file] : files) names.insert(std::string{file_name_of(path)});
-  std::set<std::string> functions;
-  std::vector<std::string> notes;
-  bool has_source = false;
-  for (const auto& source : grading::sources_in(files, notes)) {
-    if (source.language != language.name) continue;
-    has_source = true;
-    for (const syntax::Name& name : syntax::names_in(source.text, source.language)) {
-      if (name.role == syntax::Name::Role::function) functions.insert(name.text);
-    }
-  }
-  std::vector<NameCheck> checks{
-      {"language", fmt::format("source code in {}", language.title), has_source}};
-  const auto passages = brief::text_blocks(brief);
-  // Other files that a brief names are mostly what the program will write, or examples.
-  for (const std::string& path : scaffold::named_files(passages)) {
-    if (language.is_source(path))
-      checks.push_back({"file", path, names.contains(std::string{file_name_of(path)})});
-  }
-  for (const scaffold::Function& function : scaffold::named_functions(passages, language))
-    checks.push_back({"function", function.name, functions.contains(function.name)});
-  return checks;
-}
-
-std::vector<std::string> test_commands(std::string_view language, const grading::Files& files) {
+std::vector<std::string> test_commands(std::string_view language, const Files& files) {
   const auto any = [&](std::string_view pattern) {
     return std::ranges::any_of(files, [matching = Pattern{pattern}](const auto& each) {
       return matching.found_in(each.first);
@@ -67,7 +36,7 @@ std::vector<std::string> test_commands(std::string_view language, const grading:
   return scripts;
 }
 
-TestRun run_tests(const Settings& settings, const grading::Files& files,
+TestRun run_tests(const Settings& settings, const Files& files,
                   const std::vector<std::string>& commands) {
   sandbox::Sandbox sandbox{{.system = {.hidden = grading::Host::from(settings, {}).hidden}}};
   TestRun run{.command = join(commands, " && ")};

@@ -5,31 +5,31 @@
 #include "base/files.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
-#include "scaffold/language.hpp"
+#include "core/remote_view.hpp"
+#include "languages/language.hpp"
 #include "student/due.hpp"
 #include "student/page_sync.hpp"
 #include "tasks/lease.hpp"
-#include "workflow/create.hpp"
-#include "workflow/remote_view.hpp"
+#include "workspaces/create.hpp"
 
 namespace homeroom::student {
 namespace {
 
 using Status = SyncedWorkspace::Status;
-using workflow::DestinationKind;
+using workspaces::DestinationKind;
 
 constexpr std::size_t workspaces_at_once = 4;
 
 // With the choices that the workspace was made with.
-workflow::Reading read_again(Context& context, const Known& known, const workflow::Routing& route) {
-  workflow::WorkspaceRequest request;
+workspaces::Reading read_again(Context& context, const Known& known,
+                               const workspaces::Routing& route) {
+  workspaces::WorkspaceRequest request;
   request.course_id = known.course_id;
   request.assignment_id = known.assignment_id;
   request.assignment_type = name_of(route.assignment_type);
-  if (scaffold::find_language(route.language.value_or("")) != nullptr)
-    request.language = route.language;
-  workflow::Reading reading =
-      workflow::read_assignment(context, request, workflow::CourseContext::left_out);
+  if (find_language(route.language.value_or("")) != nullptr) request.language = route.language;
+  workspaces::Reading reading =
+      workspaces::read_assignment(context, request, workspaces::CourseContext::left_out);
   reading.route.destination = route.destination;
   reading.route.notion_content_mode = route.notion_content_mode;
   return reading;
@@ -39,16 +39,16 @@ std::optional<Update> sync_files(Context& context, const Known& known, Effect ef
                                  SyncedWorkspace& synced, std::vector<std::string>& warnings) {
   const auto& path = known.workspace.artifact.path;
   const auto place = path ? folder_place(*path) : repository_place(context, known.place);
-  const auto text = place ? place->read(workflow::manifest_name) : std::nullopt;
+  const auto text = place ? place->read(workspaces::manifest_name) : std::nullopt;
   if (!text) return std::nullopt;
-  const workflow::Manifest before = workflow::parse_manifest(workflow::manifest_name, *text);
+  const workspaces::Manifest before = workspaces::parse_manifest(workspaces::manifest_name, *text);
   if (before.assignment_id != known.assignment_id) return std::nullopt;
   synced.title = one_line(before.title);
-  workflow::Reading reading = read_again(context, known, before.route);
+  workspaces::Reading reading = read_again(context, known, before.route);
   reading.starter = before.starter;
   reading.has_context_already = !before.digest_of("COURSE_CONTEXT.md").empty();
-  const workflow::Content content =
-      workflow::prepare_content(context, reading, workflow::Quoting::links_only);
+  const workspaces::Content content =
+      workspaces::prepare_content(context, reading, courses::Quoting::links_only);
   synced.title = content.title;
   FileUpdate update = plan_update(*place, before, content, reading.selection.user.time_zone);
   if (!update.changes.empty()) warnings = content.warnings;
@@ -66,7 +66,7 @@ std::optional<Update> sync_files(Context& context, const Known& known, Effect ef
 
 SyncedWorkspace sync_one(Context& context, const Known& known, Effect effect,
                          std::vector<std::string>& warnings) {
-  const workflow::Workspace& workspace = known.workspace;
+  const workspaces::Workspace& workspace = known.workspace;
   SyncedWorkspace synced{{},
                          known.course_id,
                          known.assignment_id,
@@ -76,15 +76,16 @@ SyncedWorkspace sync_one(Context& context, const Known& known, Effect effect,
   try {
     const tasks::Lease lease{
         context.database(), known.owner,
-        workflow::lease_subject(known.course_id, known.assignment_id, known.destination),
+        workspaces::lease_subject(known.course_id, known.assignment_id, known.destination),
         context.progress()};
     std::optional<Update> update;
     if (workspace.route.destination == DestinationKind::notion) {
-      const workflow::Reading reading = read_again(context, known, workspace.route);
+      const workspaces::Reading reading = read_again(context, known, workspace.route);
       synced.title = reading.selection.assignment.name;
-      update = sync_page(context, known,
-                         workflow::prepare_content(context, reading, workflow::Quoting::links_only),
-                         reading.selection.user.time_zone, effect);
+      update =
+          sync_page(context, known,
+                    workspaces::prepare_content(context, reading, courses::Quoting::links_only),
+                    reading.selection.user.time_zone, effect);
     } else {
       update = sync_files(context, known, effect, synced, warnings);
     }
@@ -93,7 +94,7 @@ SyncedWorkspace sync_one(Context& context, const Known& known, Effect effect,
                     : update->changes.empty() && update->written.empty() ? Status::unchanged
                                                                          : Status::updated;
   } catch (const std::exception& failure) {
-    const Error error = workflow::as_told_to(context, failure);
+    const Error error = as_told_to(context, failure);
     // Its course has ended, or staff have deleted it.
     synced.status = error.code() == Code::not_found ? Status::gone : Status::failed;
     synced.error = explain(error);
@@ -103,7 +104,7 @@ SyncedWorkspace sync_one(Context& context, const Known& known, Effect effect,
 
 std::vector<Known> workspaces_of_folder(Context& context, const fs::path& folder,
                                         std::vector<Known> known, Effect effect) {
-  const workflow::Manifest manifest = canvas_manifest(context, folder);
+  const workspaces::Manifest manifest = canvas_manifest(context, folder);
   // A clone gets its changes by `git pull`.
   std::erase_if(known, [&](const Known& each) {
     return each.assignment_id != manifest.assignment_id ||
@@ -126,16 +127,16 @@ SyncedWorkspace create_one(Context& context, const DueWork& work, fs::path folde
   SyncedWorkspace synced{{}, work.course_id, work.id, work.name, DestinationKind::folder,
                          "", Status::created};
   try {
-    const auto other = workflow::read_manifest(folder);
+    const auto other = workspaces::read_manifest(folder);
     if (other && other->assignment_id != work.id) folder += fmt::format("-{}", work.id);
-    synced.url = workflow::folder_artifact(folder).url;
+    synced.url = workspaces::folder_artifact(folder).url;
     if (effect == Effect::none) return synced;
-    workflow::CreateRequest request;
+    workspaces::CreateRequest request;
     request.course_id = work.course_id;
     request.assignment_id = work.id;
     request.to = folder.string();
-    const workflow::Workspace made = workflow::create_workspace(
-        context, request, workflow::read_assignment(context, request), {});
+    const workspaces::Workspace made = workspaces::create_workspace(
+        context, request, workspaces::read_assignment(context, request), {});
     synced.written = made.files;
     add_once(warnings, made.warnings);
   } catch (const std::exception& failure) {

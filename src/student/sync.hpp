@@ -19,7 +19,7 @@ struct SyncedWorkspace : Update {
   canvas::Id course_id = 0;
   canvas::Id assignment_id = 0;
   std::string title;
-  workflow::DestinationKind destination{};
+  workspaces::DestinationKind destination{};
   std::string url;
   Status status{};
   std::optional<std::string> error;

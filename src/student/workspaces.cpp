@@ -5,14 +5,14 @@
 #include "base/codec.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "core/credentials.hpp"
 #include "store/queries.hpp"
-#include "workflow/credentials.hpp"
 
 namespace homeroom::student {
 namespace {
 
 store::Owner canvas_user(Context& context) {
-  const auto source = workflow::open_source(context, {});
+  const auto source = courses::open_source(context, {});
   return store::find_or_add_owner(context.database(), source->origin(), source->user().id);
 }
 
@@ -29,7 +29,7 @@ std::vector<Known> known_workspaces(Context& context) {
                 row.text("destination"),
                 row.integer("copy_number"),
                 row.text("place"),
-                from_json_text<workflow::Workspace>(row.text("outcome"))};
+                from_json_text<workspaces::Workspace>(row.text("outcome"))};
     if (!context.identity().is_remote || !known.workspace.artifact.path)
       all.push_back(std::move(known));
   }
@@ -37,7 +37,7 @@ std::vector<Known> known_workspaces(Context& context) {
 }
 
 void remember(Context& context, const Known& known) {
-  context.database().run(store::query("workflow/create.sql", "save"),
+  context.database().run(store::query("workspaces/create.sql", "save"),
                          {{"owner_id", known.owner.id},
                           {"course_id", known.course_id},
                           {"assignment_id", known.assignment_id},
@@ -48,21 +48,21 @@ void remember(Context& context, const Known& known) {
                           {"task_id", nullptr}});
 }
 
-Known as_known(Context& context, const fs::path& folder, const workflow::Manifest& manifest) {
+Known as_known(Context& context, const fs::path& folder, const workspaces::Manifest& manifest) {
   const fs::path path = fs::canonical(folder);
   Known known{canvas_user(context),
               manifest.course_id,
               manifest.assignment_id,
-              workflow::folder_key(path),
+              workspaces::folder_key(path),
               1,
-              workflow::folder_key(path),
-              {workflow::folder_artifact(path), manifest.route}};
-  known.workspace.route.destination = workflow::DestinationKind::folder;
+              workspaces::folder_key(path),
+              {workspaces::folder_artifact(path), manifest.route}};
+  known.workspace.route.destination = workspaces::DestinationKind::folder;
   return known;
 }
 
-workflow::Manifest canvas_manifest(const Context& context, const fs::path& folder) {
-  auto manifest = workflow::read_manifest(folder);
+workspaces::Manifest canvas_manifest(const Context& context, const fs::path& folder) {
+  auto manifest = workspaces::read_manifest(folder);
   if (!manifest || manifest->canvas_origin.empty()) {
     throw Error{
         Code::usage,
@@ -70,8 +70,7 @@ workflow::Manifest canvas_manifest(const Context& context, const fs::path& folde
                      manifest ? "was made from a file, not from Canvas" : "is not a workspace"),
          "Name a workspace, or tie this folder to its assignment with `homeroom link DIR URL`."}};
   }
-  const std::string own =
-      workflow::endpoint_of(workflow::canvas_service(), context.settings()).url.origin;
+  const std::string own = endpoint_of(canvas_service(), context.settings()).url.origin;
   if (manifest->canvas_origin == own) return std::move(*manifest);
   throw Error{Code::credentials,
               {fmt::format("The workspace is from {}, but your token is for {}",
@@ -80,7 +79,7 @@ workflow::Manifest canvas_manifest(const Context& context, const fs::path& folde
 }
 
 Work open_work(Context& context, const WorkChoice& choice) {
-  workflow::AssignmentChoice assignment{choice, choice.assignment_id};
+  courses::AssignmentChoice assignment{choice, choice.assignment_id};
   std::optional<fs::path> folder = choice.folder;
   if (choice.folder && Url::parse(*choice.folder)) {
     assignment.url = choice.folder;
@@ -92,13 +91,13 @@ Work open_work(Context& context, const WorkChoice& choice) {
     throw Error{Code::not_found,
                 {folder->string() + " is not a folder", "Name the workspace, or use --file."}};
   auto manifest = !is_named ? canvas_manifest(context, *folder)
-                  : folder  ? workflow::read_manifest(*folder)
+                  : folder  ? workspaces::read_manifest(*folder)
                             : std::nullopt;
   if (!is_named) {
     assignment.course_id = manifest->course_id;
     assignment.assignment_id = manifest->assignment_id;
   }
-  Work work{workflow::open_assignment(context, assignment), folder, std::move(manifest)};
+  Work work{courses::open_assignment(context, assignment), folder, std::move(manifest)};
   if (!work.manifest || work.manifest->canvas_origin.empty() ||
       work.manifest->assignment_id == work.assignment.id)
     return work;
@@ -106,6 +105,21 @@ Work open_work(Context& context, const WorkChoice& choice) {
               {fmt::format("{} is the workspace of \"{}\", not of \"{}\"", folder->string(),
                            work.manifest->title, work.assignment.name),
                "Leave out the ids, or name the right folder."}};
+}
+
+FieldNotes work_notes() {
+  FieldNotes notes = courses::course_notes();
+  notes.insert(notes.end(), {{"folder",
+                              "The workspace, this folder by default; or the assignment's address",
+                              "DIR",
+                              Reach::local,
+                              {},
+                              true},
+                             {.name = "assignment_id",
+                              .help = "The assignment's id",
+                              .placeholder = "ID",
+                              .required_remotely = true}});
+  return notes;
 }
 
 }  // namespace homeroom::student

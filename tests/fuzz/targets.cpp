@@ -22,21 +22,21 @@
 #include "brief/to_markdown.hpp"
 #include "brief/to_notion.hpp"
 #include "brief/typed_text.hpp"
+#include "courses/saved_page.hpp"
 #include "documents/formats.hpp"
 #include "documents/passages.hpp"
 #include "documents/pdf_layout.hpp"
-#include "grading/calibration/staff_grades.hpp"
-#include "grading/copying/sources.hpp"
+#include "gradebook/calibration/staff_grades.hpp"
+#include "gradebook/kept_files.hpp"
 #include "grading/intake/submission.hpp"
-#include "grading/junit.hpp"
-#include "grading/kept_files.hpp"
 #include "grading/review/redaction.hpp"
 #include "grading/review/replies.hpp"
-#include "grading/runners.hpp"
+#include "grading/runners/junit.hpp"
+#include "grading/runners/runners.hpp"
 #include "grading/spec/formats.hpp"
+#include "languages/language.hpp"
 #include "mcp/server.hpp"
 #include "sandbox/wire.hpp"
-#include "scaffold/language.hpp"
 #include "scaffold/scaffold.hpp"
 #include "search/embedding/wordpiece.hpp"
 #include "search/keywords.hpp"
@@ -48,13 +48,13 @@
 #include "services/llm/completion.hpp"
 #include "services/mcp/protocol.hpp"
 #include "services/notion/client.hpp"
+#include "similarity/sources.hpp"
 #include "similarity/statements.hpp"
 #include "student/draft.hpp"
 #include "syntax/names.hpp"
-#include "workflow/manifest.hpp"
-#include "workflow/routing.hpp"
-#include "workflow/saved_page.hpp"
-#include "workflow/starter_archive.hpp"
+#include "workspaces/manifest.hpp"
+#include "workspaces/routing.hpp"
+#include "workspaces/starter_archive.hpp"
 
 namespace homeroom {
 namespace {
@@ -104,8 +104,8 @@ void settings_and_sheets(Bytes input) {
   parse_dotenv(update_dotenv(input, {{"A", "b c"}}));
   parse_csv(input, ',');
   if (input.size() % 2 == 0) grading::read_teams("groups.csv", input);
-  const grading::Run run{.submissions = {{.id = "41", .name = "leeann"}}};
-  grading::read_staff_grades("staff.csv", input, {{"Style", 0, 4}, {"Total", {}, 10}}, run);
+  const gradebook::Run run{.submissions = {{.id = "41", .name = "leeann"}}};
+  gradebook::read_staff_grades("staff.csv", input, {{"Style", 0, 4}, {"Total", {}, 10}}, run);
 }
 
 void html(Bytes input) {
@@ -115,16 +115,15 @@ void html(Bytes input) {
   brief::to_data(blocks);
   brief::typed_text(input);
   documents::from_html(input);
-  workflow::read_saved_page(input);
+  courses::read_saved_page(input);
 }
 
 void briefs(Bytes input) {
   const std::string text = printable(input);
   brief::front_matter_of(text);
   const brief::Blocks blocks = brief::from_html(brief::markdown_to_html(text));
-  workflow::classify(workflow::gather_evidence({}, blocks));
-  const scaffold::Language& language =
-      scaffold::languages()[input.size() % scaffold::languages().size()];
+  workspaces::classify(workspaces::gather_evidence({}, blocks));
+  const Language& language = languages()[input.size() % languages().size()];
   FileSet files;
   scaffold::add_scaffold({"Lab", "", std::string{language.name}, blocks}, files);
 }
@@ -145,10 +144,10 @@ void cartridge(Bytes input) {
 void starter(Bytes input) {
   FileSet files;
   std::size_t budget = limits::megabyte;
-  workflow::unpack_archive("starter.zip", write_zip(files_in(input)), true, budget, files);
-  if (files.taken(workflow::manifest_name)) return;
-  workflow::parse_manifest(workflow::manifest_name,
-                           input.substr(std::min(input.find('{'), input.size())));
+  workspaces::unpack_archive("starter.zip", write_zip(files_in(input)), true, budget, files);
+  if (files.taken(workspaces::manifest_name)) return;
+  workspaces::parse_manifest(workspaces::manifest_name,
+                             input.substr(std::min(input.find('{'), input.size())));
 }
 
 void http_request(Bytes input) {
@@ -182,7 +181,7 @@ void agent_commands(Bytes input) {
 }
 
 void mcp_messages(Bytes input) {
-  static workflow::Context context{Settings{{}, {}, {}}, [](const Activity&) {}};
+  static Context context{operations::whole_program(), Settings{{}, {}, {}}, [](const Activity&) {}};
   const auto message = parse_json(input);
   // Resources would reach for a store.
   if (message && !compact_json(*message).contains("resources/read"))
@@ -248,7 +247,7 @@ void classes(Bytes input) {
          grading::read_roster(folder, folder / "../scratch", {}).handins) {
       const grading::Submission submission = grading::unpack(handin);
       grading::files_to_keep(submission.files);
-      for (const grading::Language& language : grading::languages())
+      for (const Language& language : languages())
         grading::arrange(submission, {.language = &language});
     }
   });
@@ -257,7 +256,7 @@ void classes(Bytes input) {
 void source_code(Bytes input) {
   const FileSet files = files_in(input);
   std::vector<std::string> notes;
-  const auto sources = grading::sources_in(files.files(), notes);
+  const auto sources = similarity::sources_in(files.files(), notes);
   similarity::read_code(sources);
   const grading::Roster roster{.handins = {{.id = "41", .name = "leeann"}}};
   const grading::ClassNames names{roster, ""};

@@ -3,8 +3,8 @@
 #include <set>
 
 #include "base/pattern.hpp"
+#include "core/context.hpp"
 #include "mcp/server.hpp"
-#include "workflow/context.hpp"
 
 namespace homeroom::operations {
 namespace {
@@ -47,7 +47,8 @@ TEST(Operations, ThatPublishAreToolsOnlyByTheOperatorsLeave) {
   std::vector table{operation_named("get_capabilities")};
   table[0].effect = Effect::publishes;
   for (const bool has_leave : {false, true}) {
-    Context context{Settings{{{"HOMEROOM_MCP_MAY_PUBLISH", has_leave ? "true" : ""}}, {}, {}},
+    Context context{operations::whole_program(),
+                    Settings{{{"HOMEROOM_MCP_MAY_PUBLISH", has_leave ? "true" : ""}}, {}, {}},
                     [](const Activity&) {}};
     const auto ask = [&](const char* method) {
       return mcp::answer(context,

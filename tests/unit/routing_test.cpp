@@ -1,10 +1,10 @@
-#include "workflow/routing.hpp"
+#include "workspaces/routing.hpp"
 
 #include <gmock/gmock.h>
 
 #include "brief/from_html.hpp"
 
-namespace homeroom::workflow {
+namespace homeroom::workspaces {
 namespace {
 
 Evidence evidence_of(const char* title, const char* html, const char* submission_type = "",
@@ -63,4 +63,4 @@ TEST(Routing, QuotesItsReasonsAndIsLessSureOfAMixedBrief) {
 }
 
 }  // namespace
-}  // namespace homeroom::workflow
+}  // namespace homeroom::workspaces

@@ -12,9 +12,9 @@
 #include "base/parallel.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
-#include "grading/copying/sources.hpp"
 #include "grading/intake/submission.hpp"
 #include "similarity/matches.hpp"
+#include "similarity/sources.hpp"
 
 namespace homeroom::grading {
 namespace {
@@ -40,7 +40,7 @@ struct Work {
 };
 
 void read(Work& work, const similarity::Starter& starter) try {
-  const auto sources = sources_in(unpack(*work.handin).files, work.notes);
+  const auto sources = similarity::sources_in(unpack(*work.handin).files, work.notes);
   if (sources.empty())
     work.failure = work.notes.empty() ? "It has no source code in a language that Homeroom reads."
                                       : work.notes.back();
@@ -90,7 +90,8 @@ class Comparer {
   void read_all(const Progress& progress) {
     Similarity& found = result_.found;
     similarity::Starter starter;
-    for (const Files& files : background_.starters) starter.add(sources_in(files, found.warnings));
+    for (const Files& files : background_.starters)
+      starter.add(similarity::sources_in(files, found.warnings));
     std::atomic<std::size_t> done = 0;
     parallel_for(
         works_.size(),
@@ -195,7 +196,8 @@ class Comparer {
           continue;
         for (const std::uint32_t each : {listed[index].a, listed[index].b}) {
           if (!added.insert(each).second) continue;
-          for (auto& source : sources_in(unpack(*works_[each].handin).files, works_[each].notes)) {
+          for (auto& source :
+               similarity::sources_in(unpack(*works_[each].handin).files, works_[each].notes)) {
             size += source.text.size();
             files.push_back({result_.ids[each], std::move(source.path), std::move(source.text)});
           }
@@ -217,7 +219,7 @@ void Background::add_starter(const fs::path& path) {
                 {"There is no starter code at " + path.string(), "Check the path."}};
   std::vector<std::string> notes;
   starters.push_back(unpack({.uploads = {{path.filename().string(), path}}}).files);
-  if (!sources_in(starters.back(), notes).empty()) return;
+  if (!similarity::sources_in(starters.back(), notes).empty()) return;
   throw Error{Code::invalid_input,
               {path.string() + " holds no source code", "Name the code that students were given."}};
 }

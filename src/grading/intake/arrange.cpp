@@ -5,8 +5,8 @@
 
 #include "base/text.hpp"
 #include "grading/intake/folders.hpp"
-#include "grading/intake/source_text.hpp"
 #include "grading/intake/submission.hpp"
+#include "languages/source_text.hpp"
 
 namespace homeroom::grading {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "base/assets.hpp"
 #include "base/text.hpp"
-#include "grading/intake/source_text.hpp"
 #include "grading/spec/toml_table.hpp"
+#include "languages/source_text.hpp"
 
 namespace homeroom::grading {
 namespace {

@@ -41,7 +41,7 @@ Review::Review(const Spec& spec, const std::optional<fs::path>& brief, const llm
   rubrics_.front().criteria = std::move(drawn.criteria);
 }
 
-void Review::draw_criteria(Run& run) {
+void Review::draw_criteria() {
   Rubric& rubric = rubrics_.front();
   progress_(notice(fmt::format("Asking {} at {} to draw criteria from the brief.", model_.name,
                                model_.endpoint.url.origin)));
@@ -52,24 +52,22 @@ void Review::draw_criteria(Run& run) {
     progress_(notice(
         fmt::format("Saved them in {}, which you can edit.", shown_path(spec_.criteria_file()))));
   } catch (const fs::filesystem_error& failure) {
-    run.warnings.push_back("The criteria could not be saved for you to edit. " + explain(failure));
+    warnings_.push_back("The criteria could not be saved for you to edit. " + explain(failure));
   }
 }
 
-void Review::judge(const Roster& roster, Run& run) {
-  run.warnings.insert(run.warnings.end(), warnings_.begin(), warnings_.end());
-  run.review = RunReview{
+RunReview Review::judge(const Roster& roster, std::vector<SubmissionResult>& results) {
+  RunReview review{
       .model = model_.name, .address = model_.endpoint.url.origin, .prompts = prompts_.overridden};
   std::optional<std::string> failure;
   try {
-    if (rubrics_.front().criteria.empty()) draw_criteria(run);
+    if (rubrics_.front().criteria.empty()) draw_criteria();
   } catch (const Error& error) {
     failure = explain(error);
   }
   if (uses_drawn_criteria_) {
-    if (fs::exists(spec_.criteria_file()))
-      run.review->criteria_file = shown_path(spec_.criteria_file());
-    for (SubmissionResult& result : run.submissions) {
+    if (fs::exists(spec_.criteria_file())) review.criteria_file = shown_path(spec_.criteria_file());
+    for (SubmissionResult& result : results) {
       for (const Criterion& each : rubrics_.front().criteria) {
         result.criteria.push_back({.name = each.name, .max_points = each.points});
         result.max_score = rounded(result.max_score + each.points);
@@ -78,12 +76,13 @@ void Review::judge(const Roster& roster, Run& run) {
     }
   }
   if (failure) {
-    for (SubmissionResult& result : run.submissions) leave_ungraded(result, *failure);
+    for (SubmissionResult& result : results) leave_ungraded(result, *failure);
   } else {
     const ClassNames names{roster, staff_text(spec_, rubrics_)};
-    review_class({roster, names, rubrics_, prompts_, model_, chat_, progress_}, run.submissions);
+    review_class({roster, names, rubrics_, prompts_, model_, chat_, progress_}, results);
   }
-  run.review->usage = chat_.usage();
+  review.usage = chat_.usage();
+  return review;
 }
 
 }  // namespace homeroom::grading

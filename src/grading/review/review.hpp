@@ -2,10 +2,19 @@
 #pragma once
 #include "agents/stored_chat.hpp"
 #include "grading/intake/roster.hpp"
+#include "grading/result.hpp"
 #include "grading/review/rubric.hpp"
-#include "grading/run.hpp"
 
 namespace homeroom::grading {
+
+struct RunReview {
+  std::string model;
+  std::string address;
+  std::optional<std::string> criteria_file;  // if they were drawn from the brief
+  std::vector<std::string> prompts;          // the staff's own
+  llm::Usage usage;
+};
+BOOST_DESCRIBE_STRUCT(RunReview, (), (model, address, criteria_file, prompts, usage))
 
 class Review {
  public:
@@ -15,10 +24,11 @@ class Review {
          const llm::Model& model, agents::StoredChat& chat, const Progress& progress);
 
   // A submission whose review failed becomes not_graded, and keeps its test results.
-  void judge(const Roster& roster, Run& run);
+  RunReview judge(const Roster& roster, std::vector<SubmissionResult>& results);
+  const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:
-  void draw_criteria(Run& run);
+  void draw_criteria();
 
   const Spec& spec_;
   const llm::Model& model_;

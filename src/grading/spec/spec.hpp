@@ -11,13 +11,11 @@
 #include "base/described.hpp"
 #include "base/file_set.hpp"
 #include "grading/compare.hpp"
-#include "grading/language.hpp"
+#include "languages/language.hpp"
 #include "sandbox/sandbox.hpp"
 #include "sandbox/setup.hpp"
 
 namespace homeroom::grading {
-
-using Files = std::map<std::string, File>;
 
 struct Test {
   enum class Kind {

@@ -1,0 +1,21 @@
+#include "core/clients.hpp"
+
+#include "core/credentials.hpp"
+
+namespace homeroom {
+
+http::Endpoint canvas_endpoint(const Context& context) {
+  http::Endpoint endpoint = endpoint_of(canvas_service(), context.settings());
+  endpoint.latest_token = context.identity().latest_canvas_token;
+  return endpoint;
+}
+
+github::Api github_api(Context& context) {
+  return {context.http(), endpoint_of(github_service(), context.settings())};
+}
+
+notion::Client notion_client(Context& context) {
+  return {context.http(), endpoint_of(notion_service(), context.settings())};
+}
+
+}  // namespace homeroom

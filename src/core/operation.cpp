@@ -1,0 +1,41 @@
+#include "core/operation.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace homeroom {
+
+json::object Operation::input_schema() const {
+  json::object properties;
+  json::array required;
+  for (const Field& field : fields) {
+    if (field.reach == Reach::local) continue;
+    json::object schema = field.schema;
+    schema["description"] = field.help;
+    if (field.required_remotely) {
+      required.emplace_back(field.name);
+      schema.erase("default");
+      if (schema["type"].is_array()) schema["type"] = json::value(schema["type"].at(0));
+    }
+    properties[field.name] = std::move(schema);
+  }
+  return {
+      {"type", "object"}, {"properties", std::move(properties)}, {"required", std::move(required)}};
+}
+
+bool Operation::takes_file() const {
+  return std::ranges::count(fields, Reach::file, &Field::reach) > 0;
+}
+
+bool Operation::is_tool(const Settings& settings) const {
+  return route && caller != Caller::account &&
+         (effect != Effect::publishes || settings.is_on("HOMEROOM_MCP_MAY_PUBLISH"));
+}
+
+const Operation& operation_named(std::span<const Operation> table, std::string_view name) {
+  const auto found = std::ranges::find(table, name, &Operation::name);
+  if (found == table.end()) throw std::logic_error{"no operation named " + std::string{name}};
+  return *found;
+}
+
+}  // namespace homeroom

@@ -1,0 +1,93 @@
+// One thing that Homeroom can do. Every front end is derived from the table of these.
+#pragma once
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/json.hpp"
+#include "base/settings.hpp"
+#include "core/view.hpp"
+
+namespace homeroom {
+
+class Context;
+
+enum class Reach {
+  everywhere,
+  local,   // names a path or an address, so no remote caller may give it
+  remote,  // has no flag
+  file,    // a path, in whose place a remote caller may attach a file
+};
+
+// What the type of an input's field cannot say about it.
+struct FieldNote {
+  std::string_view name;
+  std::string_view help;
+  std::string_view placeholder;  // FILE and DIR are completed as paths
+  Reach reach = Reach::everywhere;
+  std::vector<std::string> choices;  // that the command line insists on
+  bool positional = false;
+  bool required_remotely = false;
+};
+using FieldNotes = std::vector<FieldNote>;
+
+struct Field : FieldNote {
+  json::object schema;  // with its default
+};
+
+struct Route {
+  std::string_view method;
+  std::string_view path;  // with {field} for a part taken from the input
+  int status = 200;
+};
+
+enum class Caller {
+  anyone,
+  user,         // acting with their own tokens, or with the operator's if there is no login
+  key_holder,   // a user who, if there is no login, has the token that `serve` printed
+  account,      // a user who has signed in, and is not a model: it is no MCP tool
+  local_owner,  // only the person at this machine's command line
+};
+
+enum class Effect {
+  reads,
+  writes,
+  removes,
+  publishes,  // hands in work or posts grades, which a model may do only by the operator's leave
+};
+
+struct Declaration {
+  std::string_view name;     // also the MCP tool's
+  std::string_view command;  // empty if it has none
+  std::optional<Route> route;
+  Caller caller;
+  Effect effect;
+  std::string_view summary;
+  std::vector<std::string_view> examples;
+};
+
+struct Result {
+  json::value value;
+  View view;
+};
+
+struct Operation : Declaration {
+  std::vector<Field> fields;
+  std::function<json::object()> output_schema;
+  std::function<Result(Context&, const json::value& input)> run;
+  // Set if the result is kept as JSON, and is quicker to pass on than to parse.
+  std::function<std::string(Context&, const json::value& input)> run_as_text;
+
+  // For remote callers.
+  json::object input_schema() const;
+  bool takes_file() const;
+  bool is_tool(const Settings& settings) const;
+};
+
+// Throws if the table has none.
+const Operation& operation_named(std::span<const Operation> table, std::string_view name);
+
+}  // namespace homeroom

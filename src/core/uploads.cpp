@@ -1,0 +1,65 @@
+#include "core/uploads.hpp"
+
+#include "base/crypto.hpp"
+#include "base/file_set.hpp"
+#include "base/files.hpp"
+#include "store/queries.hpp"
+
+namespace homeroom {
+namespace {
+
+// Each is written by itself, so that a large file does not hold up other writes.
+constexpr std::size_t piece_bytes = 3 * limits::megabyte;
+constexpr std::chrono::milliseconds upload_life = std::chrono::days{7};
+
+std::string_view sql(std::string_view name) { return store::query("core/uploads.sql", name); }
+
+Error no_such_upload() {
+  return {Code::no_such_item,
+          {"You have no upload with that id", "Upload the file again; each is kept for 7 days."}};
+}
+
+}  // namespace
+
+Upload store_upload(Context& context, std::string_view file_name, std::string_view bytes) {
+  Upload upload{random_uuid(), portable_name(file_name), std::ssize(bytes)};
+  store::Parameters row{{"id", upload.upload_id},
+                        {"owner_id", context.owner().id},
+                        {"name", upload.file_name},
+                        {"size", upload.size}};
+  context.database().run(sql("add"), row);
+  for (std::size_t start = 0; start < bytes.size(); start += piece_bytes) {
+    row["start"] = static_cast<std::int64_t>(start);
+    row["bytes"] = to_base64(bytes.substr(start, piece_bytes));
+    context.database().run(sql("add_piece"), row);
+  }
+  return upload;
+}
+
+Upload find_upload(Context& context, const std::string& upload_id) {
+  const auto rows =
+      context.database().run(sql("find"), {{"id", upload_id}, {"owner_id", context.owner().id}});
+  if (rows.empty()) throw no_such_upload();
+  return {upload_id, rows[0].text("name"), rows[0].integer("size")};
+}
+
+fs::path write_upload(Context& context, const std::string& upload_id, const fs::path& folder) {
+  const Upload upload = find_upload(context, upload_id);
+  std::string bytes;
+  bytes.reserve(upload.size);
+  while (std::ssize(bytes) < upload.size) {
+    const auto rows = context.database().run(
+        sql("piece"),
+        {{"id", upload.upload_id}, {"owner_id", context.owner().id}, {"start", std::ssize(bytes)}});
+    if (rows.empty()) throw no_such_upload();
+    bytes += from_base64(rows[0].text("bytes")).value();
+  }
+  create_file(folder / upload.file_name, bytes);
+  return folder / upload.file_name;
+}
+
+void remove_old_uploads(store::Database& database) {
+  database.run(sql("remove_old"), {{"life_ms", upload_life.count()}});
+}
+
+}  // namespace homeroom

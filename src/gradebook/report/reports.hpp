@@ -1,0 +1,23 @@
+// Writes grades.csv, index.html for staff, and feedback/ID.html for each student.
+#pragma once
+#include <filesystem>
+#include <string>
+
+#include "gradebook/run.hpp"
+
+namespace homeroom::gradebook {
+
+// May be called from several threads at once.
+using ReportSink = std::function<void(const std::string& path, const std::string& bytes)>;
+void make_reports(const Run& run, const ReportSink& sink);
+void write_reports(const Run& run, const std::filesystem::path& folder);
+
+void write_similarity_report(const std::string& title, const Similarity& found,
+                             const std::filesystem::path& folder);
+// "2 pairs stand out".
+std::string standing_out(const Similarity& found);
+
+// With Canvas's ids, in its gradebook's import format.
+std::string grades_csv(const Run& run);
+
+}  // namespace homeroom::gradebook

@@ -1,0 +1,40 @@
+// Sums up a class.
+#pragma once
+#include <string>
+#include <vector>
+
+#include "grading/result.hpp"
+
+namespace homeroom::gradebook {
+
+using namespace grading;
+
+struct PassRate {
+  std::string name;
+  std::size_t passed = 0;
+  std::size_t taken = 0;
+
+  double percent() const {
+    return 100.0 * static_cast<double>(passed) / static_cast<double>(taken);
+  }
+};
+BOOST_DESCRIBE_STRUCT(PassRate, (), (name, passed, taken))
+
+struct Statistics {
+  std::size_t graded = 0;
+  std::size_t needs_review = 0;
+  std::size_t not_graded = 0;
+  double mean = 0;  // of those with a score
+  double median = 0;
+  double max_score = 0;
+  std::vector<std::size_t> by_tenth = std::vector<std::size_t>(11);  // 0–9%, 10–19%… and then 100%
+  std::vector<PassRate> tests;  // and rules, in the spec's order
+};
+BOOST_DESCRIBE_STRUCT(Statistics, (),
+                      (graded, needs_review, not_graded, mean, median, max_score, by_tenth, tests))
+
+Statistics sum_up(const std::vector<SubmissionResult>& submissions);
+// At most two decimals, and none that is a final zero.
+std::string points_text(double points);
+
+}  // namespace homeroom::gradebook

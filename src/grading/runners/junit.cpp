@@ -1,0 +1,44 @@
+#include "grading/runners/junit.hpp"
+
+#include <pugixml.hpp>
+
+#include "base/text.hpp"
+
+namespace homeroom::grading {
+
+std::optional<std::vector<JunitCase>> read_junit(std::string_view xml) {
+  pugi::xml_document document;
+  if (!document.load_buffer(xml.data(), xml.size()) ||
+      !one_of(document.document_element().name(), {"testsuites", "testsuite"})) {
+    return std::nullopt;
+  }
+  std::vector<JunitCase> cases;
+  for (const auto& found : document.select_nodes("//testcase")) {
+    const pugi::xml_node node = found.node();
+    const pugi::xml_node problem =
+        node.child("failure") ? node.child("failure") : node.child("error");
+    // GoogleTest marks a disabled case by attributes alone.
+    const bool skipped = node.child("skipped") || one_of(node.attribute("status").value(),
+                                                         {"notrun", "skipped", "disabled"});
+    const std::string_view details = trim(problem.text().get());
+    // Node.js gives every case the class "test", and tells them apart by their suites alone.
+    std::string class_name = one_line(node.attribute("classname").value());
+    if (class_name == "test") {
+      class_name.clear();
+      for (auto suite = node.parent(); suite.attribute("name") && class_name.size() < 200;
+           suite = suite.parent()) {
+        class_name = one_line(suite.attribute("name").value()) +
+                     (class_name.empty() ? "" : '.' + class_name);
+      }
+    }
+    cases.push_back(
+        {class_name, one_line(node.attribute("name").value()),
+         problem   ? JunitCase::Verdict::failed
+         : skipped ? JunitCase::Verdict::skipped
+                   : JunitCase::Verdict::passed,
+         std::string{details.empty() ? problem.attribute("message").value() : details}});
+  }
+  return cases;
+}
+
+}  // namespace homeroom::grading

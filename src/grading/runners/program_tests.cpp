@@ -1,0 +1,90 @@
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "grading/feedback.hpp"
+#include "grading/runners/runners.hpp"
+
+namespace homeroom::grading {
+namespace {
+
+sandbox::Program with_arguments(sandbox::Program program, const std::vector<std::string>& args) {
+  // They reach a shell as parameters, so that none is read as shell syntax.
+  if (!args.empty() && program.words.front() == "/bin/bash") {
+    program.words.back() = std::string{trim(program.words.back())} + " \"$@\"";
+    program.words.emplace_back("bash");
+  }
+  program.words.insert(program.words.end(), args.begin(), args.end());
+  return program;
+}
+
+// Whether the run fell short of what the test asks, in which case the result says how.
+bool explain_failure(sandbox::Cell& cell, const Test& test, const sandbox::Outcome& outcome,
+                     TestResult& result) {
+  const bool exited_as_asked =
+      outcome.ending == sandbox::Ending::exited && outcome.code == test.exit_code;
+  if (!exited_as_asked && explain_abnormal_end(outcome, test.limits, result)) return true;
+  if (!outcome.errors.empty()) result.log = excerpt(outcome.errors);
+  const bool output_differs = test.output && explain_mismatch("The output", test.comparison,
+                                                              *test.output, outcome.output, result);
+  if (!exited_as_asked) {
+    result.message =
+        fmt::format("It ended with exit code {}, not {}.", outcome.code, test.exit_code);
+    if (!test.output && !outcome.output.empty())
+      result.log = excerpt(outcome.output + outcome.errors, 2000);
+    return true;
+  }
+  if (output_differs) return true;
+  if (test.errors &&
+      explain_mismatch("The error output", test.comparison, *test.errors, outcome.errors, result))
+    return true;
+  for (const auto& [path, expected] : test.output_files) {
+    const auto written = cell.read(path, test.limits.output_bytes + 1);
+    if (!written) result.message = "It did not write " + path + '.';
+    if (!written || explain_mismatch(path, test.comparison, expected, *written, result))
+      return true;
+  }
+  return false;
+}
+
+TestResult run_and_judge(sandbox::Cell& cell, const Test& test, sandbox::Program program) {
+  program.input = test.input;
+  program.limits = test.limits;
+  TestResult result = blank_result(test);
+  if (!explain_failure(cell, test, cell.run(program), result)) {
+    pass(result);
+  } else if (!test.args.empty() || !test.input.empty()) {
+    result.input = excerpt((test.args.empty() ? "" : "Arguments: " + join(test.args, " ") + '\n') +
+                           test.input);
+  }
+  return result;
+}
+
+}  // namespace
+
+void Workbench::reset_for(const Test& test) {
+  if (std::exchange(is_used, true)) cell.restore_snapshot();
+  for (const auto& [path, file] : test.files) cell.write(path, file);
+}
+
+TestResult run_program_test(Workbench& bench, const Test& test) {
+  bench.reset_for(test);
+  // A copy that was handed in must not pass for the program's own work.
+  for (const auto& [path, expected] : test.output_files) {
+    if (!test.files.contains(path) && !bench.part.files.contains(path)) bench.cell.remove(path);
+  }
+  return run_and_judge(bench.cell, test, with_arguments(bench.program, test.args));
+}
+
+TestResult run_classroom_step(sandbox::Cell& cell, const Test& test) {
+  if (!trim(test.before).empty()) {
+    const Test setup{.name = test.name, .points = test.points, .limits = test.limits};
+    TestResult result = run_and_judge(cell, setup, sandbox::shell_program(test.before));
+    if (result.status != TestStatus::passed) {
+      result.message = "Its set-up command failed. " + *result.message;
+      return result;
+    }
+  }
+  return run_and_judge(cell, test, sandbox::shell_program(test.command));
+}
+
+}  // namespace homeroom::grading

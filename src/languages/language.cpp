@@ -1,0 +1,103 @@
+#include "languages/language.hpp"
+
+#include <toml++/toml.h>
+
+#include "base/assets.hpp"
+#include "base/file_set.hpp"
+#include "base/text.hpp"
+
+namespace homeroom {
+namespace {
+
+Language read_language(std::string_view name, const toml::table& row) {
+  const auto text = [&](const char* key) { return row[key].value_or<std::string>(""); };
+  const auto list = [&](const char* key) {
+    std::vector<std::string> items;
+    if (const auto* array = row[key].as_array()) {
+      for (const auto& item : *array) items.push_back(item.value<std::string>().value());
+    }
+    return items;
+  };
+  std::map<std::string, std::string> tools;
+  for (const auto& [tool, package] : *row["tools"].as_table())
+    tools.emplace(tool.str(), package.value<std::string>().value());
+  return {std::string{name},
+          text("title"),
+          text("entry"),
+          list("extensions"),
+          list("headers"),
+          tools,
+          Pattern{text("main")},
+          text("build"),
+          text("run"),
+          text("calls"),
+          text("warm_up"),
+          row["start_seconds"].value_or(0.0),
+          row["start_mb"].value_or(0.0),
+          row["any_encoding"].value_or(false),
+          text("alias"),
+          text("build_file"),
+          row["is_typed"].value_or(false),
+          text("identifier"),
+          text("definition"),
+          text("literal"),
+          text("default_separator")};
+}
+
+}  // namespace
+
+bool Language::is_source(std::string_view path) const {
+  return std::ranges::count(extensions, extension_of(path)) > 0;
+}
+
+bool Language::is_source_or_header(std::string_view path) const {
+  return is_source(path) || std::ranges::count(headers, extension_of(path)) > 0;
+}
+
+std::string Language::asset(std::string_view file) const {
+  return "scaffolds/" + name + '/' + std::string{file};
+}
+
+std::set<std::string, std::less<>> Language::words(std::string_view list) const {
+  const auto all = split(homeroom::asset(asset(list) + ".txt"), " \n");
+  return {all.begin(), all.end()};
+}
+
+bool looks_like_test(std::string_view path) {
+  static const Pattern test_file{
+      R"((?i)(^|/)(__)?tests?(__)?/|(^|/)test[_-][^/]*$|[_.](test|spec)\.\w+$|conftest\.py$|(?-i:Tests?\.java$))"};
+  return test_file.found_in(path);
+}
+
+const std::vector<Language>& languages() {
+  static const std::vector<Language> all = [] {
+    std::vector<Language> rows;
+    const toml::table table = toml::parse(asset("languages/languages.toml"));
+    for (const auto& [name, row] : table) {
+      rows.push_back(read_language(name.str(), *row.as_table()));
+    }
+    // The parser sorts tables by name.
+    std::ranges::sort(
+        rows, {}, [&](const Language& each) { return table[each.name].node()->source().begin; });
+    return rows;
+  }();
+  return all;
+}
+
+const Language* find_language(std::string_view name) {
+  for (const Language& language : languages()) {
+    if (one_of(ascii_lower(trim(name)),
+               {language.name, ascii_lower(language.title), language.extensions.front(),
+                language.alias.empty() ? language.name : language.alias}))
+      return &language;
+  }
+  return nullptr;
+}
+
+std::string language_names() {
+  std::vector<std::string> names;
+  std::ranges::transform(languages(), std::back_inserter(names), &Language::name);
+  return join(names, ", ");
+}
+
+}  // namespace homeroom

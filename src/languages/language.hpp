@@ -1,0 +1,58 @@
+// The languages that have starter code and can be graded, from assets/languages/languages.toml.
+#pragma once
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/pattern.hpp"
+
+namespace homeroom {
+
+constexpr char compiler_cache_path[] = "/tmp/.compiler-cache";
+
+struct Language {
+  std::string name;
+  std::string title;
+  std::string entry;
+  std::vector<std::string> extensions;
+  std::vector<std::string> headers;
+  std::map<std::string, std::string> tools;  // each with its Debian package
+  Pattern main;
+  std::string build;
+  std::string run;
+  std::string calls;
+  std::string warm_up;
+  double start_seconds;
+  double start_mb;
+  bool any_encoding;
+  std::string alias;
+  std::string build_file;
+  bool is_typed;
+  std::string identifier;
+  std::string definition;
+  std::string literal;
+  std::string default_separator;
+
+  // As the language's users spell it.
+  std::string_view extension() const { return std::string_view{entry}.substr(entry.find('.') + 1); }
+  // The name of a file in the language's folder of starter code.
+  std::string asset(std::string_view file) const;
+  // A list in that folder, such as "keywords".
+  std::set<std::string, std::less<>> words(std::string_view list) const;
+
+  bool is_source(std::string_view path) const;
+  bool is_source_or_header(std::string_view path) const;
+};
+
+// By its name or folder, in any language's custom.
+bool looks_like_test(std::string_view path);
+
+const std::vector<Language>& languages();
+// By name, title, alias or extension, in any letter case. Null if there is none.
+const Language* find_language(std::string_view name);
+// "c, cpp, java…"
+std::string language_names();
+
+}  // namespace homeroom

@@ -1,0 +1,97 @@
+#include "languages/source_text.hpp"
+
+#include <fmt/core.h>
+
+#include "base/file_set.hpp"
+#include "base/json.hpp"
+#include "base/text.hpp"
+
+namespace homeroom {
+
+std::optional<std::string> decode_source(std::string& bytes, const Language& language) {
+  static const Pattern declares_encoding{R"(^(.*\n)?#.*coding[:=])"};
+  bytes = std::string{without_byte_order_mark(bytes)};
+  const bool is_utf16 = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
+  if (!is_utf16 && (language.any_encoding || is_text(bytes) || bytes.contains('\0') ||
+                    declares_encoding.found_in(bytes)))
+    return std::nullopt;
+  const char* encoding = is_utf16 ? "UTF-16" : "Latin1";
+  bytes = to_utf8(bytes, encoding);
+  return encoding;
+}
+
+std::string readable_text(std::string_view bytes) {
+  // C and C++ are graded in the encoding that they were handed in with.
+  const std::string text = is_text(bytes) ? std::string{without_byte_order_mark(bytes)}
+                                          : to_utf8(std::string{bytes}, "Latin1");
+  return with_plain_line_ends(text);
+}
+
+std::optional<std::vector<NotebookCell>> notebook_cells(std::string_view notebook) {
+  const auto document = parse_json(without_byte_order_mark(notebook));
+  if (!document || !value_at(*document, "/cells").is_array()) return std::nullopt;
+  const auto joined = [](const json::value& holder, std::string_view pointer) {
+    std::string text = string_at(holder, pointer);
+    for (const auto& line : array_at(holder, pointer)) text += string_at(line, "");
+    return text;
+  };
+  std::vector<NotebookCell> cells;
+  std::map<bool, int> counts;
+  for (const auto& cell : array_at(*document, "/cells")) {
+    const bool is_code = string_at(cell, "/cell_type") == "code";
+    cells.push_back({is_code, joined(cell, "/source"),
+                     fmt::format("{} cell {}", is_code ? "code" : "text", ++counts[is_code])});
+    for (const auto& output : array_at(cell, "/outputs")) {
+      std::string picture = joined(output, "/data/image~1png");
+      if (!picture.empty()) cells.back().pictures.push_back(std::move(picture));
+    }
+  }
+  return cells;
+}
+
+std::optional<std::string> notebook_code(std::string_view notebook) {
+  static const Pattern timed{R"((?m)^([ \t]*)%time(?:it)? +)"};
+  // After %, only a known command: a line that continues an expression can start with % too.
+  static const Pattern ipython_line{
+      R"((?m)^([ \t]*)(?:(?:%%\w+|%(?:matplotlib|pip|conda|load_ext|reload_ext|autoreload|config|cd|ls|pwd|run|env|reset|whos?|pylab|precision)\b)"
+      R"(|![^=]|pip3? install |from __future__ import )(?:.*\\\n)*.*|\?{1,2}[\w.]+|[\w.]+\?{1,2})$)"};
+  static const Pattern holds_python{R"(^%%(time|timeit|capture|writefile +\S+\.py)\b)"};
+  auto cells = notebook_cells(notebook);
+  if (!cells) return std::nullopt;
+  std::string code;
+  for (auto& [is_code, source, label, pictures] : *cells) {
+    if (!is_code) continue;
+    if (source.starts_with("%%") && !holds_python.found_in(source)) continue;
+    source = timed.replace(source, [](const auto& match) { return std::string{match[1]}; });
+    code += ipython_line.replace(source, [](const auto& match) {
+      return fmt::format("{}pass", match[1]);
+    }) + "\n\n";
+  }
+  return code.contains("display(") ? "display = print\n" + code : code;
+}
+
+bool is_r_markdown(std::string_view path) { return one_of(extension_of(path), {"rmd", "qmd"}); }
+
+std::string r_markdown_code(std::string_view document) {
+  static const Pattern opening{R"(^\s*```+\s*\{\s*[rR][\s,}])"};
+  static const Pattern not_run{R"(^\s*(```.*\beval\s*=\s*F(ALSE)?\b|#\|\s*eval:\s*false))"};
+  static const Pattern may_fail{R"(\berror\s*=\s*T(RUE)?\b)"};
+  static const Pattern layout_only{R"(^\s*knitr::opts_\w+\$set\(.*\)\s*$)"};
+  std::string code;
+  bool runs = false;
+  bool is_guarded = false;
+  for (const auto line : lines(document)) {
+    const bool is_fence = trim(line).starts_with("```");
+    if (is_fence) {
+      runs = opening.found_in(line);
+      if (is_guarded) code += "})";
+      is_guarded = runs && may_fail.found_in(line);
+      if (is_guarded) code += "try({";
+    }
+    if (not_run.found_in(line)) runs = false;
+    code.append(runs && !is_fence && !layout_only.found_in(line) ? line : "").append("\n");
+  }
+  return code;
+}
+
+}  // namespace homeroom

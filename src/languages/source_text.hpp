@@ -1,0 +1,33 @@
+// Gets plain source code out of the forms in which students save it.
+#pragma once
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "languages/language.hpp"
+
+namespace homeroom {
+
+// Makes it UTF-8 with no byte order mark. Returns the encoding that it was in, if another.
+std::optional<std::string> decode_source(std::string& bytes, const Language& language);
+
+// For a reader: UTF-8, with \n line ends.
+std::string readable_text(std::string_view bytes);
+
+struct NotebookCell {
+  bool is_code;
+  std::string source;
+  std::string label;                  // such as "code cell 2"
+  std::vector<std::string> pictures;  // that it printed: PNG, in base64
+};
+// Both are empty if it is not a notebook.
+std::optional<std::vector<NotebookCell>> notebook_cells(std::string_view notebook);
+// The code cells, without IPython's own commands.
+std::optional<std::string> notebook_code(std::string_view notebook);
+
+bool is_r_markdown(std::string_view path);
+// The R chunks that would run, each on the line where it stood.
+std::string r_markdown_code(std::string_view document);
+
+}  // namespace homeroom

@@ -1,0 +1,68 @@
+#include "operations/admin/doctor.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "core/declare.hpp"
+#include "grading/grader.hpp"
+#include "grading/toolchain.hpp"
+
+namespace homeroom::operations {
+namespace {
+
+using accounts::CheckStatus;
+
+void check_grading(Context& context, std::vector<accounts::Check>& checks) {
+  try {
+    sandbox::Sandbox sandbox{
+        {.system = {.hidden = grading::Host::from(context.settings(), {}).hidden}}};
+    std::vector<accounts::Check> found{
+        {"Sandbox", CheckStatus::ok, "it starts, and runs a program"}};
+    for (const Language& language : languages()) {
+      std::vector<std::string> tools;
+      tools.reserve(language.tools.size());
+      for (const auto& [tool, package] : language.tools) tools.push_back(tool);
+      const auto missing = grading::inspect_toolchain(sandbox, tools).missing;
+      found.push_back({language.title, missing ? CheckStatus::warning : CheckStatus::ok,
+                       missing ? "it cannot be graded" : "it can be graded", missing});
+    }
+    checks.insert(checks.end(), found.begin(), found.end());
+  } catch (const std::exception& failure) {
+    const Error error = as_error(failure);
+    checks.push_back({"Sandbox", CheckStatus::failed, error.what(), error.remedy()});
+  }
+}
+
+Checks run(Context& context, const NoInput& /*input*/) {
+  Checks output{accounts::check_everything(context)};
+  check_grading(context, output.checks);
+  return output;
+}
+
+}  // namespace
+
+View present_checks(const Checks& output) {
+  View view{.headings = {"CHECK", "STATUS", "DETAIL"}};
+  std::vector<std::string> remedies;
+  for (const auto& check : output.checks) {
+    const Tone tone = check.status == CheckStatus::ok       ? Tone::good
+                      : check.status == CheckStatus::failed ? Tone::bad
+                                                            : Tone::caution;
+    view.rows.push_back({check.name, {name_of(check.status), tone}, check.detail});
+    if (check.remedy) remedies.push_back(check.name + ": " + *check.remedy);
+    view.failed |= check.status == CheckStatus::failed;
+  }
+  view.closing = join(remedies, "\n");
+  return view;
+}
+
+Operation doctor() {
+  return declare(
+      {.name = "doctor",
+       .command = "doctor",
+       .caller = Caller::local_owner,
+       .effect = Effect::reads,
+       .summary = "Check your tokens, the model, the store, the sandbox and each language",
+       .examples = {"homeroom doctor"}},
+      {}, run, present_checks);
+}
+
+}  // namespace homeroom::operations

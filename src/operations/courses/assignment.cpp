@@ -1,0 +1,68 @@
+#include "operations/courses/assignment.hpp"
+
+#include "brief/secrets.hpp"
+#include "brief/to_data.hpp"
+#include "core/credentials.hpp"
+#include "core/declare.hpp"
+#include "courses/fields.hpp"
+#include "languages/language.hpp"
+#include "workspaces/assignment_page.hpp"
+#include "workspaces/linked_files.hpp"
+
+namespace homeroom::operations {
+namespace {
+
+struct StarterLanguage {
+  std::string name;
+  std::string title;
+};
+BOOST_DESCRIBE_STRUCT(StarterLanguage, (), (name, title))
+
+struct WholeAssignment : courses::AssignmentSummary {
+  std::optional<double> points_possible;
+  std::string url;
+  std::vector<std::string> submission_types;
+  std::vector<std::string> allowed_extensions;
+  std::vector<brief::BlockData> brief;
+  std::vector<StarterLanguage> starter_languages;
+};
+BOOST_DESCRIBE_STRUCT(WholeAssignment, (courses::AssignmentSummary),
+                      (points_possible, url, submission_types, allowed_extensions, brief,
+                       starter_languages))
+
+WholeAssignment run(Context& context, const AssignmentIds& input) {
+  workspaces::Reading reading = read_brief(context, input);
+  const canvas::Assignment& assignment = reading.selection.assignment;
+  workspaces::number_pictures(reading.selection, reading.brief);
+  brief::append(reading.brief, workspaces::rubric_table(assignment));
+  brief::remove_secrets(reading.brief, own_tokens(context.settings()));
+  WholeAssignment output{
+      courses::summarize(assignment), assignment.points_possible,    assignment.html_url,
+      assignment.submission_types,    assignment.allowed_extensions, brief::to_data(reading.brief)};
+  for (const Language& each : languages())
+    output.starter_languages.push_back({std::string{each.name}, std::string{each.title}});
+  return output;
+}
+
+}  // namespace
+
+FieldNotes assignment_id_notes() {
+  return {required("course_id", "The course's id in Canvas"),
+          required("assignment_id", "The assignment's id in Canvas")};
+}
+
+workspaces::Reading read_brief(Context& context, const AssignmentIds& ids) {
+  return workspaces::read_assignment(context, {{{{}, ids.course_id}, ids.assignment_id}},
+                                     workspaces::CourseContext::left_out);
+}
+
+Operation get_assignment() {
+  return declare({.name = "get_assignment",
+                  .route = Route{"GET", "/courses/{course_id}/assignments/{assignment_id}"},
+                  .caller = Caller::user,
+                  .effect = Effect::reads,
+                  .summary = "Show one assignment, with its brief and rubric as a tree of blocks"},
+                 assignment_id_notes(), run);
+}
+
+}  // namespace homeroom::operations

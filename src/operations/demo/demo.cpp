@@ -1,0 +1,200 @@
+#include "operations/demo/demo.hpp"
+
+#include <fmt/core.h>
+
+#include "agents/flow_files.hpp"
+#include "agents/transcript.hpp"
+#include "base/assets.hpp"
+#include "base/files.hpp"
+#include "base/process.hpp"
+#include "base/text.hpp"
+#include "core/declare.hpp"
+#include "courses/sample_course.hpp"
+#include "gradebook/report/statistics.hpp"
+#include "operations/demo/scripted_review.hpp"
+#include "operations/staff/grade.hpp"
+#include "operations/table.hpp"
+#include "workspaces/create.hpp"
+
+namespace homeroom::operations {
+namespace {
+
+struct DemoInput {
+  std::string to = demo_folder;
+};
+BOOST_DESCRIBE_STRUCT(DemoInput, (), (to))
+
+struct DemoWorkspace {
+  std::string assignment;
+  workspaces::Routing route;
+  std::string path;
+};
+BOOST_DESCRIBE_STRUCT(DemoWorkspace, (), (assignment, route, path))
+
+struct DemoAgents {
+  bool scripted = true;
+  std::string transcript;
+  std::string page;
+  std::vector<agents::Turn> results;
+};
+BOOST_DESCRIBE_STRUCT(DemoAgents, (), (scripted, transcript, page, results))
+
+struct Demo {
+  std::string course_export;
+  std::vector<DemoWorkspace> workspaces;
+  std::string spec;
+  std::string submissions;
+  Graded grading;
+  DemoAgents agents;
+};
+BOOST_DESCRIBE_STRUCT(Demo, (), (course_export, workspaces, spec, submissions, grading, agents))
+
+void copy_assets(std::string_view from, const fs::path& folder) {
+  for (const auto& [name, bytes] : assets_under(from)) {
+    if (!fs::exists(folder / name)) create_file(folder / name, bytes);
+  }
+}
+
+DemoAgents play_sample_agents(const fs::path& folder) {
+  copy_assets("examples/grader", folder);
+  DemoAgents demo{.transcript = (folder / "grader_transcript.json").string(),
+                  .page = (folder / "scripted-run.md").string()};
+  const agents::Transcript transcript = agents::read_transcript(demo.transcript);
+  const agents::Flow flow = agents::read_flow_files(transcript.payloads, {});
+  agents::Replay replay{transcript};
+  std::string page =
+      "# A scripted run\n\nThe engine is the real one, but no model was asked: every reply and "
+      "answer comes from grader_transcript.json.\n\n## The question\n\n" +
+      flow.question;
+  std::mutex mutex;
+  const auto add = [&](const std::string& heading, const std::string& text) {
+    const std::lock_guard lock{mutex};
+    page += fmt::format("\n\n## {}\n\n{}", heading, text);
+  };
+  const auto tell = [&](const json::value& message) {
+    if (message.at("type") == "agent_response")
+      add(agents::speaker_of(message), string_at(message, "/content"));
+  };
+  const auto ask = [&](const json::value& request, const Cancellation&) {
+    const agents::Answer answer{.content = replay.next_answer().value_or("")};
+    add(agents::speaker_of(request) + " asks",
+        string_at(request, "/question") + "\n\nThe scripted answer: " + answer.content);
+    return answer;
+  };
+  const auto outcome = agents::run_flow(flow, replay, {}, {agents::new_stamp(true), tell, ask});
+  if (outcome.failure) std::rethrow_exception(outcome.failure);
+  replace_file(demo.page, page + '\n');
+  demo.results = outcome.turns;
+  return demo;
+}
+
+void grade_sample_class(Context& context, const fs::path& folder, Demo& demo) {
+  copy_assets("demo/grading", folder);
+  demo.spec = (folder / "spec").string();
+  demo.submissions = (folder / "class").string();
+  demo.grading =
+      grade_and_report(context, {demo.spec, demo.submissions, (folder / "results").string()});
+}
+
+std::string sample_course_in(const fs::path& folder) {
+  const fs::path file = folder / "sample-course.imscc";
+  if (!fs::exists(file)) replace_file(file, courses::sample_course_export(now()));
+  return file;
+}
+
+// With these, the demo touches no token, downloads nothing and leaves nothing in the user's store.
+Settings own_settings(const fs::path& folder) {
+  return {
+      {{"HOMEROOM_DATA_DIR", (folder / ".store").string()}, {"HOMEROOM_EMBEDDING_MODEL", "none"}},
+      {},
+      {}};
+}
+
+bool has_reviewed_sample(Context& context) {
+  return std::ranges::any_of(
+      tasks::list_tasks(context.database(), context.owner(), tasks::Kind::grade, 500),
+      [](const tasks::Record& run) {
+        return !value_at(from_json_text<json::value>(run.result.value_or("{}")), "/review")
+                    .is_null();
+      });
+}
+
+void review_sample_class(Context& context, const fs::path& folder) {
+  copy_assets("demo/review", folder);
+  ScriptedReview reviewer{asset("demo/review/script.json")};
+  staff::grade_class({folder / "spec", folder / "class",
+                      static_cast<std::size_t>(available_cores()), true, &reviewer},
+                     context.settings(), context.database(), [](const Activity&) {});
+}
+
+Demo run(Context& users_context, const DemoInput& input) {
+  const fs::path folder = input.to;
+  Demo demo{.course_export = sample_course_in(folder)};
+  Context context{whole_program(), own_settings(folder), users_context.progress()};
+  workspaces::CreateRequest request;
+  request.course_export = demo.course_export;
+  const auto course = courses::open_course(context, request);
+  for (const auto& assignment : course.source->assignments(course.course_id)) {
+    request.assignment_id = assignment.id;
+    request.to = (folder / portable_name(slug(assignment.name))).string();
+    const auto created = workspaces::create_workspace(
+        context, request, workspaces::read_assignment(context, request), {});
+    demo.workspaces.push_back({assignment.name, created.route, *request.to});
+  }
+  grade_sample_class(context, folder / "grading", demo);
+  demo.agents = play_sample_agents(folder / "agents");
+  return demo;
+}
+
+View present(const Demo& output) {
+  View view{.headings = {"ASSIGNMENT", "RESULT", "WHERE"}};
+  for (const auto& [assignment, route, path] : output.workspaces) {
+    const std::string type = name_of(route.assignment_type);
+    view.rows.push_back(
+        {assignment, route.language ? type + ", " + *route.language : type, {path, Tone::good}});
+  }
+  const auto all = gradebook::sum_up(output.grading.submissions);
+  view.rows.push_back({output.grading.title,
+                       fmt::format("{} graded", all.graded),
+                       {*output.grading.out + "/index.html", Tone::good}});
+  view.rows.push_back(
+      {"Three grading agents", "scripted, no model", {output.agents.page, Tone::good}});
+  view.failed = all.not_graded > 0;
+  for (const auto& each : output.grading.submissions) {
+    if (each.reason && view.warnings.empty()) view.warnings.push_back(*each.reason);
+  }
+  view.closing = fmt::format(
+      "Open ASSIGNMENT.md in any workspace, and index.html in a browser. Then try:\n"
+      "  homeroom plan --course-export {}\n"
+      "  homeroom grade {} {}\n"
+      "  homeroom run-agents --replay {}\n"
+      "  homeroom demo --serve\n"
+      "For your own courses, run `homeroom login`.",
+      output.course_export, output.spec, output.submissions, output.agents.transcript);
+  return view;
+}
+
+}  // namespace
+
+ServedDemo prepare_served_demo(const fs::path& folder, const Progress& progress) {
+  const Sample sample{sample_course_in(folder), folder};
+  Context context{whole_program(), own_settings(folder), progress};
+  progress("Grading the sample class");
+  if (!has_reviewed_sample(context)) review_sample_class(context, folder / "review");
+  copy_assets("examples/grader", folder / "agents");
+  return {context.settings(), sample,
+          agents::read_transcript(folder / "agents/grader_transcript.json")};
+}
+
+Operation demo() {
+  return declare(
+      {.name = "demo",
+       .command = "demo",
+       .caller = Caller::local_owner,
+       .effect = Effect::writes,
+       .summary = "Make workspaces and grade a class from samples, with no account",
+       .examples = {"homeroom demo", "homeroom demo --serve", "homeroom demo --to try-homeroom"}},
+      {{"to", "Where to put them; homeroom-demo by default", "DIR", Reach::local}}, run, present);
+}
+
+}  // namespace homeroom::operations

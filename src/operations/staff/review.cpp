@@ -1,0 +1,229 @@
+#include <fmt/core.h>
+
+#include <set>
+
+#include "base/text.hpp"
+#include "core/declare.hpp"
+#include "core/remote_view.hpp"
+#include "gradebook/report/feedback_text.hpp"
+#include "gradebook/report/statistics.hpp"
+#include "operations/result_rows.hpp"
+#include "operations/staff/runs.hpp"
+#include "staff/reviewing.hpp"
+#include "staff/sharing.hpp"
+
+namespace homeroom::operations {
+namespace {
+
+using gradebook::points_text;
+
+struct ReviewChoice : RunChoice {
+  bool mine = false;
+  std::optional<std::string> only;
+};
+BOOST_DESCRIBE_STRUCT(ReviewChoice, (RunChoice), (mine, only))
+
+struct Listed {
+  std::string id;
+  Omittable<std::string> name;
+  grading::Status status{};
+  std::optional<double> score;
+  double max_score = 0;
+  std::vector<std::string> flags;
+  std::int64_t version = 0;
+  std::optional<std::string> reviewer;
+  std::string remark;
+  bool is_similar = false;   // to another's, so much that it stands out
+  std::int64_t urgency = 0;  // the highest needs a person first
+};
+BOOST_DESCRIBE_STRUCT(Listed, (),
+                      (id, name, status, score, max_score, flags, version, reviewer, remark,
+                       is_similar, urgency))
+
+struct Reviews {
+  std::string run_id;
+  std::string title;
+  std::vector<std::string> accepted;
+  std::vector<Listed> submissions;
+  gradebook::Statistics statistics;
+  std::vector<grading::Absent> absent;
+  std::vector<std::string> warnings;
+  std::optional<std::string> model;  // that proposed scores
+  std::int64_t acceptable = 0;       // how many accept_unflagged would take
+  std::optional<gradebook::CanvasPlace> canvas;
+  bool is_own = false;  // or else it is shared with the caller
+};
+BOOST_DESCRIBE_STRUCT(Reviews, (),
+                      (run_id, title, accepted, submissions, statistics, absent, warnings, model,
+                       acceptable, canvas, is_own))
+
+struct ShareInput : RunChoice {
+  std::vector<std::string> users;
+  std::optional<std::int64_t> course_id;
+};
+BOOST_DESCRIBE_STRUCT(ShareInput, (RunChoice), (users, course_id))
+
+struct Shared {
+  std::string run_id;
+  std::vector<staff::Share> reviewers;
+};
+BOOST_DESCRIBE_STRUCT(Shared, (), (run_id, reviewers))
+
+gradebook::Run chosen(Context& context, const ReviewChoice& choice) {
+  gradebook::Run run =
+      gradebook::read_run(context.database(), context.owner(), choice.run_id, choice.only);
+  if (!choice.mine) return run;
+  const auto own = staff::own_share(context, run).submissions;
+  std::erase_if(run.submissions,
+                [&](const auto& each) { return std::ranges::count(own, each.id) == 0; });
+  return run;
+}
+
+std::int64_t urgency_of(const grading::SubmissionResult& result) {
+  if (result.status == grading::Status::graded) return 0;
+  return result.status == grading::Status::not_graded ? 3 : result.flags.empty() ? 1 : 2;
+}
+
+Reviews list(Context& context, const ReviewChoice& choice) {
+  const gradebook::Run run = chosen(context, choice);
+  std::map<std::string, std::optional<std::string>> reviewers;
+  for (const staff::Share& share : staff::shares_of(context, run)) {
+    for (const std::string& id : share.submissions) reviewers[id] = share.name;
+  }
+  std::set<std::string> similar;
+  for (const auto& group :
+       run.similarity ? run.similarity->groups : std::vector<grading::SimilarGroup>{})
+    similar.insert(group.members.begin(), group.members.end());
+  Reviews output{.run_id = run.run_id,
+                 .title = run.title,
+                 .statistics = gradebook::sum_up(run.submissions),
+                 .absent = run.absent,
+                 .warnings = run.warnings,
+                 .model = run.review ? std::optional{run.review->model} : std::nullopt,
+                 .acceptable = std::ranges::count_if(run.submissions, staff::is_unflagged_proposal),
+                 .canvas = run.canvas,
+                 .is_own = run.owner.id == context.owner().id};
+  for (const grading::SubmissionResult& each : run.submissions) {
+    const std::string remark = remark_on(each);
+    output.submissions.push_back({each.id, each.name, each.status, each.score, each.max_score,
+                                  each.flags, each.version, reviewers[each.id],
+                                  each.reason ? as_told_to(context, remark) : remark,
+                                  similar.contains(each.id), urgency_of(each)});
+  }
+  return output;
+}
+
+Reviews accept(Context& context, const ReviewChoice& choice) {
+  auto accepted = staff::accept_unflagged(context, chosen(context, choice));
+  Reviews output = list(context, choice);
+  output.accepted = std::move(accepted);
+  return output;
+}
+
+View present_reviews(const Reviews& output) {
+  View view{.headings = {"ID", "STATUS", "SCORE", "OUT OF", "FLAGS"}};
+  for (const Listed& each : output.submissions)
+    view.rows.push_back({each.id, name_of(each.status), each.score ? points_text(*each.score) : "",
+                         points_text(each.max_score), join(each.flags, " ")});
+  view.closing = fmt::format(
+      "{}{} left to review.",
+      output.accepted.empty() ? "" : fmt::format("Accepted {}; ", output.accepted.size()),
+      std::ranges::count(output.submissions, grading::Status::needs_review, &Listed::status));
+  return view;
+}
+
+View present_submission(const staff::Opened& output) {
+  const grading::SubmissionResult& result = output.submission;
+  View view{.rows = {{"submission",
+                      result.name ? fmt::format("{} ({})", *result.name, result.id) : result.id}}};
+  if (result.late == true)
+    view.rows.push_back(
+        {"late",
+         {result.seconds_late ? counted((*result.seconds_late + 3599) / 3600, "hour") : "yes",
+          Tone::caution}});
+  for (const std::string& flag : result.flags) view.rows.push_back({"flag", {flag, Tone::caution}});
+  if (result.reason) view.rows.push_back({"not graded", {*result.reason, Tone::bad}});
+  add_test_rows(result, view);
+  add_criterion_rows(result.criteria, view);
+  if (result.comment) view.rows.push_back({"comment", *result.comment});
+  for (const auto& each : result.adjustments)
+    view.rows.push_back({"adjustment", gradebook::adjustment_text(each)});
+  view.rows.push_back(
+      {"score", fmt::format("{} of {}, {}", result.score ? points_text(*result.score) : "?",
+                            points_text(result.max_score), name_of(result.status))});
+  return view;
+}
+
+Shared share(Context& context, const ShareInput& input) {
+  const gradebook::Run run = gradebook::read_run(context.database(), context.owner(), input.run_id);
+  return {run.run_id, staff::share_run(context, run, input.users, input.course_id)};
+}
+
+View present_shares(const Shared& output) {
+  View view{.headings = {"ID", "NAME", "SUBMISSIONS"},
+            .closing = "They can open the run on a server that uses this store."};
+  for (const staff::Share& each : output.reviewers)
+    view.rows.push_back(
+        {std::to_string(each.canvas_user_id), each.name, std::to_string(each.submissions.size())});
+  return view;
+}
+
+Declaration for_staff(std::string_view name, Route route, Effect effect, std::string_view summary,
+                      std::string_view command = "", std::vector<std::string_view> examples = {}) {
+  return {name, command, route, Caller::key_holder, effect, summary, std::move(examples)};
+}
+
+}  // namespace
+
+std::vector<Operation> review_operations() {
+  using enum Effect;
+  const FieldNotes of_run{
+      run_note(), {"mine", "Only your share of the run"}, {"only", "Only this submission", "ID"}};
+  const FieldNotes of_submission{run_note(),
+                                 argument("submission_id", "The submission's id", "ID")};
+  return {
+      declare(for_staff("list_reviews", {"GET", "/runs/{run_id}/review"}, reads,
+                        "List a run's submissions, and what each still needs"),
+              of_run, list, present_reviews),
+      declare(for_staff("accept_unflagged", {"POST", "/runs/{run_id}/accept"}, writes,
+                        "Accept the model's scores for every submission with no flag"),
+              of_run, accept, present_reviews),
+      declare(for_staff("get_submission", {"GET", "/runs/{run_id}/submissions/{submission_id}"},
+                        reads, "Show one submission's result, files and history"),
+              of_submission, staff::open_submission, present_submission),
+      declare(
+          for_staff("change_submission", {"POST", "/runs/{run_id}/submissions/{submission_id}"},
+                    writes, "Accept or change one submission's scores and comments"),
+          of_submission +
+              FieldNotes{required("version", "The submission's, as you last saw it"),
+                         {"criterion", "Its name; without one, the comment is on the whole"},
+                         {"points", "For that criterion"},
+                         {"level", "In place of points: which of its levels, from 1"},
+                         {"comment", "For the student"},
+                         {"accept", "Take the other scores as they are, and the flags as seen"}},
+          staff::edit_submission, present_submission),
+      declare(
+          for_staff("adjust_submission",
+                    {"POST", "/runs/{run_id}/submissions/{submission_id}/adjust"}, writes,
+                    "Add points to one submission's score, or set it", "adjust",
+                    {"homeroom adjust 3f9a1c2e 4217 --points 2 --reason 'Test 3 was unclear'"}),
+          of_submission +
+              FieldNotes{{"points", "To add; negative to take away", "N"},
+                         {"score", "The new total, in place of --points", "N"},
+                         {"version", "The submission's, to refuse the change if it has moved on",
+                          "", Reach::remote},
+                         {.name = "reason",
+                          .help = "Which the student will read",
+                          .placeholder = "TEXT",
+                          .required_remotely = true}},
+          staff::adjust_submission, present_submission),
+      declare(for_staff("share_run", {"POST", "/runs/{run_id}/share"}, writes,
+                        "Split a run's reviewing among the course's staff", "share",
+                        {"homeroom share 3f9a1c2e 501 502"}),
+              {run_note(),
+               argument("users", "Their Canvas ids or names", "USER"),
+               {"course_id", "For a run that was not pulled from Canvas", "ID"}},
+              share, present_shares)};
+}
+
+}  // namespace homeroom::operations

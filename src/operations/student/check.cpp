@@ -1,0 +1,67 @@
+#include "student/check.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "core/declare.hpp"
+#include "operations/result_rows.hpp"
+
+namespace homeroom::operations {
+namespace {
+
+using Verdict = student::Checked::Verdict;
+
+struct CheckInput {
+  std::string folder = ".";
+  bool review = false;
+};
+BOOST_DESCRIBE_STRUCT(CheckInput, (), (folder, review))
+
+student::Checked run(Context& context, const CheckInput& input) {
+  return student::check(context, input.folder,
+                        input.review ? student::Review::by_model : student::Review::none);
+}
+
+View present(const student::Checked& output) {
+  View view{.closing = join(output.advice, "\n"),
+            .warnings = output.warnings,
+            .failed = output.verdict == Verdict::not_ready};
+  if (output.course_tests) add_test_rows(*output.course_tests, view);
+  if (const auto& own = output.own_tests) {
+    view.rows.push_back({"your tests",
+                         {own->passed && own->is_placeholder
+                              ? "Only those that came with the workspace, which pass."
+                              : own->summary,
+                          !own->passed          ? Tone::bad
+                          : own->is_placeholder ? Tone::caution
+                                                : Tone::good}});
+    if (!own->passed) add_lines("output", own->output, view);
+  }
+  for (const workspaces::NameCheck& each : output.names)
+    view.rows.push_back(
+        {each.passed ? "found" : "missing", {each.name, each.passed ? Tone::plain : Tone::bad}});
+  add_criterion_rows(output.criteria, view);
+  view.rows.push_back(
+      {"verdict", output.verdict == Verdict::ready
+                      ? Cell{"ready: it passes the course's visible tests", Tone::good}
+                  : output.verdict == Verdict::not_ready ? Cell{"not ready", Tone::bad}
+                                                         : Cell{"unverified", Tone::caution}});
+  return view;
+}
+
+}  // namespace
+
+Operation check() {
+  return declare(
+      {.name = "check",
+       .command = "check",
+       .caller = Caller::local_owner,
+       .effect = Effect::reads,
+       .summary = "Run the course's tests and yours on a workspace, before you hand it in",
+       .examples = {"homeroom check", "homeroom check lab3 --review"}},
+      {{"folder", "The workspace; this folder by default", "DIR", Reach::local, {}, true},
+       {"review", "Also send it to a model, for advice against the rubric"}},
+      run, present);
+}
+
+}  // namespace homeroom::operations

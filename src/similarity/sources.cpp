@@ -1,0 +1,73 @@
+#include "similarity/sources.hpp"
+
+#include <fmt/core.h>
+
+#include "base/error.hpp"
+#include "base/json.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "languages/source_text.hpp"
+
+namespace homeroom::similarity {
+namespace {
+
+constexpr std::size_t most_file_bytes = limits::megabyte;
+constexpr std::size_t most_bytes = 4 * limits::megabyte;
+
+const Language* language_of(const std::string& path, const std::string& bytes, bool has_cpp) {
+  const std::string extension = extension_of(path);
+  if (one_of(extension, {"rmd", "qmd"})) return find_language("r");
+  if (extension == "ipynb") {
+    const json::value notebook = parse_json(without_byte_order_mark(bytes)).value_or(nullptr);
+    const Language* named = find_language(string_at(notebook, "/metadata/kernelspec/language"));
+    return named != nullptr ? named : find_language("python");
+  }
+  if (extension == "h") return find_language(has_cpp ? "cpp" : "c");
+  const auto found = std::ranges::find_if(
+      languages(), [&](const Language& each) { return each.is_source_or_header(path); });
+  return found != languages().end() && !path.ends_with(".min.js") ? &*found : nullptr;
+}
+
+std::string code_in(const std::string& path, std::string text) {
+  const std::string extension = extension_of(path);
+  if (extension == "ipynb") text = notebook_code(text).value();
+  text = with_plain_line_ends(text);
+  return printable(is_r_markdown(path) ? r_markdown_code(text) : text);
+}
+
+}  // namespace
+
+std::vector<SourceFile> sources_in(const Files& files, std::vector<std::string>& notes) {
+  const bool has_cpp = std::ranges::any_of(
+      files, [](const auto& each) { return find_language("cpp")->is_source(each.first); });
+  std::vector<SourceFile> sources;
+  std::size_t size = 0;
+  for (const auto& [path, file] : files) {
+    const Language* language = language_of(path, file.bytes, has_cpp);
+    if (language == nullptr) continue;
+    std::string text = file.bytes;
+    std::optional<std::string> encoding;
+    try {
+      // As strictly as for Python, since a compiler's patience with odd bytes does not help here.
+      encoding = decode_source(text, *find_language("python"));
+    } catch (const Error&) {
+      text = std::string(1, '\0');
+    }
+    if (text.contains('\0') || (extension_of(path) == "ipynb" && !notebook_cells(text))) {
+      notes.push_back(fmt::format("{} is damaged or is not text, and was left out.", path));
+      continue;
+    }
+    text = code_in(path, std::move(text));
+    if (text.size() > most_file_bytes || size + text.size() > most_bytes) {
+      notes.push_back(fmt::format("{} was left out: the limits are {} a file and {} in all.", path,
+                                  megabytes(most_file_bytes), megabytes(most_bytes)));
+      continue;
+    }
+    if (encoding) notes.push_back(fmt::format("{} was read as {}.", path, *encoding));
+    size += text.size();
+    sources.push_back({path, language->name, std::move(text)});
+  }
+  return sources;
+}
+
+}  // namespace homeroom::similarity

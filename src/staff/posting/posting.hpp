@@ -1,0 +1,67 @@
+// Posts a run's grades to Canvas, or takes them back.
+//
+// What each student should hold is set beside what Canvas holds now, and only the difference is
+// sent, so posting again after a crash adds no second comment. Each grade is noted in the store
+// before it is sent, with the one that it replaces. That tells our own grade from one that a person
+// has changed, and is what --undo restores. Nothing counts as posted until it has been read back.
+#pragma once
+#include "base/described.hpp"
+#include "core/context.hpp"
+
+namespace homeroom::staff {
+
+struct PostRequest {
+  std::string run_id;
+  bool yes = false;
+  std::optional<std::string> digest;  // of the preview that was agreed to
+  std::optional<std::string> only;
+  bool overwrite = false;
+  bool release = false;
+  bool undo = false;
+  // For a run from Canvas's zip.
+  std::optional<std::int64_t> course_id;
+  std::optional<std::int64_t> assignment_id;
+};
+BOOST_DESCRIBE_STRUCT(PostRequest, (),
+                      (run_id, yes, digest, only, overwrite, release, undo, course_id,
+                       assignment_id))
+
+struct PostedGrade {
+  enum class Action { post, unchanged, skip, posted, failed };
+  BOOST_DESCRIBE_NESTED_ENUM(Action, post, unchanged, skip, posted, failed)
+
+  std::string id;
+  Omittable<std::string> name;
+  Action action{};
+  std::optional<double> before;
+  std::optional<double> score;  // that Canvas holds afterwards, before any late penalty
+  std::optional<std::string> reason;
+  std::optional<std::string> comment;
+  bool has_rubric = false;
+  bool is_conflict = false;  // Canvas has moved on since the run
+};
+BOOST_DESCRIBE_STRUCT(PostedGrade, (),
+                      (id, name, action, before, score, reason, comment, has_rubric, is_conflict))
+
+struct Posted {
+  enum class Status { preview, posted, restored, incomplete };
+  BOOST_DESCRIBE_NESTED_ENUM(Status, preview, posted, restored, incomplete)
+  enum class Sight { now, after_release };
+  BOOST_DESCRIBE_NESTED_ENUM(Sight, now, after_release)
+
+  Status status{};
+  std::string digest;
+  std::string assignment_name;
+  std::optional<double> points_possible;
+  Sight students_see{};
+  std::int64_t to_release = 0;
+  std::vector<PostedGrade> grades;
+  std::vector<std::string> warnings;
+};
+BOOST_DESCRIBE_STRUCT(Posted, (),
+                      (status, digest, assignment_name, points_possible, students_see, to_release,
+                       grades, warnings))
+
+Posted post_grades(Context& context, const PostRequest& request);
+
+}  // namespace homeroom::staff

@@ -1,0 +1,49 @@
+// What a run's leader and its helpers pass to each other through the store.
+//
+// The leader is the process that holds the run. It alone reads the class, looks for earlier results
+// and writes the ledger. A helper is any idle worker: each of its jobs takes a lease, called a
+// seat, and the leader keeps two batches addressed to each seat. When a seat's lease lapses, the
+// leader deletes its batches and hands them out again, so a late result finds no row to go in. With
+// no helper, no student's file is ever written to a batch.
+#pragma once
+#include "grading/intake/submission.hpp"
+#include "grading/toolchain.hpp"
+
+namespace homeroom::staff {
+
+using namespace grading;
+
+struct PackedFile {
+  std::string path;  // percent-encoded
+  std::string base64;
+  bool executable = false;
+};
+BOOST_DESCRIBE_STRUCT(PackedFile, (), (path, base64, executable))
+std::vector<PackedFile> packed(const Files& files);
+Files unpacked(const std::vector<PackedFile>& files);
+
+struct Terms {
+  std::string spec_path;               // percent-encoded
+  std::vector<PackedFile> spec_files;  // under the leader's own paths, without the first slash
+  std::string conditions;
+  bool runs_setup = false;
+  std::vector<std::string> hidden;  // percent-encoded; for a helper on the leader's machine
+};
+BOOST_DESCRIBE_STRUCT(Terms, (), (spec_path, spec_files, conditions, runs_setup, hidden))
+
+// Only a worker with the same ones may help, so that a grade does not depend on who gave it.
+std::string conditions_of(const Spec& spec, const Toolchain& toolchain);
+
+struct WorkItem {
+  SubmissionResult blank;  // names the student
+  std::vector<PackedFile> files;
+  bool is_from_canvas = false;
+  std::vector<std::string> notes;
+  std::vector<std::string> flags;
+};
+BOOST_DESCRIBE_STRUCT(WorkItem, (), (blank, files, is_from_canvas, notes, flags))
+
+std::string seat_prefix(const std::string& spread_id);
+std::string_view distributed_sql(std::string_view name);
+
+}  // namespace homeroom::staff

@@ -1,0 +1,187 @@
+#include "worker/workers.hpp"
+
+#include <fmt/core.h>
+
+#include "accounts/hosting.hpp"
+#include "accounts/logins.hpp"
+#include "core/queued.hpp"
+#include "core/remote_view.hpp"
+#include "core/uploads.hpp"
+#include "interop/creation.hpp"
+#include "operations/staff/runs.hpp"
+#include "staff/run/class_run.hpp"
+
+namespace homeroom::worker {
+namespace {
+
+using namespace std::chrono_literals;
+using tasks::Kind;
+
+constexpr std::size_t most_workers = 256;
+
+// Says whether it is due, and if so sets the next time.
+bool is_due(SteadyClock::time_point& next, Seconds interval) {
+  if (SteadyClock::now() < next) return false;
+  next = deadline_after(interval);
+  return true;
+}
+
+}  // namespace
+
+Seconds stop_time(const Settings& settings) {
+  return Seconds{settings.number("HOMEROOM_STOP_SECONDS", 0, 86'400).value_or(20)};
+}
+
+Workers::Workers(Context context, Serving serving)
+    : context_{std::move(context)},
+      serving_{accounts::has_login(context_.settings()) ? serving : Serving::operator_only},
+      count_{context_.settings().count("HOMEROOM_TASK_WORKERS", 0, most_workers).value_or(8)},
+      threads_{most_workers + 3} {
+  staff::jobs_in(context_.settings());  // so that a mistyped one stops the start
+  for (const Kind kind : {Kind::create, Kind::grade}) {
+    credentials_[kind] = {credentials_of(context_, kind)};
+    if (serving_ == Serving::accounts_too)
+      credentials_[kind].emplace_back(tasks::account_credentials);
+  }
+  context_.on_task_queued() = [this] { wake(); };
+  dispatcher_ = std::jthread{[this](const std::stop_token& stop) { dispatch(stop); }};
+}
+
+Workers::~Workers() {
+  stop({});
+  context_.on_task_queued() = [] {};
+}
+
+bool Workers::stop(SteadyClock::time_point deadline) {
+  dispatcher_ = {};
+  if (const std::lock_guard lock{mutex_}; helping_) helping_->stop.request_stop();
+  return threads_.wait_until_idle(deadline);
+}
+
+void Workers::wake() {
+  const std::lock_guard lock{mutex_};
+  has_changed_ = true;
+  changed_.notify_one();
+}
+
+void Workers::dispatch(const std::stop_token& stop) {
+  SteadyClock::time_point next_recovery;
+  SteadyClock::time_point next_offer;
+  SteadyClock::time_point next_reports;
+  SteadyClock::time_point next_clearing;
+  std::string last_failure;
+  while (!stop.stop_requested()) {
+    try {
+      if (is_due(next_recovery, 1s)) tasks::recover_abandoned(context_.database());
+      for (const Kind kind : {Kind::create, Kind::grade}) claim(kind);
+      if (count_ > 0 && is_due(next_offer, 100ms)) offer_help();
+      if (is_due(next_reports, 200ms)) store_reports();
+      if (is_due(next_clearing, 15s) && !is_clearing_.exchange(true))
+        threads_.add([this] { clear_expired(); });
+      last_failure.clear();
+    } catch (const std::exception& failure) {
+      if (std::exchange(last_failure, failure.what()) != failure.what())
+        context_.progress()(notice("Tasks are waiting. " + explain(failure)));
+    }
+    std::unique_lock lock{mutex_};
+    // Other processes add tasks too.
+    changed_.wait_for(lock, stop, 250ms, [&] { return std::exchange(has_changed_, false); });
+  }
+}
+
+// Not on the dispatcher's thread, since it may wait for Canvas.
+void Workers::clear_expired() {
+  try {
+    remove_old_uploads(context_.database());
+    staff::close_abandoned_runs(context_.database());
+    tasks::remove_long_lapsed_leases(context_.database());
+    if (serving_ == Serving::accounts_too) accounts::end_expired_logins(context_);
+  } catch (const std::exception& failure) {
+    context_.progress()(notice("What has expired is still stored. " + explain(failure)));
+  }
+  is_clearing_ = false;
+}
+
+void Workers::store_reports() {
+  std::unique_lock lock{mutex_};
+  const auto running = running_;
+  lock.unlock();
+  for (const auto& [kind, task] : running) task->store_report();
+}
+
+void Workers::claim(Kind kind) {
+  // One run of grading takes every core.
+  const std::size_t most = kind == Kind::grade ? std::min<std::size_t>(count_, 1) : count_;
+  std::unique_lock lock{mutex_};
+  for (std::size_t places = most - running_.count(kind); places > 0; --places) {
+    lock.unlock();
+    auto task = tasks::Task::claim(context_.database(), kind, credentials_[kind]);
+    if (!task) return;
+    lock.lock();
+    threads_.add([this, place = running_.emplace(kind, std::move(task))] {
+      run(place->first, *place->second);
+      std::unique_lock freeing{mutex_};
+      const auto ended = running_.extract(place);
+      freeing.unlock();
+      wake();
+    });
+  }
+}
+
+void Workers::offer_help() {
+  const auto offers = staff::open_distributed_runs(context_.database(), credentials_[Kind::grade]);
+  const auto is_open = [&](const std::string& id) {
+    return std::ranges::count(offers, id, &staff::DistributedRun::id) > 0;
+  };
+  const std::lock_guard lock{mutex_};
+  std::erase_if(declined_, std::not_fn(is_open));
+  // A run that is waiting comes before one that has a leader.
+  const bool has_own_run = running_.contains(Kind::grade);
+  if (helping_ && (has_own_run || !is_open(helping_->offer_id))) helping_->stop.request_stop();
+  if (helping_ || has_own_run) return;
+  const auto offer =
+      std::ranges::find_if(offers, [&](const auto& each) { return !declined_.contains(each.id); });
+  if (offer == offers.end()) return;
+  helping_ = {offer->id};
+  threads_.add([this, offer = *offer, stop = helping_->stop.get_token()] { help(offer, stop); });
+}
+
+void Workers::help(const staff::DistributedRun& offer, const std::stop_token& stop) {
+  bool declines = false;
+  try {
+    staff::help_with(offer, context_.settings(), context_.database(), stop, context_.progress());
+  } catch (const std::exception& failure) {
+    declines = as_error(failure).code() != Code::store_lost;
+    context_.progress()(
+        notice(fmt::format("Cannot help with run {}. {}", offer.run_id, explain(failure))));
+  }
+  const std::lock_guard lock{mutex_};
+  if (declines) declined_.insert(offer.id);
+  helping_.reset();
+}
+
+json::value Workers::work_on(Kind kind, tasks::Task& task) {
+  Context context = context_.as({.is_remote = true});
+  try {
+    if (task.runs_on_account()) context = accounts::act_for(context, task.owner());
+  } catch (const std::exception& failure) {
+    tasks::rethrow_if_store_lost(failure);
+    throw tasks::Failed{"internal_execution_error", explain(as_told_to(context, failure))};
+  }
+  context = context.reporting_to([&](const Activity& activity) {
+    activity.is_notice ? context_.progress()(activity) : task.report(activity);
+  });
+  return kind == Kind::grade ? operations::run_grade_task(context, task)
+                             : interop::run_create_task(context, task);
+}
+
+void Workers::run(Kind kind, tasks::Task& task) try {
+  task.run([&] { return work_on(kind, task); });
+} catch (const tasks::Failed&) {
+  return;  // the task has recorded it
+} catch (const std::exception& failure) {
+  context_.progress()(
+      notice(fmt::format("Task {} will be run again. {}", task.id(), explain(failure))));
+}
+
+}  // namespace homeroom::worker

@@ -1,0 +1,95 @@
+#include "workspaces/starter_archive.hpp"
+
+#include <fmt/core.h>
+
+#include "base/archive.hpp"
+#include "base/error.hpp"
+#include "base/limits.hpp"
+#include "base/pattern.hpp"
+#include "base/text.hpp"
+
+namespace homeroom::workspaces {
+namespace {
+
+using Entries = std::vector<std::pair<std::string, File>>;
+
+[[noreturn]] void refuse(const std::string& name, const std::string& fault) {
+  throw Error{Code::invalid_input, {fmt::format("{} {}", name, fault), "Unpack it yourself."}};
+}
+
+Entries read_entries(const std::string& name, std::string_view bytes, std::size_t& budget,
+                     std::vector<std::string>& warnings) {
+  Entries entries;
+  std::size_t count = 0;
+  std::size_t links = 0;
+  ArchiveReader archive{name, bytes};
+  while (const auto entry = archive.next()) {
+    if (++count > limits::archive_entries)
+      refuse(name, "holds more than " + counted(limits::archive_entries, "file"));
+    // Even an entry that is passed over must be decompressed to get past it.
+    const std::size_t room = std::min(budget, limits::download_bytes);
+    auto content = archive.read(room);
+    if (!content) {
+      refuse(name,
+             fmt::format("unpacks to more than {} in one file or {} in all",
+                         megabytes(limits::download_bytes), megabytes(limits::workspace_bytes)));
+    }
+    budget -= content->size();
+    if (is_clutter(entry->path)) continue;
+    const auto path = portable_path(entry->path);
+    if (!path) refuse(name, "holds a path that leads out of its folder");
+    if (path->size() > 1000) refuse(name, "holds a path of over 1,000 characters");
+    if (entry->is_link) {
+      ++links;
+    } else {
+      entries.emplace_back(*path, File{std::move(*content), entry->executable});
+    }
+  }
+  if (entries.empty()) refuse(name, "holds no files");
+  if (links > 0)
+    warnings.push_back(fmt::format("{} in {} left out: a link can lead out of the workspace.",
+                                   counted(links, "link"), name));
+  return entries;
+}
+
+bool holds_starter_code(const Entries& entries) {
+  static const Pattern code{
+      R"((?i)\.(py|ipynb|r|rmd|qmd|c|h|cc|cpp|hpp|java|js|jsx|ts|tsx|cs|go|rs|rb|kt|swift|m|rkt|hs|ml|php)$|(^|/)index\.html$)"};
+  static const Pattern test{R"((?i)(^|/)(tests?/|test[_-][^/]*$))"};
+  return std::ranges::any_of(entries, [](auto& entry) {
+    return code.found_in(entry.first) && !test.found_in(entry.first);
+  });
+}
+
+}  // namespace
+
+Unpacked unpack_archive(const std::string& name, std::string_view bytes, bool may_be_starter,
+                        std::size_t& budget, FileSet& files) {
+  Unpacked result;
+  Entries entries = read_entries(name, bytes, budget, result.warnings);
+  result.is_starter = may_be_starter && holds_starter_code(entries);
+  const std::string top = top_folder(entries);
+  const bool is_package =
+      std::ranges::count(entries, top + "__init__.py", &Entries::value_type::first) > 0;
+  const bool code_needs_top = is_package || one_of(top, {"src/", "R/"});
+  const std::string wrapper = result.is_starter && code_needs_top ? "" : top;
+
+  // Data keeps the folder that it was packed in, since the brief refers to it by that name.
+  std::string folder;
+  if (!result.is_starter) {
+    const std::string stem = top.empty()
+                                 ? portable_name(replace_all(without_extension(name), ".tar", ""))
+                                 : std::string{trim(top, "/")};
+    folder = stem;
+    for (int copy = 2; files.taken(folder); ++copy) folder = fmt::format("{}-{}", stem, copy);
+    folder += '/';
+  }
+  for (auto& [path, file] : entries) {
+    const std::string wanted = folder + path.substr(wrapper.size());
+    files.add(ascii_lower(wanted) == "readme.md" ? "STARTER_README.md" : wanted, std::move(file));
+  }
+  result.folder = folder.empty() ? "./" : folder;
+  return result;
+}
+
+}  // namespace homeroom::workspaces

@@ -1,0 +1,21 @@
+// Unpacks an archive that a coding assignment links to.
+#pragma once
+#include <string>
+#include <vector>
+
+#include "base/file_set.hpp"
+
+namespace homeroom::workspaces {
+
+struct Unpacked {
+  std::string folder;  // "./" for the top of the workspace
+  bool is_starter = false;
+  std::vector<std::string> warnings;
+};
+
+// One that holds code becomes the project itself, if `may_be_starter`; any other gets a folder.
+// Takes what it unpacks off `budget`. Throws, having added nothing, if it is unsafe or too large.
+Unpacked unpack_archive(const std::string& name, std::string_view bytes, bool may_be_starter,
+                        std::size_t& budget, FileSet& files);
+
+}  // namespace homeroom::workspaces
