@@ -134,19 +134,19 @@ def test_frames_sent_along_with_the_handshake_are_read(serve):
 
 
 @pytest.mark.parametrize(
-    "sent",
+    ("sent", "status"),
     [
-        pytest.param(b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n", id="plain HTTP"),
-        pytest.param(b'{"action": "initialize"}\r\n\r\n', id="bare JSON"),
-        pytest.param(b"\x16\x03\x01\x00\x05hello", id="TLS"),
+        pytest.param(b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n", 426, id="plain HTTP"),
+        pytest.param(b'{"action": "initialize"}\r\n\r\n', 400, id="bare JSON"),
+        pytest.param(b"\x16\x03\x01\x00\x05hello", 400, id="TLS"),
     ],
 )
-def test_a_client_that_is_no_websocket_is_turned_away_and_a_silent_one_ignored(serve, sent):
+def test_a_client_that_is_no_websocket_is_turned_away_and_a_silent_one_ignored(serve, sent, status):
     server = serve()
     server.tcp()
     stranger = server.tcp()
     stranger.sendall(sent)
-    assert stranger.recv(10) in (b"", b"HTTP/1.1 4")
+    assert stranger.recv(12) == b"HTTP/1.1 %d" % status
     assert server.connect().ask(initialize("a"))["type"] == "initialized"
 
 
@@ -237,7 +237,8 @@ def test_a_bad_frame_closes_its_own_connection_only(serve, opcode, payload, last
     server = serve()
     good, bad = server.connect(), server.raw()
     bad.write_frame(opcode, payload, last)
-    assert set(types(bad.rest())) <= {"error"}
+    # A binary frame is sound, so it is answered. The others break the protocol.
+    assert types(bad.rest()) == (["error"] if opcode == BINARY else [])
     assert good.ask(initialize("a"))["type"] == "initialized"
 
 
@@ -324,7 +325,8 @@ def test_a_roster_or_flow_may_reach_a_limit_but_not_pass_it(serve, settings, fit
     client = serve(**settings).connect()
     client.ask(initialize(*"abcdefghi"))
     assert client.ask(too_large)["code"] == "too_large"
-    assert client.ask(fits)["type"] in ("initialized", "execution_started")
+    accepted = {"initialize": "initialized", "execute": "execution_started"}[fits["action"]]
+    assert client.ask(fits)["type"] == accepted
 
 
 def test_a_second_execute_is_refused_and_the_first_goes_on(serve, model):

@@ -181,8 +181,8 @@ def test_the_key_does_not_follow_a_redirect(homeroom, model):
         model.fail("POST", CHAT, 307, headers={"Location": other.url + CHAT}, times=None)
         with homeroom.start(*RUN) as process:
             process.communicate()
-    assert process.returncode != 0 and model.requests
-    assert not any(request.token for request in other.requests)
+    assert process.returncode == 1 and len(model.requests) == 1
+    assert not other.requests
 
 
 @pytest.mark.parametrize("flags", [[], ["--json"]])
@@ -309,6 +309,7 @@ def test_a_silent_server_is_given_up_on_and_tried_again(homeroom, model, midway)
     else:
         model.hold()
     assert reply(homeroom) == "A short reply."
+    # A busy machine may keep the second try silent for a second too.
     assert len(model.requests) >= 2
 
 

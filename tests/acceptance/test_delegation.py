@@ -217,7 +217,7 @@ def test_a_mistyped_setting_stops_the_start(homeroom, command, name, value):
         first = process.stderr.readline()
         if name not in first:
             process.kill()
-    assert name in first and process.returncode in (1, 2)
+    assert name in first and process.returncode == 1
 
 
 def test_an_unlisted_address_is_never_contacted_for_an_mcp_caller(homeroom, service, agent):

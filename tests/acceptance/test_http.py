@@ -389,7 +389,7 @@ def test_only_paths_inside_the_ingest_folder_are_read(homeroom, serve):
         api.post(INGEST, {"file_path": f"{inbox}/{path}"}, 400)
     api.post(INGEST, {"file_path": f"{inbox}-2/secret.md"}, 400)
     for folder in ("week", "."):
-        assert api.request("POST", INGEST, json={"file_path": folder}).status_code < 500
+        api.post(INGEST, {"file_path": folder}, 404)
     assert api.post(CONTEXT, {"query": "zanzibar"})["results"] == []
 
 
@@ -504,8 +504,8 @@ def test_errors_are_as_the_openapi_document_says(canvas, api):
     assert_described(document, "/tasks/{task_id}", api.request("GET", NO_TASK))
 
 
-@pytest.mark.parametrize("path", ["/", "/docs"])
-def test_a_page_loads_nothing_from_another_host(api, path):
+@pytest.mark.parametrize(("path", "reads"), [("/", "/tasks"), ("/docs", "openapi.json")])
+def test_a_page_loads_nothing_from_another_host(api, path, reads):
     reply = api.request("GET", path, allow_redirects=True)
     assert reply.ok and reply.headers["Content-Type"].startswith("text/html")
     texts = [reply.text]
@@ -517,7 +517,7 @@ def test_a_page_loads_nothing_from_another_host(api, path):
             assert part.ok
             texts.append(part.text)
     assert not re.search(r"""(url|import|fetch)[ ("']+(https?:)?//""", "".join(texts))
-    assert path == "/" or re.search("openapi.json|/tasks", "".join(texts))
+    assert reads in "".join(texts)
 
 
 def test_metrics_count_requests_by_route_and_tasks_by_status(github, api):
@@ -646,7 +646,7 @@ def test_a_client_that_trickles_is_dropped(serve, start):
         return select.select([connection], [], [], 0)[0]
 
     wait_until(dropped)
-    assert read_all(connection)[:12] in (b"", b"HTTP/1.1 408")
+    assert read_all(connection) == b""
 
 
 def test_slow_clients_and_a_slow_canvas_hold_up_nobody(canvas, serve):
@@ -687,4 +687,4 @@ def test_stopping_does_not_wait_for_ever(canvas, serve):
     waiting = send(server, head("GET", "/courses"))
     reached(hold)
     server.stop()
-    assert read_all(waiting)[:12] in (b"", b"HTTP/1.1 503")
+    assert read_all(waiting) == b""

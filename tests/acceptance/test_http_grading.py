@@ -106,15 +106,16 @@ def test_a_file_is_uploaded_in_three_ways(homeroom, start):
 def test_a_malformed_upload_is_refused(api):
     form = {"Content-Type": "multipart/form-data; boundary=b"}
     part = b'--b\r\nContent-Disposition: form-data; name="file"; filename="a.md"\r\n\r\ncut short'
-    for way in (
-        {"json": {}},
-        {"json": {"file_name": "a.md", "content_base64": "not base64!"}},
-        {"json": {"content_base64": "YQ=="}},
-        {"files": {"wrong_field": ("a.md", "a")}},
-        {"data": part, "headers": form},
-        {"data": part + b"\r\n--b--\r\n", "headers": {"Content-Type": "multipart/form-data"}},
+    no_boundary = {"Content-Type": "multipart/form-data"}
+    for status, way in (
+        (400, {"json": {}}),
+        (400, {"json": {"file_name": "a.md", "content_base64": "not base64!"}}),
+        (400, {"json": {"content_base64": "YQ=="}}),
+        (400, {"files": {"wrong_field": ("a.md", "a")}}),
+        (422, {"data": part, "headers": form}),
+        (422, {"data": part + b"\r\n--b--\r\n", "headers": no_boundary}),
     ):
-        assert api.request("POST", "/uploads", **way).status_code in (400, 422), way
+        assert api.request("POST", "/uploads", **way).status_code == status, way
 
 
 def test_an_upload_may_be_larger_than_a_json_body(api):
@@ -230,14 +231,12 @@ def test_an_archive_writes_and_reads_nothing_outside_itself(homeroom, api):
     write_files(homeroom.folder, {"outside.py": f"def f(): return '{SECRET}'"})
     escaping = {"../" * 30 + str(homeroom.folder / "escaped.py"): "", "up/escaped.py": ""}
     links = {"cy.py": homeroom.folder / "outside.py", "up": homeroom.folder}
-    for archives in (
-        [tar_of(SPEC | escaping, **links), CLASS],
-        [SPEC, tar_of(CLASS | escaping, **links)],
+    for status, archives in (
+        ("completed", [tar_of(SPEC | escaping, **links), CLASS]),
+        ("failed", [SPEC, tar_of(CLASS | escaping, **links)]),
     ):
-        reply = api.request("POST", "/runs", json=run_request(api, *archives))
-        assert reply.status_code == 400 or SECRET not in str(
-            api.finished("/runs/" + reply.json()["run_id"])
-        )
+        run = api.finished("/runs/" + api.post("/runs", run_request(api, *archives), 202)["run_id"])
+        assert run["status"] == status and SECRET not in str(run)
     assert not (homeroom.folder / "escaped.py").exists()
 
 

@@ -140,12 +140,7 @@ def walk(school, name, client, held):
     """Yields each described operation's path, reply and expected statuses."""
     table, described = calls(school, name, held), operations(client.get("/openapi.json"))
     assert not set(described) - set(table), "these operations need a row in `calls`"
-    assert {path for _, path in set(table) - set(described)} <= {
-        "/",
-        "/docs",
-        "/openapi.json",
-        "/mcp",
-    }
+    assert not set(table) - set(described), "these rows of `calls` are not described"
     client.headers["Accept"] = "application/json, text/event-stream, */*"
     for (method, path), (body, *statuses) in table.items():
         ids = vars(held) | ({"course_id": 4} if path.startswith(ASSIGNMENT) else {})

@@ -403,7 +403,7 @@ def test_a_refresh_that_canvas_fumbles_does_not(canvas, school, key):
     key.token_seconds = 300
     ann = sign_in_with_canvas(school)
     canvas.fail("POST", "oauth2/token", 503, times=None)
-    assert ann.request("GET", "/courses").status_code in (200, 502)
+    assert ann.get("/courses")  # The old token has minutes left.
     canvas.clear_failures()
     assert ann.get("/courses")
 
@@ -437,7 +437,7 @@ def test_an_api_token_lasts_the_days_asked_for(school):
     assert sorted(days) == [(2,), (30,), (90,)]
     for days in (0, -1, 2**62):
         reply = ann.request("POST", "/account/tokens", json={"name": "script", "days": days})
-        assert reply.status_code in (400, 422), days
+        assert reply.status_code == 400, days
 
 
 def test_an_api_token_cannot_change_the_account(school):
@@ -543,8 +543,8 @@ def test_the_quota_of_programs_is_each_users_own(school):
 def test_one_large_class_cannot_pass_the_quota(school):
     school.start(QUOTA_PROGRAMS=1)
     ann = school.sign_in(role="teacher")
-    reply = ann.request("POST", "/runs", json=run_request(ann))
-    assert reply.status_code == 429 or ann.finished("/runs/" + reply.json()["run_id"])["error"]
+    run = ann.finished("/runs/" + ann.post("/runs", run_request(ann), 202)["run_id"])
+    assert run["status"] == "failed" and "daily quota" in run["error"]["message"]
 
 
 def test_reviews_count_against_the_quota_of_model_tokens(model, agents, school):

@@ -107,7 +107,7 @@ def test_modern_results_name_the_server_and_say_how_to_cache_them(connect, trans
     assert not lacks(session.opening["capabilities"], "tools resources")
     lists = [session.result(f"{kind}/list") for kind in ("tools", "resources")]
     for result in [session.opening, *lists, session.result("resources/read", uri=URIS[0])]:
-        assert result["ttlMs"] >= 0 and result["cacheScope"] in ("public", "private")
+        assert result["ttlMs"] >= 0 and result["cacheScope"] == "public"
         assert result["_meta"][META + "serverInfo"]["name"] == SLUG
 
 
@@ -444,7 +444,7 @@ def test_http_is_stateless_and_takes_only_posts(connect):
         (MODERN, {"MCP-Protocol-Version": None}, 400, -32020),
         (MODERN, {"MCP-Protocol-Version": LEGACY}, 400, -32020),
         (MODERN, {"Mcp-Name": "=?base64?ZGlzY292ZXJfYWdlbnRz?="}, 200, None),
-        (LEGACY, {"MCP-Protocol-Version": "1999-01-01"}, 400, None),
+        (LEGACY, {"MCP-Protocol-Version": "1999-01-01"}, 400, -32022),
         (LEGACY, {"Origin": "https://elsewhere.example"}, 403, None),
     ],
 )
@@ -452,7 +452,7 @@ def test_headers_must_agree_with_the_body(connect, version, headers, status, cod
     session = connect("http", version)
     reply = session.send(session.message("tools/call", name="discover_agents"), headers)
     assert reply.status_code == status
-    assert code is None or reply.json()["error"]["code"] == code
+    assert reply.json().get("error", {}).get("code") == code
 
 
 def test_with_login_on_http_acts_as_the_owner_of_the_api_token(homeroom, canvas, github, serve):

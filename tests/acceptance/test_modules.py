@@ -199,9 +199,7 @@ class TestCourseContext:
         canvas.courses[1].pages["heaps"]["body"] += f"<p>{secret} &lt;script&gt; ![a](b)</p>"
         result, files = self.committed(homeroom, github)
         assert "s3cr3t" not in str(result) + files["COURSE_CONTEXT.md"]
-        assert (
-            "\\<script" in files["COURSE_CONTEXT.md"] or "&lt;script" in files["COURSE_CONTEXT.md"]
-        )
+        assert "\\<script" in files["COURSE_CONTEXT.md"]
 
     @pytest.mark.parametrize("path", ["/modules", "/pages"])
     def test_is_not_worth_the_run(self, homeroom, canvas, github, module, path):

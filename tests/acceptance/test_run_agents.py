@@ -112,7 +112,7 @@ def test_an_interrupt_ends_a_run_that_waits_for_the_model(homeroom, model):
     with homeroom.start(*RUN) as process:
         reached(held)
         process.send_signal(signal.SIGINT)
-        assert process.wait(PATIENCE) in (130, -signal.SIGINT)
+        assert process.wait(PATIENCE) == -signal.SIGINT
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ class Language(NamedTuple):
     signature: str  # of `square`
     hello: str
     broken: str  # Compiles, but fails at once.
+    failure: str  # What its tests then print.
 
 
 LANGUAGES = {
@@ -26,6 +27,7 @@ LANGUAGES = {
         "int square(int x)",
         '#include <stdio.h>\nint main(void) { puts("hello"); }\n',
         "int main(void) { return 3; }\n",
+        "failed: ",
     ),
     "cpp": Language(
         "main.cpp",
@@ -34,6 +36,7 @@ LANGUAGES = {
         "int square(int x)",
         '#include <cstdio>\nint main() { std::puts("hello"); }\n',
         "int main() { return 3; }\n",
+        "failed: ",
     ),
     "java": Language(
         "Main.java",
@@ -42,6 +45,7 @@ LANGUAGES = {
         "public static int square(int x)",
         'class Main { public static void main(String[] a) { System.out.println("hello"); } }\n',
         "class Main { public static void main(String[] a) { throw new Error(); } }\n",
+        "Exception in",
     ),
     "javascript": Language(
         "main.js",
@@ -50,6 +54,7 @@ LANGUAGES = {
         "square(x)",
         'console.log("hello");\n',
         "throw new Error();\n",
+        "not ok",
     ),
 }
 each_language = pytest.mark.parametrize("name", LANGUAGES)
@@ -109,9 +114,7 @@ def test_the_first_test_fails_when_the_program_does(make, name):
     folder, _ = make("<p>Write a program.</p>", *coding_in(name))
     (folder / LANGUAGES[name].entry).write_text(LANGUAGES[name].broken)
     result = run_tests(folder)
-    assert result.returncode and re.search(
-        "failed: |not ok|✖|Exception in", result.stdout + result.stderr
-    )
+    assert result.returncode and LANGUAGES[name].failure in result.stdout + result.stderr
 
 
 @each_language
@@ -174,7 +177,7 @@ def test_stubs_have_the_briefs_signatures_and_build_without_warnings(make, name,
     [
         (
             "c",
-            "add_node",
+            "TODO: write add_node",
             [
                 "Node *add_node(Node *head, int value)",
                 "int twice(int a, int a)",
@@ -191,7 +194,7 @@ def test_stubs_have_the_briefs_signatures_and_build_without_warnings(make, name,
         ),
         (
             "cpp",
-            "add_node",
+            "TODO: write add_node",
             [
                 "Node* add_node(Node* head, int value)",
                 "int Stack::top_item() const",
@@ -205,7 +208,7 @@ def test_stubs_have_the_briefs_signatures_and_build_without_warnings(make, name,
         ),
         (
             "java",
-            "addNode",
+            "TODO: write addNode",
             [
                 "public Node addNode(Node head, int value)",
                 "public String toString()",
@@ -215,15 +218,17 @@ def test_stubs_have_the_briefs_signatures_and_build_without_warnings(make, name,
                 "public static <T> T firstOf(List<T> items)",
             ],
         ),
-        ("javascript", "add_node", ["add_node(a, a)", "delete(x)", "require(x)", "f(class)"]),
+        (
+            "javascript",
+            "function add_node",
+            ["add_node(a, a)", "delete(x)", "require(x)", "f(class)"],
+        ),
     ],
 )
 def test_a_signature_that_cannot_compile_never_breaks_the_build(make, name, todo, signatures):
     folder, _ = make(asks_for(*signatures), *coding_in(name))
     follow_readme(folder, "Run", "Test")
-    assert re.search(
-        rf"(TODO: write|function) {todo}", (folder / LANGUAGES[name].entry).read_text()
-    )
+    assert todo in (folder / LANGUAGES[name].entry).read_text()
 
 
 @pytest.mark.parametrize(

@@ -366,7 +366,8 @@ def test_huge_submissions_do_not_stop_the_rest(compare, text):
 
 def test_a_file_that_is_too_large_to_compare_is_not_dropped_silently(compare):
     report = compare(CLASS | {"copy.py": program(0) + "#" * 20_000_000})
-    assert flagged(report) or "copy" in str([report["not_compared"], report["warnings"]])
+    (left_out,) = report["not_compared"]
+    assert left_out["id"] == "copy" and "1 MB" in left_out["reason"]
 
 
 @pytest.mark.parametrize("seed", range(5))

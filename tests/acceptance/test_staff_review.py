@@ -107,7 +107,8 @@ def test_accepting_one_score_of_the_model_does_not_accept_its_next(homeroom, age
     lab.grade("--review")
     homeroom.run("review", lab.run_id, "--accept-unflagged")
     agents.points = 0
-    assert state(lab.grade("--review", "--no-cache"))[41] in [("graded", 8), ("needs_review", 6)]
+    # The accepted score stands. The model's new one would make 6.
+    assert state(lab.grade("--review", "--no-cache"))[41] == ("graded", 8)
 
 
 def test_a_regrade_after_a_fix_to_the_spec_keeps_staff_changes(lab):
@@ -219,7 +220,7 @@ def test_an_agent_reviews_over_mcp_but_may_not_post(homeroom, lab):
 
 def test_a_shared_run_is_split_evenly_and_each_change_has_its_author(shared):
     bobs, cys = (each["submissions"] for each in shared.reviewers)
-    assert sorted(map(int, bobs + cys)) == [51, 52, 53, 54, 55] and len(bobs) in (2, 3)
+    assert sorted(map(int, bobs + cys)) == [51, 52, 53, 54, 55] and len(bobs) == 3
     mine = shared.bob.get(f"{shared.path}/review", params={"mine": "true"})["submissions"]
     assert [each["id"] for each in mine] == bobs
     assert [each["run_id"] for each in shared.bob.get("/runs")["runs"]] == [shared.run_id]
@@ -239,7 +240,7 @@ def test_a_shared_run_is_split_evenly_and_each_change_has_its_author(shared):
 def test_only_the_owner_shares_or_posts_and_only_with_staff(shared):
     for action, body in [("share", {"users": ["42"]}), ("post", {"yes": True})]:
         reply = shared.bob.request("POST", f"{shared.path}/{action}", json=body)
-        assert reply.status_code in (403, 404)
+        assert reply.status_code == 403
     assert "51" in shared.ann.post(f"{shared.path}/share", {"users": ["42", "51"]}, 400)["detail"]
     assert shared.cy.get(shared.path) and not shared.writes
 

@@ -352,7 +352,7 @@ class TestServer:
 
     def test_reads_no_path_of_the_callers_choosing(self, http, folder, attempts):
         paths = {"folder": str(folder), "file_path": str(folder / "main.py"), "yes": True}
-        assert http.request("POST", ROUTE, json=paths).status_code in (400, 403) and not attempts
+        assert http.request("POST", ROUTE, json=paths).status_code == 400 and not attempts
 
     def test_never_calls_the_address_that_is_handed_in(self, http, github, attempts):
         address = f"{github.url}/repos/ada/lab"

@@ -130,6 +130,7 @@ def test_events_follow_a_task_to_its_end(github, api):
     assert next(events)["status"] == "running"
     hold.release()
     *during, last = (event["status"] for event in events)
+    # The stream polls, so how many steps it sees is a race with the task.
     assert set(during) <= {"running"} and last == "completed"
     assert only(api.events(task + "/events"))["status"] == "completed"
 

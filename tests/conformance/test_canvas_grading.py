@@ -82,16 +82,16 @@ def test_an_assessment_replaces_the_last_and_may_decide_the_grade(lab, decides, 
 
 
 @pytest.mark.parametrize(
-    "fields",
+    ("fields", "refusal"),
     [
-        {"published": False},
-        {"in_closed_grading_period": True},
-        {"moderated_grading": True},
-        {"grading_type": "pass_fail"},
+        ({"published": False}, exceptions.Forbidden),
+        ({"in_closed_grading_period": True}, exceptions.Forbidden),
+        ({"moderated_grading": True}, exceptions.BadRequest),
+        ({"grading_type": "pass_fail"}, exceptions.BadRequest),
     ],
 )
-def test_some_grades_are_refused(lab, fields):
-    with pytest.raises((exceptions.BadRequest, exceptions.Forbidden)):
+def test_some_grades_are_refused(lab, fields, refusal):
+    with pytest.raises(refusal):
         lab(**fields).get_submission(41).edit(submission={"posted_grade": 5})
 
 
