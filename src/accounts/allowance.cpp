@@ -32,26 +32,25 @@ void require_trust(Context& context) {
   throw Error{Code::not_allowed,
               {"On this server, running code and using the model are for staff: Canvas's teachers "
                "and teaching assistants",
-               fmt::format("Ask its operator to add your Canvas id, {}, to HOMEROOM_TRUSTED_USERS.",
-                           account->canvas_user_id)}};
+               compose("Ask its operator to add your Canvas id, {}, to HOMEROOM_TRUSTED_USERS.",
+                       account->canvas_user_id)}};
 }
 
 Seconds run_time(const Settings& settings) {
-  return Seconds{60 * settings.number("HOMEROOM_QUOTA_RUN_MINUTES", 0, 100'000).value_or(60)};
+  return Seconds{60 * *settings.number("HOMEROOM_QUOTA_RUN_MINUTES")};
 }
 
 std::int64_t quota_of(const Settings& settings, Resource resource) {
-  const auto read = [&](const char* name, std::size_t by_default) {
-    return static_cast<std::int64_t>(
-        settings.count(name, 0, 1'000'000'000'000).value_or(by_default));
+  const auto read = [&](const char* name) {
+    return static_cast<std::int64_t>(*settings.count(name));
   };
   switch (resource) {
     case Resource::programs:
-      return read("HOMEROOM_QUOTA_PROGRAMS", 5'000);
+      return read("HOMEROOM_QUOTA_PROGRAMS");
     case Resource::model_tokens:
-      return read("HOMEROOM_QUOTA_MODEL_TOKENS", 2'000'000);
+      return read("HOMEROOM_QUOTA_MODEL_TOKENS");
     case Resource::upload_bytes:
-      return read("HOMEROOM_QUOTA_UPLOAD_MB", 2'048) * std::int64_t{limits::megabyte};
+      return read("HOMEROOM_QUOTA_UPLOAD_MB") * std::int64_t{limits::megabyte};
   }
   std::unreachable();
 }
@@ -76,7 +75,7 @@ std::optional<llm::Meter> model_meter(const Context& context) {
         try {
           spend(user, Resource::model_tokens, tokens);
         } catch (const Error& error) {
-          throw llm::Hopeless{error.code(), {error.what(), error.remedy()}};
+          throw llm::Hopeless{error.code(), {error.cause(), error.remedy()}};
         }
       },
       [user = context](std::int64_t tokens) mutable { add(user, Resource::model_tokens, tokens); }};

@@ -70,7 +70,7 @@ Check check_organization(github::Api& api, const std::string& organization, Chec
     return check;
   }
   return {check.name, CheckStatus::warning,
-          fmt::format("{}; GitHub did not confirm membership of {}", check.detail, organization),
+          compose("{}; GitHub did not confirm membership of {}", check.detail, organization),
           "Check GITHUB_ORG. If the token may not read memberships, creating may still work."};
 }
 
@@ -125,7 +125,7 @@ std::vector<Check> check_everything(Context& context) {
         return check();
       } catch (const std::exception& failure) {
         const Error error = as_error(failure);
-        return Check{std::string{name}, CheckStatus::failed, error.what(), error.remedy()};
+        return Check{std::string{name}, CheckStatus::failed, error.cause(), error.remedy()};
       }
     }));
   };
@@ -133,7 +133,7 @@ std::vector<Check> check_everything(Context& context) {
     start(service.title, [&context, &service, check] {
       if (context.settings().get(service.token_setting)) return check(context);
       return Check{std::string{service.title}, CheckStatus::skipped, "no token is set",
-                   fmt::format("Run `homeroom login`. {}", service.way_without)};
+                   compose("Run {homeroom login}. {}", service.way_without)};
     });
   };
   start_service(canvas_service(), check_canvas);

@@ -15,8 +15,8 @@ BOOST_DESCRIBE_ENUM(CheckStatus, ok, warning, skipped, failed)
 struct Check {
   std::string name;
   CheckStatus status{};
-  std::string detail;
-  std::optional<std::string> remedy;
+  Message detail;
+  std::optional<Message> remedy;
 };
 BOOST_DESCRIBE_STRUCT(Check, (), (name, status, detail, remedy))
 

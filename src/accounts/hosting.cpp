@@ -13,8 +13,8 @@ Cipher cipher_of(const Settings& settings) {
   if (auto cipher = Cipher::with_key(settings.get("CREDENTIAL_ENCRYPTION_KEY").value_or("")))
     return std::move(*cipher);
   throw Error{Code::invalid_input,
-              {"CREDENTIAL_ENCRYPTION_KEY is not 32 bytes in URL-safe base64",
-               "Make a key with `homeroom keygen`."}};
+              {"{CREDENTIAL_ENCRYPTION_KEY} is not 32 bytes in URL-safe base64",
+               "Make a key with {homeroom keygen}."}};
 }
 
 Url institution_url(const Settings& settings) {
@@ -25,11 +25,11 @@ Url institution_url(const Settings& settings) {
 }
 
 std::string service_base_url(const Settings& settings) {
-  const auto url = Url::parse(settings.get("SERVICE_BASE_URL").value_or("http://localhost:8000"));
+  const auto url = Url::parse(settings.text("SERVICE_BASE_URL").value());
   if (url) return std::string{trim(url->origin + url->path, "/")};
   throw Error{
       Code::invalid_input,
-      {"SERVICE_BASE_URL is not a web address", "Write it like https://homeroom.example.edu."}};
+      {"{SERVICE_BASE_URL} is not a web address", "Write it like https://homeroom.example.edu."}};
 }
 
 std::optional<canvas::DeveloperKey> developer_key(const Settings& settings) {
@@ -39,8 +39,8 @@ std::optional<canvas::DeveloperKey> developer_key(const Settings& settings) {
   if (!id || !secret || !has_login(settings) ||
       !settings.find({"CANVAS_INSTITUTION_URL", "CANVAS_API_URL"})) {
     throw Error{Code::invalid_input,
-                {"Signing in with Canvas needs CANVAS_CLIENT_ID, CANVAS_CLIENT_SECRET, "
-                 "CANVAS_INSTITUTION_URL and CREDENTIAL_ENCRYPTION_KEY",
+                {"Signing in with Canvas needs {CANVAS_CLIENT_ID}, {CANVAS_CLIENT_SECRET}, "
+                 "{CANVAS_INSTITUTION_URL} and {CREDENTIAL_ENCRYPTION_KEY}",
                  "Set all four, or neither of the first two."}};
   }
   return canvas::DeveloperKey{institution_url(settings), *id, *secret,
@@ -49,7 +49,7 @@ std::optional<canvas::DeveloperKey> developer_key(const Settings& settings) {
 
 std::chrono::seconds session_life(const Settings& settings) {
   const std::chrono::duration<double, std::chrono::days::period> days{
-      settings.number("SESSION_TTL_DAYS", 1e-5, 3650).value_or(30)};
+      *settings.number("SESSION_TTL_DAYS")};
   return std::chrono::ceil<std::chrono::seconds>(days);
 }
 

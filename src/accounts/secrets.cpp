@@ -52,7 +52,7 @@ Secrets renewed(Context& context, const Account& account) {
     grant = canvas::refresh_grant(context.http(), *key, secrets.canvas_refresh_token);
   } catch (const Error& error) {
     if (error.code() == Code::credentials)
-      throw Error{Code::signed_out, {error.what(), error.remedy()}};
+      throw Error{Code::signed_out, {error.cause(), error.remedy()}};
     if (secrets.canvas_expires_at > now()) return secrets;
     throw;
   }

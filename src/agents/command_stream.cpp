@@ -59,8 +59,7 @@ std::vector<json::value> read_json_objects(const fs::path& file) {
   } catch (const Rejection& rejection) {
     const auto line = 1 + std::count(std::string_view{text}.begin(), rest.begin(), '\n');
     throw Error{Code::invalid_input,
-                {fmt::format("{}, line {}: {}", file.string(), line, rejection.what()),
-                 rejection.remedy()}};
+                {compose("{}, line {}: {}", file, line, rejection.cause()), rejection.remedy()}};
   }
   return objects;
 }

@@ -89,8 +89,8 @@ class Run {
             ? std::current_exception()
             : std::make_exception_ptr(Error{
                   Code::unavailable,
-                  {fmt::format("The run took more than {:g} s", limits_.run_time.count()),
-                   "Use a shorter flow or a faster model, or raise HOMEROOM_FLOW_RUN_SECONDS."}});
+                  {compose("The run took more than {:g} s", limits_.run_time.count()),
+                   "Use a shorter flow or a faster model. Or raise {HOMEROOM_FLOW_RUN_SECONDS}."}});
   }
 
   llm::Prompt first_prompt(const Agent& agent) const {
@@ -240,7 +240,7 @@ json::object closing_message(const Outcome& outcome, const Audience& audience) {
     if (outcome.failure) std::rethrow_exception(outcome.failure);
   } catch (const std::exception& failure) {
     fields["code"] = outcome.timed_out ? "timeout" : "model_error";
-    fields["message"] = explain(failure);
+    fields["message"] = explain(failure).without_paths();
     if (outcome.failed_agent) fields["agent_id"] = *outcome.failed_agent;
     return audience.message("execution_failed", fields);
   }

@@ -17,9 +17,9 @@ struct Node {
 };
 BOOST_DESCRIBE_STRUCT(Node, (), (id, name, description, system_message, feedback_enabled))
 
-[[noreturn]] void reject_node(std::size_t index, const std::string& fault) {
+[[noreturn]] void reject_node(std::size_t index, const Message& fault) {
   throw Rejection{Fault::invalid_request,
-                  {fmt::format("In node {}, {}", index + 1, fault),
+                  {compose("In node {}, {}", index + 1, fault),
                    "Give each node an id of its own and a system_message, both as text."}};
 }
 
@@ -41,7 +41,7 @@ Node read_node(const json::value& value, std::size_t index) {
   try {
     return from_json<Node>(value);
   } catch (const Error& mismatch) {
-    reject_node(index, mismatch.what());
+    reject_node(index, mismatch.cause());
   }
 }
 
@@ -59,15 +59,10 @@ const Agent& agent_named(const json::value& id, const Roster& roster) {
 }  // namespace
 
 Limits Limits::from(const Settings& settings) {
-  const Limits usual;
-  const auto time = [&](std::string_view name, Seconds otherwise) {
-    return Seconds{settings.number(name, 0.01, 86'400).value_or(otherwise.count())};
-  };
-  return {settings.count("HOMEROOM_FLOW_AGENTS", 1, 1024).value_or(usual.agents),
-          settings.count("HOMEROOM_FLOW_TURNS", 1, 4096).value_or(usual.turns),
-          settings.count("HOMEROOM_FLOW_GROUP", 1, 64).value_or(usual.group),
-          time("HOMEROOM_FLOW_ANSWER_SECONDS", usual.answer_time),
-          time("HOMEROOM_FLOW_RUN_SECONDS", usual.run_time)};
+  return {*settings.count("HOMEROOM_FLOW_AGENTS"), *settings.count("HOMEROOM_FLOW_TURNS"),
+          *settings.count("HOMEROOM_FLOW_GROUP"),
+          Seconds{*settings.number("HOMEROOM_FLOW_ANSWER_SECONDS")},
+          Seconds{*settings.number("HOMEROOM_FLOW_RUN_SECONDS")}};
 }
 
 Roster read_roster(const json::value& command, const Limits& limits) {

@@ -30,13 +30,14 @@ struct Flow {
 };
 
 struct Limits {
-  std::size_t agents = 32;
-  std::size_t turns = 64;
-  std::size_t group = 8;
-  Seconds answer_time{300};
-  Seconds run_time{900};
+  std::size_t agents;
+  std::size_t turns;
+  std::size_t group;
+  Seconds answer_time;
+  Seconds run_time;
 
-  static Limits from(const Settings& settings);
+  // With no settings, the defaults.
+  static Limits from(const Settings& settings = {{}, {}, {}});
 };
 
 enum class Fault {

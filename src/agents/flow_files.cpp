@@ -31,7 +31,7 @@ auto read_only(const std::vector<Command>& commands, std::string_view field, Rea
     return read(command.value);
   } catch (const Rejection& rejection) {
     throw Error{Code::invalid_input,
-                {fmt::format("{}: {}", command.file, rejection.what()), rejection.remedy()}};
+                {compose("{}: {}", command.file, rejection.cause()), rejection.remedy()}};
   }
 }
 

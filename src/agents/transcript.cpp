@@ -29,7 +29,7 @@ Transcript read_transcript(const std::filesystem::path& file) {
       transcript.payloads.push_back(file.parent_path() / name);
   } catch (const Error& mismatch) {
     throw Error{Code::invalid_input,
-                {fmt::format("{} is not a transcript: {}", file.string(), mismatch.what()),
+                {compose("{} is not a transcript: {}", file, mismatch.cause()),
                  R"(Write it like {"replies": {"AGENT_ID": ["first reply", "second reply"]}}.)"}};
   }
   return transcript;
@@ -40,9 +40,10 @@ std::string Replay::complete(const llm::Prompt& prompt) {
   const auto& replies = transcript_.replies[prompt.agent_id];
   const std::size_t index = replies_used_[prompt.agent_id]++;
   if (index >= replies.size()) {
-    throw llm::Unusable{fmt::format("The scripted transcript has no reply {} for \"{}\"", index + 1,
-                                    prompt.agent_id),
-                        "Add one to it, or set OPENAI_API_KEY and leave out --replay."};
+    throw llm::Unusable{
+        compose("The scripted transcript has no reply {} for \"{}\"", index + 1, prompt.agent_id),
+        "This server plays a script, and asks no model. Add a reply to the script, or set "
+        "{OPENAI_API_KEY} and leave out {--replay}."};
   }
   if (prompt.check) prompt.check(replies[index]);
   if (prompt.on_text) prompt.on_text(replies[index], 0);

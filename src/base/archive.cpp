@@ -45,7 +45,7 @@ bool is_archive_name(std::string_view name) {
 }
 
 ArchiveReader::ArchiveReader(const std::filesystem::path& file)
-    : name_{file.string()}, archive_{new_reader()} {
+    : name_{file}, archive_{new_reader()} {
   if (archive_read_open_filename(archive_.get(), file.c_str(), 65536) != ARCHIVE_OK) fail();
 }
 
@@ -57,8 +57,8 @@ ArchiveReader::ArchiveReader(std::string name, std::string_view bytes)
 void ArchiveReader::fail() const {
   const char* reason = archive_error_string(archive_.get());
   throw Error{Code::invalid_input,
-              {fmt::format("{} is not an archive that can be read ({})", name_,
-                           reason != nullptr ? reason : "it is damaged"),
+              {compose("{} is not an archive that can be read ({})", name_,
+                       reason != nullptr ? reason : "it is damaged"),
                "It may be cut short or protected by a password. Download it again."}};
 }
 

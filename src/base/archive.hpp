@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "base/file_set.hpp"
+#include "base/message.hpp"
 
 struct archive;
 
@@ -35,7 +36,7 @@ class ArchiveReader {
  private:
   [[noreturn]] void fail() const;
 
-  std::string name_;
+  Message name_;
   std::size_t stated_size_ = 0;
   std::shared_ptr<archive> archive_;
 };

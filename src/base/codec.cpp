@@ -44,4 +44,43 @@ void read(const json::value& value, std::string_view field, Instant& out) {
   out = *instant;
 }
 
+void read(const json::value& value, std::string_view field, Message& out) {
+  if (value.is_string()) {
+    out = std::string{value.get_string()};
+    return;
+  }
+  std::vector<Message::Piece> pieces;
+  read(value, field, pieces);
+  for (Message::Piece& piece : pieces) out += Message{std::move(piece)};
+}
+
+void read(const json::value& value, std::string_view field, std::filesystem::path& out) {
+  std::string text;
+  read(value, field, text);
+  out = text;
+}
+
+const Wording& without_paths() {
+  static const Wording wording = [](const Message& each) {
+    return json::value(each.without_paths());
+  };
+  return wording;
+}
+
+const Wording& with_references() {
+  static const Wording wording = [](const Message& each) {
+    const bool is_plain = std::ranges::all_of(each.pieces(), [](const Message::Piece& piece) {
+      return piece.kind == Message::Kind::text;
+    });
+    return is_plain ? json::value(each.local()) : to_json(each.pieces());
+  };
+  return wording;
+}
+
+json::value write_path(const std::filesystem::path& path, const Wording& wording) {
+  const bool is_shown =
+      &wording == &with_references() || wording(std::filesystem::path{"/a/b"}) == "/a/b";
+  return is_shown ? json::value(path.string()) : json::value{};
+}
+
 }  // namespace homeroom::codec

@@ -10,9 +10,21 @@
 #include "base/clock.hpp"
 #include "base/described.hpp"
 #include "base/json.hpp"
+#include "base/message.hpp"
 
 namespace homeroom {
+
+// Words a Message for its reader.
+using Wording = std::function<json::value(const Message&)>;
+
 namespace codec {
+
+// The default, which is safe for any reader.
+const Wording& without_paths();
+// Keeps the references, so that any front end can word it later.
+const Wording& with_references();
+// Null unless the reader would be shown the whole path.
+json::value write_path(const std::filesystem::path& path, const Wording& wording);
 
 template <class T>
 concept Optional = std::derived_from<T, std::optional<typename T::value_type>>;
@@ -58,6 +70,8 @@ void read(const json::value& value, std::string_view field, std::int64_t& out);
 void read(const json::value& value, std::string_view field, double& out);
 void read(const json::value& value, std::string_view field, std::string& out);
 void read(const json::value& value, std::string_view field, Instant& out);
+void read(const json::value& value, std::string_view field, Message& out);
+void read(const json::value& value, std::string_view field, std::filesystem::path& out);
 inline void read(const json::value& value, std::string_view, json::value& out) { out = value; }
 inline void read(const json::value& value, std::string_view field, json::object& out) {
   if (!value.is_object()) mismatch(field, "an object");
@@ -102,13 +116,13 @@ T from_json_text(std::string_view text) {
 }
 
 template <class T>
-json::value to_json(const T& value) {
+json::value to_json(const T& value, const Wording& wording = codec::without_paths()) {
   if constexpr (codec::Optional<T>) {
-    return value ? to_json(*value) : json::value{};
+    return value ? to_json(*value, wording) : json::value{};
   } else if constexpr (codec::List<T>) {
     json::array items;
     items.reserve(value.size());
-    for (const auto& item : value) items.push_back(to_json(item));
+    for (const auto& item : value) items.push_back(to_json(item, wording));
     return items;
   } else if constexpr (codec::Record<T>) {
     std::size_t count = 0;
@@ -117,16 +131,26 @@ json::value to_json(const T& value) {
     });
     json::object fields(count);
     codec::for_each_field(value, [&](std::string_view name, const auto& member) {
-      if (!codec::is_left_out(member)) fields.emplace(name, to_json(member));
+      if (!codec::is_left_out(member)) fields.emplace(name, to_json(member, wording));
     });
     return fields;
   } else if constexpr (std::is_enum_v<T>) {
     return name_of(value);
   } else if constexpr (std::same_as<T, Instant>) {
     return json::value(rfc3339(value));
+  } else if constexpr (std::same_as<T, Message>) {
+    return wording(value);
+  } else if constexpr (std::same_as<T, std::filesystem::path>) {
+    return codec::write_path(value, wording);
   } else {
     return json::value(value);
   }
+}
+
+// For the store, where nobody reads it until a front end has worded it.
+template <class T>
+std::string stored_json(const T& value) {
+  return compact_json(to_json(value, codec::with_references()));
 }
 
 // The schema of what to_json writes.
@@ -136,7 +160,8 @@ json::object schema_of() {
   if constexpr (codec::Optional<T>) {
     schema = schema_of<typename T::value_type>();
     if constexpr (!codec::Omitted<T>) {
-      if (auto* type = schema.if_contains("type")) *type = json::array{*type, "null"};
+      if (auto* type = schema.if_contains("type"); type != nullptr && type->is_string())
+        *type = json::array{*type, "null"};
       if (auto* names = schema.if_contains("enum")) names->as_array().emplace_back(nullptr);
     }
   } else if constexpr (codec::List<T>) {
@@ -159,6 +184,8 @@ json::object schema_of() {
   } else if constexpr (std::same_as<T, Instant>) {
     schema["type"] = "string";
     schema["format"] = "date-time";
+  } else if constexpr (std::same_as<T, std::filesystem::path>) {
+    schema["type"] = json::array{"string", "null"};
   } else if constexpr (std::same_as<T, json::object>) {
     schema["type"] = "object";
   } else if constexpr (!std::same_as<T, json::value>) {

@@ -8,21 +8,29 @@
 
 namespace homeroom {
 
+Error::Error(Code code, Explanation explanation)
+    : std::runtime_error{explanation.cause.without_paths()},
+      code_{code},
+      explanation_{std::move(explanation)} {}
+Error::Error(const Error&) = default;
+Error& Error::operator=(const Error&) = default;
+Error::~Error() = default;
+
 Error as_error(const std::exception& failure) {
   if (const auto* error = dynamic_cast<const Error*>(&failure)) return *error;
   if (const auto* error = dynamic_cast<const std::filesystem::filesystem_error*>(&failure)) {
     if (error->code() == std::errc::no_space_on_device || error->code().value() == EDQUOT) {
       return {Code::disk_full,
-              {fmt::format("The disk is full, so {} could not be written", error->path1().string()),
-               "Free some space, then run the same command again."}};
+              {compose("The disk is full, so {} could not be written", error->path1()),
+               "Free some space, then try again."}};
     }
     return {error->code() == std::errc::no_such_file_or_directory ? Code::not_found
                                                                   : Code::invalid_input,
-            {fmt::format("Cannot use {}: {}", error->path1().string(), error->code().message()),
+            {compose("Cannot use {}: {}", error->path1(), error->code().message()),
              "Check the path, its permissions and the free disk space, then try again."}};
   }
   return {Code::internal,
-          {fmt::format("Homeroom failed unexpectedly: {}", failure.what()),
+          {fmt::format("Homeroom failed unexpectedly: {}", std::string{failure.what()}),
            "Try again. If it happens again, report it with this message."}};
 }
 
@@ -31,11 +39,15 @@ bool is_storage_failure(const std::exception& failure) {
   return code == Code::store_lost || code == Code::disk_full;
 }
 
-std::string explain(const std::exception& failure) {
+Message explain(const std::exception& failure) {
   const Error error = as_error(failure);
-  const std::string_view cause = error.what();
-  return std::string{trim(
-      fmt::format("{}. {}", cause.substr(0, cause.find_last_not_of(". \n") + 1), error.remedy()))};
+  Message words;
+  for (Message::Piece piece : error.cause().pieces()) {
+    if (piece.kind == Message::Kind::text && piece == error.cause().pieces().back())
+      piece.text.resize(piece.text.find_last_not_of(". \n") + 1);
+    words += Message{std::move(piece)};
+  }
+  return words + (error.remedy().empty() ? "." : ". ") + error.remedy();
 }
 
 }  // namespace homeroom

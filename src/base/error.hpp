@@ -3,6 +3,8 @@
 #include <stdexcept>
 #include <string>
 
+#include "base/message.hpp"
+
 namespace homeroom {
 
 enum class Code {
@@ -28,29 +30,32 @@ enum class Code {
 };
 
 struct Explanation {
-  std::string cause;
-  std::string remedy;
+  Message cause;
+  Message remedy;
 };
 
 class Error : public std::runtime_error {
  public:
-  Error(Code code, Explanation explanation)
-      : std::runtime_error{explanation.cause},
-        code_{code},
-        remedy_{std::move(explanation.remedy)} {}
+  // what() is the cause, with no path in it.
+  Error(Code code, Explanation explanation);
+  Error(const Error&);
+  Error& operator=(const Error&);
+  ~Error() override;
 
   Code code() const { return code_; }
-  const std::string& remedy() const { return remedy_; }
+  const Explanation& explanation() const { return explanation_; }
+  const Message& cause() const { return explanation_.cause; }
+  const Message& remedy() const { return explanation_.remedy; }
 
  private:
   Code code_;
-  std::string remedy_;
+  Explanation explanation_;
 };
 
 // Gives any failure a code and a remedy.
 Error as_error(const std::exception& failure);
 // Its cause, then its remedy.
-std::string explain(const std::exception& failure);
+Message explain(const std::exception& failure);
 
 // Whether it is store_lost or disk_full.
 bool is_storage_failure(const std::exception& failure);

@@ -44,7 +44,7 @@ std::string read_file(const fs::path& path, std::size_t most_bytes) {
     bytes.append(buffer.data(), count);
     if (bytes.size() > most_bytes) {
       throw Error{Code::too_large,
-                  {fmt::format("{} is over the limit of {}", path.string(), megabytes(most_bytes)),
+                  {compose("{} is over the limit of {}", path, megabytes(most_bytes)),
                    "Check that it is the right file, or make it smaller."}};
     }
   }
@@ -58,14 +58,13 @@ bool is_inside(const fs::path& path, const fs::path& folder) {
 }
 
 std::string read_text_file(const fs::path& path, std::size_t most_bytes) {
-  return text_of_file(path.string(), read_file(path, most_bytes));
+  return text_of_file(path, read_file(path, most_bytes));
 }
 
-std::string text_of_file(const std::string& name, std::string_view bytes) {
+std::string text_of_file(const Message& name, std::string_view bytes) {
   if (!is_text(bytes)) {
-    throw Error{
-        Code::invalid_input,
-        {fmt::format("{} is not UTF-8 text", name), "Save it again with the encoding UTF-8."}};
+    throw Error{Code::invalid_input,
+                {compose("{} is not UTF-8 text", name), "Save it again with the encoding UTF-8."}};
   }
   return with_plain_line_ends(without_byte_order_mark(bytes));
 }

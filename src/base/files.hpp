@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "base/file_set.hpp"
+#include "base/message.hpp"
 
 namespace homeroom {
 
@@ -15,7 +16,7 @@ std::string read_file(const fs::path& path, std::size_t most_bytes);
 std::string read_text_file(const fs::path& path, std::size_t most_bytes);
 
 // The same, for bytes that came another way. The name is for messages.
-std::string text_of_file(const std::string& name, std::string_view bytes);
+std::string text_of_file(const Message& name, std::string_view bytes);
 
 // Or the same. Neither need exist.
 bool is_inside(const fs::path& path, const fs::path& folder);

@@ -74,7 +74,7 @@ curl_socket_t open_if_public(void* /*unused*/, curlsocktype /*purpose*/, curl_so
                         "or {:g} s in all",
                         url.origin, request.most_silence.count(), request.most_time.count())
           : fmt::format("Could not reach {}: {}", url.origin, curl_easy_strerror(code)),
-      "Check the address and your connection, then run the same command again."};
+      "Check the address and your connection, then try again."};
   if (code == CURLE_COULDNT_RESOLVE_HOST || code == CURLE_COULDNT_CONNECT ||
       code == CURLE_PEER_FAILED_VERIFICATION) {
     throw Unreachable{Code::unavailable, explanation};

@@ -30,6 +30,7 @@ constexpr std::size_t spec_bytes = 100 * megabyte;
 constexpr std::size_t spec_files = 10'000;
 constexpr std::size_t hosted_test_bytes = 5120 * megabyte;
 constexpr double hosted_test_seconds = 1800;
+constexpr std::size_t jobs = 256;
 constexpr std::size_t reviewed_bytes = megabyte;
 constexpr std::size_t reviewed_parts = 32;
 constexpr std::size_t grades_bytes = 16 * megabyte;
@@ -43,6 +44,7 @@ constexpr std::size_t query_bytes = 10'000;
 constexpr std::size_t hits = 200;
 constexpr std::size_t model_bytes = 1024 * megabyte;
 
+constexpr std::size_t task_workers = 256;
 constexpr std::size_t request_bytes = megabyte;
 constexpr std::size_t request_with_file_bytes = 16 * megabyte;
 constexpr std::size_t request_depth = 32;

@@ -3,6 +3,8 @@
 #include <functional>
 #include <string>
 
+#include "base/message.hpp"
+
 namespace homeroom {
 
 struct Activity {
@@ -16,8 +18,9 @@ struct Activity {
   bool is_notice = false;  // must be shown, and stay
 };
 
-inline Activity notice(std::string words) {
-  Activity activity{std::move(words)};
+// Notices go to whoever runs the process, and to no remote caller.
+inline Activity notice(const Message& words) {
+  Activity activity{words.local()};
   activity.is_notice = true;
   return activity;
 }

@@ -7,6 +7,7 @@
 #include "base/files.hpp"
 #include "base/limits.hpp"
 #include "base/process.hpp"
+#include "base/setting_table.hpp"
 #include "base/text.hpp"
 
 namespace homeroom {
@@ -27,14 +28,15 @@ std::string text_if_present(const fs::path& file) {
 }
 
 template <class Number>
-std::optional<Number> number_within(std::string_view name, const std::optional<std::string>& text,
-                                    Number least, Number most) {
+std::optional<Number> number_within(std::string_view name, const std::optional<std::string>& text) {
+  const auto least = static_cast<Number>(setting_row(name).least);
+  const auto most = static_cast<Number>(setting_row(name).most);
   if (!text) return std::nullopt;
   const auto value = parse_number<Number>(*text);
   if (value >= least && value <= most) return value;
   throw Error{Code::invalid_input,
-              {fmt::format("{} must be a {}number from {} to {}", name,
-                           std::integral<Number> ? "whole " : "", least, most),
+              {compose("{} must be a {}number from {} to {}", setting_named(name),
+                       std::integral<Number> ? "whole " : "", least, most),
                "Write it in digits alone, or leave it unset."}};
 }
 
@@ -71,7 +73,7 @@ std::optional<Settings::Value> Settings::find_in(Source source,
                                                  const std::vector<std::string_view>& names) const {
   const Variables& variables = sources_.at(source);
   for (const auto name : names) {
-    const auto found = variables.find(name);
+    const auto found = variables.find(setting_row(name).name);
     if (found != variables.end() && !trim(found->second).empty()) {
       return Value{found->first, std::string{trim(found->second)}, source};
     }
@@ -91,22 +93,27 @@ std::optional<std::string> Settings::get(std::string_view name) const {
   return value ? std::optional{value->text} : std::nullopt;
 }
 
-std::optional<double> Settings::number(std::string_view name, double least, double most) const {
-  return number_within(name, get(name), least, most);
+std::optional<std::string> Settings::text(std::string_view name) const {
+  if (auto value = get(name)) return value;
+  const std::string_view by_default = setting_row(name).by_default;
+  return by_default.empty() ? std::nullopt : std::optional<std::string>{by_default};
 }
 
-std::optional<std::size_t> Settings::count(std::string_view name, std::size_t least,
-                                           std::size_t most) const {
-  return number_within(name, get(name), least, most);
+std::optional<double> Settings::number(std::string_view name) const {
+  return number_within<double>(name, text(name));
 }
 
-bool Settings::is_on(std::string_view name, bool by_default) const {
-  const auto typed = get(name);
-  if (!typed) return by_default;
+std::optional<std::size_t> Settings::count(std::string_view name) const {
+  return number_within<std::size_t>(name, text(name));
+}
+
+bool Settings::is_on(std::string_view name) const {
+  const auto typed = text(name);
+  if (!typed) return false;
   if (one_of(ascii_lower(*typed), {"1", "true", "yes", "on"})) return true;
   if (one_of(ascii_lower(*typed), {"0", "false", "no", "off"})) return false;
   throw Error{Code::invalid_input,
-              {fmt::format("{} is \"{}\", which is neither on nor off", name, *typed),
+              {compose("{} is \"{}\", which is neither on nor off", setting_named(name), *typed),
                "Set it to true or false."}};
 }
 

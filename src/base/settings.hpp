@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/dotenv.hpp"
+#include "base/message.hpp"
 
 namespace homeroom {
 
@@ -26,13 +27,13 @@ class Settings {
   std::optional<Value> find(const std::vector<std::string_view>& names) const;
   std::optional<Value> find_in(Source source, const std::vector<std::string_view>& names) const;
   std::optional<std::string> get(std::string_view name) const;
-  // These throw if it is set to anything but a number in the range.
-  std::optional<double> number(std::string_view name, double least, double most) const;
-  std::optional<std::size_t> count(std::string_view name, std::size_t least,
-                                   std::size_t most) const;
-
+  // Those below give the default in setting_table.cpp if it is unset, or else nothing.
+  std::optional<std::string> text(std::string_view name) const;
+  // These throw if it is set to anything but a number in its range.
+  std::optional<double> number(std::string_view name) const;
+  std::optional<std::size_t> count(std::string_view name) const;
   // Throws if it is set to anything but 1, true, yes, on or their opposites.
-  bool is_on(std::string_view name, bool by_default = false) const;
+  bool is_on(std::string_view name) const;
   // Separated by commas.
   std::vector<std::string> list(std::string_view name) const;
 
@@ -49,13 +50,13 @@ class Settings {
   void save(const Variables& changes) const;
 
   // What load() passed over, and why.
-  const std::vector<std::string>& warnings() const { return warnings_; }
+  const Messages& warnings() const { return warnings_; }
 
  private:
   std::filesystem::path user_folder(std::string_view variable, std::string_view under_home) const;
 
   std::map<Source, Variables> sources_;
-  std::vector<std::string> warnings_;
+  Messages warnings_;
 };
 
 }  // namespace homeroom

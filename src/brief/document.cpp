@@ -89,9 +89,9 @@ Grid lay_out(const Block& table) {
       if (places.size() > limits::table_columns ||
           places.size() * table.children.size() > limits::table_cells) {
         throw Error{Code::too_large,
-                    {fmt::format("A table in the brief has over {} columns or {} cells",
-                                 limits::table_columns, limits::table_cells),
-                     "Save the brief without that table, and use --brief."}};
+                    {compose("A table in the brief has over {} columns or {} cells",
+                             limits::table_columns, limits::table_cells),
+                     "Save the brief without that table, and use {--brief}."}};
       }
     }
     grid.push_back(std::move(places));

@@ -19,8 +19,8 @@ using namespace std::chrono_literals;
 
 [[noreturn]] void refuse_nesting() {
   throw Error{Code::too_large,
-              {fmt::format("The brief's HTML is nested more than {} deep", limits::brief_depth),
-               "Copy its text into a Markdown file, and use --brief."}};
+              {compose("The brief's HTML is nested more than {} deep", limits::brief_depth),
+               "Copy its text into a Markdown file, and use {--brief}."}};
 }
 
 std::chrono::nanoseconds thread_cpu_time() {
@@ -73,8 +73,8 @@ class Dom::Arena {
 Dom::Dom(std::string_view html) : arena_{std::make_unique<Arena>(html.size())} {
   if (html.size() > limits::brief_bytes) {
     throw Error{Code::too_large,
-                {fmt::format("The brief is over the limit of {}", megabytes(limits::brief_bytes)),
-                 "Save it without its pasted pictures, and use --brief."}};
+                {compose("The brief is over the limit of {}", megabytes(limits::brief_bytes)),
+                 "Save it without its pasted pictures, and use {--brief}."}};
   }
   GumboOptions options = kGumboDefaultOptions;
   options.max_errors = 0;  // each recorded error would copy the stack of open tags

@@ -13,7 +13,7 @@ int confirm(Console& console, const Call& call, const Result& preview,
   if (call.wants_json()) {
     if (console.has_input_ended()) return show(console, call, preview);
     console.say(lay_out(preview.view, console.message_style()) + preview.view.closing + '\n');
-    for (const auto& warning : preview.view.warnings) console.warn(warning);
+    for (const auto& warning : preview.view.warnings) console.warn(warning.local());
   } else {
     show(console, call, preview);
   }
@@ -22,7 +22,7 @@ int confirm(Console& console, const Call& call, const Result& preview,
                 {"Nothing was sent, since there was nobody to ask", "Add --yes to go ahead."}};
   if (one_of(ascii_lower(console.ask(preview.view.question + " [y/N]")), {"y", "yes"})) {
     Result done = carry_out();
-    std::erase_if(done.view.warnings, [&](const std::string& each) {
+    std::erase_if(done.view.warnings, [&](const Message& each) {
       return std::ranges::count(preview.view.warnings, each) > 0;
     });
     return show(console, call, done);
@@ -85,7 +85,7 @@ const std::vector<Command>& all_commands() {
   return commands;
 }
 
-std::string flag_of(const Field& field) { return "--" + replace_all(field.name, "_", "-"); }
+std::string flag_of(const Field& field) { return "--" + field.flag(); }
 
 bool is_switch(const Field& field) { return string_at(field.schema, "/type") == "boolean"; }
 
@@ -97,7 +97,7 @@ Field json_switch() { return switch_field("json", "Print the result as JSON"); }
 
 Context open_context(Console& console, const std::optional<std::filesystem::path>& submissions) {
   Settings settings = Settings::load(submissions);
-  for (const auto& warning : settings.warnings()) console.warn(warning);
+  for (const auto& warning : settings.warnings()) console.warn(warning.local());
   return {operations::whole_program(), std::move(settings),
           [&console](const Activity& activity) { console.show_progress(activity); }};
 }
@@ -109,7 +109,7 @@ int show(Console& console, const Call& call, const Result& result) {
   } else {
     console.print(view.document.empty() ? lay_out(view, console.output_style()) : view.document);
   }
-  for (const auto& warning : view.warnings) console.warn(warning);
+  for (const auto& warning : view.warnings) console.warn(warning.local());
   if (!call.wants_json() && !view.closing.empty()) {
     console.say((console.output_style().is_terminal && (!view.rows.empty() || !view.entries.empty())
                      ? "\n"

@@ -70,7 +70,7 @@ void Console::warn(std::string_view warning) {
 
 void Console::report(const Error& error) {
   say(fmt::format("{} {}.\n{}\n", coloured("error:", Tone::bad, messages_),
-                  trim(one_line(error.what()), "."), one_line(error.remedy())));
+                  trim(one_line(error.cause().local()), "."), one_line(error.remedy().local())));
 }
 
 void Console::show_progress(const Activity& activity) {

@@ -66,7 +66,7 @@ class Login {
   Variables address_of(const Service& service) const {
     const std::string address = current(service.address_settings);
     return {{std::string{service.address_settings.front()},
-             address.empty() ? std::string{service.default_address} : address}};
+             address.empty() ? std::string{service.default_address()} : address}};
   }
 
   std::string value_for(std::string_view flag, std::string_view question,

@@ -53,7 +53,7 @@ void warn_of_hosting(Console& console, const Settings& settings) {
 }
 
 int serve_mcp(Console& console, const Call& /*call*/) {
-  Context context = checked_context(console);
+  Context context = checked_context(console).through(FrontEnd::mcp);
   const Seconds stop_time = worker::stop_time(context.settings());
   worker::Workers workers{context, worker::Workers::Serving::operator_only};
   mcp::serve_stdio(context);

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "base/text.hpp"
-#include "core/remote_view.hpp"
+#include "core/wording.hpp"
 
 namespace homeroom {
 namespace {
@@ -127,9 +127,7 @@ void require_permission(const Context& context, const Operation& operation) {
 
 json::value call(Context& context, const Operation& operation, const json::object& input) {
   require_permission(context, operation);
-  json::value result = operation.run(context, input).value;
-  if (context.identity().is_remote) hide_paths(result);
-  return result;
+  return operation.run(context, input).value;
 }
 
 std::string call_for_text(Context& context, const Operation& operation, const json::object& input) {

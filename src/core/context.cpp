@@ -37,8 +37,15 @@ Context::Context(const Program& program, Settings settings, Progress progress,
 Context Context::as(Identity identity, const Variables& own_settings) const {
   Context other = *this;
   other.identity_ = std::move(identity);
+  other.identity_.front_end = identity_.front_end;
   if (!own_settings.empty())
     other.settings_ = std::make_shared<const Settings>(settings_->with(own_settings));
+  return other;
+}
+
+Context Context::through(FrontEnd front_end) const {
+  Context other = *this;
+  other.identity_.front_end = front_end;
   return other;
 }
 

@@ -26,11 +26,14 @@ struct Account {
   bool is_session;       // or else an API token
 };
 
+enum class FrontEnd { terminal, http, mcp, app };
+
 struct Identity {
   bool is_remote = false;  // and so may neither name nor see a path of this machine
   bool has_key = true;     // which a server with no login asks for before it grades
   std::optional<Account> account;
   std::function<std::string()> latest_canvas_token;  // since another request may renew it
+  FrontEnd front_end = FrontEnd::terminal;           // set by Context::through alone
 };
 
 // A file that came with a request, which outlives the context.
@@ -62,6 +65,7 @@ class Context {
 
   // These share this one's parts.
   Context as(Identity identity, const Variables& own_settings = {}) const;
+  Context through(FrontEnd front_end) const;
   Context reporting_to(Progress progress) const;
   Context with(Attachment attachment) const;
 

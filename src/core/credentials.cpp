@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/pattern.hpp"
+#include "base/setting_table.hpp"
 #include "services/canvas/address.hpp"
 #include "services/notion/client.hpp"
 
@@ -14,38 +15,40 @@ using Source = Settings::Source;
 
 Error missing(const Service& service, std::string_view what, std::string_view setting) {
   return {Code::credentials,
-          {fmt::format("No {} {} is set", service.title, what),
-           fmt::format("Run `homeroom login`, or set {}. {}", setting, service.way_without)}};
+          {compose("No {} {} is set", service.title, what),
+           compose("Run {homeroom login}, or set {}. Give one with {change_account}. {}",
+                   setting_named(setting), service.way_without)}};
 }
 
 std::optional<Url> address_from(const Service& service,
                                 const std::optional<Settings::Value>& value) {
   if (value) return service.parse_address(value->text, value->name);
-  if (service.default_address.empty()) return std::nullopt;
-  return service.parse_address(service.default_address, "");
+  if (service.default_address().empty()) return std::nullopt;
+  return service.parse_address(service.default_address(), "");
 }
 
 const Service& openai_service() {
-  static const Service service{
-      "OpenAI", "OPENAI_API_KEY", {"OPENAI_BASE_URL"}, "https://api.openai.com/v1",
-      "",       service_url};
+  static const Service service{"OpenAI", "OPENAI_API_KEY", {"OPENAI_BASE_URL"}, "", service_url};
   return service;
 }
 
 const Service& azure_service() {
   static const Service service{
-      "Azure OpenAI", "AZURE_OPENAI_API_KEY", {"AZURE_OPENAI_ENDPOINT"}, "", "", service_url};
+      "Azure OpenAI", "AZURE_OPENAI_API_KEY", {"AZURE_OPENAI_ENDPOINT"}, "", service_url};
   return service;
 }
 
 }  // namespace
 
+std::string_view Service::default_address() const {
+  return setting_row(address_settings.front()).by_default;
+}
+
 const Service& canvas_service() {
   static const Service service{"Canvas",
                                "CANVAS_API_TOKEN",
                                {"CANVAS_API_URL", "CANVAS_INSTITUTION_URL"},
-                               "",
-                               "With no token, use --brief FILE or --course-export FILE.",
+                               "With no token, use {--brief FILE} or {--course-export FILE}.",
                                canvas::site_url};
   return service;
 }
@@ -54,8 +57,7 @@ const Service& github_service() {
   static const Service service{"GitHub",
                                "GITHUB_TOKEN",
                                {"GITHUB_API_URL"},
-                               "https://api.github.com",
-                               "For a local folder instead, use --to DIR.",
+                               "For a local folder instead, use {--to DIR}.",
                                service_url};
   return service;
 }
@@ -64,8 +66,7 @@ const Service& notion_service() {
   static const Service service{"Notion",
                                "NOTION_TOKEN",
                                {"NOTION_API_URL"},
-                               "https://api.notion.com/v1",
-                               "For a local folder instead, use --to DIR.",
+                               "For a local folder instead, use {--to DIR}.",
                                service_url};
   return service;
 }
@@ -118,9 +119,7 @@ std::optional<Url> canvas_mcp_url(const Settings& settings) {
                              name),
                  "Set both in the same place."}};
   }
-  return service_url(
-      settings.get("CANVAS_MCP_URL").value_or("https://canvas-mcp--aryankeluskar.run.tools"),
-      "CANVAS_MCP_URL");
+  return service_url(settings.text("CANVAS_MCP_URL").value(), "CANVAS_MCP_URL");
 }
 
 bool has_model(const Settings& settings) {
@@ -133,17 +132,18 @@ std::pair<llm::Provider, http::Endpoint> model_server(const Settings& settings) 
   if (address && address->name == "AZURE_OPENAI_ENDPOINT") {
     if (settings.get("AZURE_OPENAI_API_KEY"))
       return {azure, endpoint_of(azure_service(), settings)};
-    throw Error{
-        Code::credentials,
-        {"AZURE_OPENAI_ENDPOINT is set, but AZURE_OPENAI_API_KEY is not", "Set both, or neither."}};
+    throw Error{Code::credentials,
+                {"{AZURE_OPENAI_ENDPOINT} is set, but {AZURE_OPENAI_API_KEY} is not",
+                 "Set both, or neither."}};
   }
   if (settings.get("OPENAI_API_KEY"))
     return {openai_compatible, endpoint_of(openai_service(), settings)};
   if (address) return {openai_compatible, {service_url(address->text, address->name)}};
-  throw Error{Code::credentials,
-              {"No chat model is set",
-               "Set OPENAI_API_KEY; or OPENAI_BASE_URL for your own server, such as "
-               "http://localhost:11434/v1 for Ollama."}};
+  throw Error{
+      Code::credentials,
+      {"No chat model is set",
+       "{?account}Ask whoever runs this server to set one. Set {OPENAI_API_KEY}; or "
+       "{OPENAI_BASE_URL} for your own server, such as http://localhost:11434/v1 for Ollama."}};
 }
 
 std::optional<std::string> github_organization(const Settings& settings) {

@@ -14,9 +14,10 @@ struct Service {
   std::string_view title;
   std::string_view token_setting;
   std::vector<std::string_view> address_settings;
-  std::string_view default_address;
-  std::string_view way_without;  // how to do without this service
+  Message way_without;  // how to do without this service
   Url (*parse_address)(std::string_view typed, std::string_view setting);
+
+  std::string_view default_address() const;
 };
 const Service& canvas_service();
 const Service& github_service();

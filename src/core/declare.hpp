@@ -6,6 +6,7 @@
 #include "base/codec.hpp"
 #include "core/context.hpp"
 #include "core/operation.hpp"
+#include "core/wording.hpp"
 
 namespace homeroom {
 
@@ -36,8 +37,8 @@ Operation declare(Declaration declaration, const FieldNotes& notes,
   Operation operation = describe<Input, Output>(std::move(declaration), notes);
   operation.run = [=](Context& context, const json::value& input) {
     const Output output = handler(context, from_json<Input>(input));
-    const bool is_seen = present != nullptr && !context.identity().is_remote;
-    return Result{to_json(output), is_seen ? present(output) : View{}};
+    const bool is_seen = present != nullptr && context.identity().front_end == FrontEnd::terminal;
+    return Result{to_json(output, wording_for(context)), is_seen ? present(output) : View{}};
   };
   return operation;
 }

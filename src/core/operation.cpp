@@ -3,7 +3,17 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "base/text.hpp"
+
 namespace homeroom {
+
+std::string Field::flag() const {
+  return own_flag.empty() ? replace_all(name, "_", "-") : std::string{own_flag};
+}
+
+std::string Field::remote_name() const {
+  return std::string{name} + (reach == Reach::upload ? "_upload_id" : "");
+}
 
 json::object Operation::input_schema() const {
   json::object properties;

@@ -20,6 +20,7 @@ enum class Reach {
   local,   // names a path or an address, so no remote caller may give it
   remote,  // has no flag
   file,    // a path, in whose place a remote caller may attach a file
+  upload,  // a path, in whose place a remote caller gives NAME_upload_id
 };
 
 // What the type of an input's field cannot say about it.
@@ -31,11 +32,16 @@ struct FieldNote {
   std::vector<std::string> choices;  // that the command line insists on
   bool positional = false;
   bool required_remotely = false;
+  std::string_view own_flag;  // if the flag is not made from the name
 };
 using FieldNotes = std::vector<FieldNote>;
 
 struct Field : FieldNote {
   json::object schema;  // with its default
+
+  // Without its dashes.
+  std::string flag() const;
+  std::string remote_name() const;
 };
 
 struct Route {
@@ -67,6 +73,7 @@ struct Declaration {
   Effect effect;
   std::string_view summary;
   std::vector<std::string_view> examples;
+  std::string_view in_app;  // what a message calls it in the web app, such as "the Courses page"
 };
 
 struct Result {

@@ -6,6 +6,7 @@
 
 #include "base/clock.hpp"
 #include "base/json.hpp"
+#include "base/message.hpp"
 
 namespace homeroom {
 
@@ -13,6 +14,8 @@ enum class Tone { plain, good, caution, bad, match };
 
 struct Cell {
   Cell(std::string words, Tone how = Tone::plain) : text{std::move(words)}, tone{how} {}
+  Cell(const Message& words, Tone how = Tone::plain) : text{words.local()}, tone{how} {}
+  Cell(const char* words, Tone how) : text{words}, tone{how} {}
   Cell(const char* words) : text{words} {}
   Cell(std::optional<Instant> instant) : time{instant} {}
 
@@ -34,7 +37,7 @@ struct View {
   std::vector<std::vector<Cell>> rows;
   std::vector<Entry> entries;  // in place of rows
   std::string closing;         // a total, or what to do next
-  std::vector<std::string> warnings;
+  Messages warnings;
   std::string question;  // for a preview: what to ask before it is carried out
   std::string document;  // printed as it is, in place of rows
   bool failed = false;
@@ -42,7 +45,8 @@ struct View {
   // For a result with more than its value holds.
   std::function<void(const json::value&, const TextSink&)> write_json = write_pretty_json;
 
-  void add_each(const char* label, const std::vector<std::string>& values) {
+  template <class Text>
+  void add_each(const char* label, const std::vector<Text>& values) {
     for (const auto& value : values) rows.push_back({label, value});
   }
 };

@@ -69,7 +69,7 @@ canvas::Assignment read_text(const fs::path& file) {
   const std::string text = read_text_file(file, limits::brief_bytes);
   if (trim(text).empty())
     throw Error{Code::invalid_input,
-                {file.string() + " is empty", "Save the assignment's text in it."}};
+                {Message{file} + " is empty", "Save the assignment's text in it."}};
   return one_of(extension_of(file.string()), {"html", "htm", "xhtml"}) || whole_page.found_in(text)
              ? read_saved_page(text)
              : read_markdown(text);
@@ -81,8 +81,8 @@ canvas::Assignment read_assignment(const fs::path& file, const Progress& progres
              {"doc", "ppt", "pptx", "odt", "rtf", "mhtml", "mht", "webarchive", "imscc", "zip"})) {
     throw Error{
         Code::invalid_input,
-        {fmt::format("--brief reads HTML, Markdown, PDF and DOCX, not .{} files", extension),
-         one_of(extension, {"imscc", "zip"}) ? "For a course export, use --course-export."
+        {compose("{--brief} reads HTML, Markdown, PDF and DOCX, not .{} files", extension),
+         one_of(extension, {"imscc", "zip"}) ? "For a course export, use {--course-export}."
                                              : "Save the assignment's page from your browser as "
                                                "\"Webpage, Complete\", or as a PDF."}};
   }

@@ -45,35 +45,33 @@ canvas::Id course_with_code(canvas::CourseSource& source, const std::string& cod
   std::vector<std::string> names;
   names.reserve(found.size());
   for (const auto& course : found) names.push_back(fmt::format("{} ({})", course.name, course.id));
-  throw Error{
-      found.empty() ? Code::not_found : Code::usage,
-      {found.empty() ? fmt::format("None of your courses has the code \"{}\"", code)
-                     : fmt::format("\"{}\" fits several courses: {}", code, join(names, ", ")),
-       "Run `homeroom list-courses`, and pass the id with --course-id."}};
+  throw Error{found.empty() ? Code::not_found : Code::usage,
+              {found.empty() ? compose("None of your courses has the code \"{}\"", code)
+                             : compose("\"{}\" fits several courses: {}", code, join(names, ", ")),
+               "See {homeroom list-courses}, and pass the id with {--course-id}."}};
 }
 
 void require_course(const CourseChoice& choice) {
-  refuse_both(choice.course_id && choice.course, "--course-id and --course");
+  refuse_both(choice.course_id && choice.course, "{--course-id} and {--course}");
   if (choice.course_id || choice.course || choice.course_export) return;
   throw Error{Code::usage,
               {"No course was named",
-               "Pass --course-id ID (see `homeroom list-courses`), --course CODE or "
-               "--course-export FILE."}};
+               "Pass {--course-id ID}; see {homeroom list-courses}. Or pass {--course CODE} or "
+               "{--course-export FILE}."}};
 }
 
 void apply_url(const Context& context, AssignmentChoice& choice) {
   const canvas::PageAddress page = canvas::parse_page_address(*choice.url);
   refuse_both(choice.course_id || choice.course || (choice.assignment_id && page.assignment_id),
-              "A URL and --course-id, --course or --assignment-id");
+              "A URL and {--course-id}, {--course} or {--assignment-id}");
   const std::string own = endpoint_of(canvas_service(), context.settings()).url.origin;
   if (page.origin != own) {
     throw Error{
         Code::credentials,
-        {fmt::format("That URL is on {}, but your token is for {}", page.origin, own),
-         fmt::format(
-             "If they are one site, use --course-id {}{}. If not, run `homeroom login`.",
-             page.course_id,
-             page.assignment_id ? fmt::format(" --assignment-id {}", *page.assignment_id) : "")}};
+        {compose("That URL is on {}, but your token is for {}", page.origin, own),
+         compose("If they are one site, use {--course-id} {}{}. If not, run {homeroom login}.",
+                 page.course_id,
+                 page.assignment_id ? compose(" {--assignment-id} {}", *page.assignment_id) : "")}};
   }
   choice.course_id = page.course_id;
   if (page.assignment_id) choice.assignment_id = page.assignment_id;
@@ -85,8 +83,8 @@ canvas::Assignment fetch_assignment(canvas::CourseSource& source, canvas::Id cou
   const auto assignments = source.assignments(course_id);
   if (const auto* next = next_assignment(assignments, now())) return *next;
   throw Error{Code::not_found,
-              {fmt::format("Course {} has no assignments that you can see", course_id),
-               "Check the course with `homeroom list-courses`, or wait until one is published."}};
+              {compose("Course {} has no assignments that you can see", course_id),
+               "Check the course with {homeroom list-courses}, or wait until one is published."}};
 }
 
 void refuse_if_locked(const canvas::Assignment& assignment, std::string_view zone) {
@@ -101,10 +99,9 @@ void refuse_if_locked(const canvas::Assignment& assignment, std::string_view zon
                             : module.empty()
                                 ? ""
                                 : fmt::format(" until you unlock the module \"{}\"", module);
-  throw Error{
-      Code::forbidden,
-      {fmt::format("\"{}\" is locked{}, so Canvas withholds its brief", assignment.name, until),
-       "Try again when it opens, or choose another with --assignment-id."}};
+  throw Error{Code::forbidden,
+              {compose("\"{}\" is locked{}, so Canvas withholds its brief", assignment.name, until),
+               "Try again when it opens, or choose another with {--assignment-id}."}};
 }
 
 }  // namespace
@@ -127,10 +124,10 @@ OpenCourse open_course(Context& context, const CourseChoice& choice) {
 
 Selection select_assignment(Context& context, AssignmentChoice choice,
                             const std::function<void(const OpenCourse&)>& on_course) {
-  refuse_both(choice.url && choice.course_export, "A URL and --course-export");
+  refuse_both(choice.url && choice.course_export, "A URL and {--course-export}");
   refuse_both(choice.brief && (choice.url || choice.course_export || choice.course_id ||
                                choice.course || choice.assignment_id),
-              "--brief and another way to name the assignment");
+              "{--brief} and another way to name the assignment");
   if (choice.url) apply_url(context, choice);
 
   Selection selection{choice.brief
@@ -150,12 +147,14 @@ Selection select_assignment(Context& context, AssignmentChoice choice,
 CanvasAssignment open_assignment(Context& context, AssignmentChoice choice) {
   if (context.sample())
     throw Error{Code::usage,
-                {"The demo has no Canvas", "Run `homeroom login`, then `homeroom serve`."}};
+                {"The demo has no Canvas",
+                 "Use the sample class. For your own courses, run {homeroom login}, then {homeroom "
+                 "serve}."}};
   if (choice.url) apply_url(context, choice);
   if (!choice.assignment_id || choice.course_export || choice.brief) {
     throw Error{Code::usage,
                 {"No assignment in Canvas was named",
-                 "Pass --course-id and --assignment-id; see `homeroom list-assignments`."}};
+                 "Pass {--course-id} and {--assignment-id}; see {homeroom list-assignments}."}};
   }
   CanvasAssignment opened{open_course(context, choice)};
   opened.assignment = opened.source->assignment(opened.course_id, *choice.assignment_id);

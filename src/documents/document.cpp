@@ -38,7 +38,7 @@ Document read_text_format(const std::string& name, const std::string& bytes) {
                          : brief::markdown_to_html(without_front_matter(text)));
   } catch (const Error& error) {
     throw Error{error.code(),
-                {fmt::format("{}: {}", name, error.what()), "Save it as a PDF or as plain text."}};
+                {compose("{}: {}", name, error.cause()), "Save it as a PDF or as plain text."}};
   }
 }
 

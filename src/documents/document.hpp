@@ -19,7 +19,7 @@ struct Section {
 
 struct Document {
   std::vector<Section> sections;
-  std::vector<std::string> warnings;
+  Messages warnings;
 
   void start_section(std::string_view title, std::optional<std::int64_t> page);
   // To the last section, or to its continuation if the page is another. Blank text is left out.

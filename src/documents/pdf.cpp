@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t fewest_bytes_on_a_page = 25;
 
 std::vector<Document> read_pages(const std::string& name, const std::string& bytes,
-                                 std::vector<std::string>& warnings) {
+                                 Messages& warnings) {
   const std::string_view unpadded = trim(bytes, std::string_view{"\0 \r\n", 4});
   const bool is_whole =
       bytes.substr(0, 1024).contains("%PDF") &&

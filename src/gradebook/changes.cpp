@@ -151,7 +151,7 @@ void record_changes(store::Database& database, const Run& run, const SubmissionR
                                                    {"scope", run.scope},
                                                    {"submission_id", result.id},
                                                    {"version", ++version},
-                                                   {"change", compact_json(to_json(change))}});
+                                                   {"change", stored_json(change)}});
       if (added.empty()) throw stale_view_of(result);
     }
   });

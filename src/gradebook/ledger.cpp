@@ -38,7 +38,7 @@ void Ledger::queue(std::string_view query, const SubmissionResult& result, store
   store::Parameters row = key_;
   row["submission_id"] = result.id;
   row["digest"] = std::move(digest);
-  row["result"] = compact_json(to_json(result));
+  row["result"] = stored_json(result);
   const std::lock_guard lock{mutex_};
   unsaved_.push_back({query, std::move(row)});
 }

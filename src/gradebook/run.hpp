@@ -35,7 +35,7 @@ struct Run {
   std::optional<std::int64_t> canvas_assignment_id;
   bool has_canvas_ids = false;
   std::int64_t reused = 0;  // results that were not worked out again
-  std::vector<std::string> warnings;
+  Messages warnings;
   Omittable<RunReview> review;
   Omittable<Similarity> similarity;
   Omittable<CanvasPlace> canvas;

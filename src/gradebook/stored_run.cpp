@@ -39,12 +39,13 @@ Run read_summary(store::Database& database, store::Owner viewer, const std::stri
           : database.run(sql("run"), {{"owner_id", viewer.id}, {"pattern", start + '%'}});
   if (found.size() != 1) {
     const auto latest = database.run(sql("latest_run"), {{"owner_id", viewer.id}});
-    throw Error{Code::no_such_item,
-                {fmt::format("{} run has the id {}", found.empty() ? "No" : "More than one",
-                             one_line(run_id)),
-                 latest.empty() ? "Run `homeroom grade` first, with the same HOMEROOM_DATA_DIR."
-                                : fmt::format("Use the one that `grade` printed. The latest is {}.",
-                                              latest[0].text("id"))}};
+    throw Error{
+        Code::no_such_item,
+        {compose("{} run has the id {}", found.empty() ? "No" : "More than one", one_line(run_id)),
+         latest.empty()
+             ? Message{"Grade a class first. {?terminal}Use the same {HOMEROOM_DATA_DIR} as then."}
+             : compose("Use the one that `grade` printed. The latest is {}.",
+                       latest[0].text("id"))}};
   }
   if (found[0].text("status") != "completed")
     throw Error{Code::wrong_state,

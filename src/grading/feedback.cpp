@@ -62,6 +62,10 @@ std::string excerpt(std::string_view bytes, std::size_t most_bytes) {
                      counted(bytes.size() - head.size() - tail.size(), "byte"), escaped(tail));
 }
 
+Message excerpt_of(const Message& message) {
+  return message.with_text([](std::string_view text) { return excerpt(text, 3000); });
+}
+
 TestResult blank_result(const Test& test) {
   TestResult result{.name = test.name, .max_points = test.points};
   if (test.hidden) result.hidden = true;

@@ -11,6 +11,8 @@ namespace homeroom::grading {
 // Bytes that are not text become \xNN. What is over the limit is cut from the middle, with a mark.
 std::string excerpt(std::string_view bytes, std::size_t most_bytes = 1000);
 
+Message excerpt_of(const Message& message);
+
 // Failed, until something says otherwise.
 TestResult blank_result(const Test& test);
 void pass(TestResult& result);

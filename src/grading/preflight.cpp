@@ -26,8 +26,8 @@ void require_setup(const Spec& spec, const Part& part, const Host& host, const P
       Code::invalid_input,
       {"The spec's setup installs something, and has not been run since it last changed, so "
        "nothing was graded",
-       fmt::format("Run `homeroom prepare {}` once. It uses the network, which grading never does.",
-                   spec.path.string())}};
+       compose("Run {homeroom prepare} on {} once. It uses the network, which grading never does.",
+               spec.path)}};
 }
 
 [[noreturn]] void refuse_test(const Test& test, const std::string& fault) {

@@ -7,6 +7,7 @@
 
 #include "base/clock.hpp"
 #include "base/described.hpp"
+#include "base/message.hpp"
 
 namespace homeroom::grading {
 
@@ -91,7 +92,7 @@ struct SubmissionResult {
   Status status = Status::graded;
   std::optional<double> score;
   double max_score = 0;
-  Omittable<std::string> reason;
+  Omittable<Message> reason;
   std::optional<Instant> submitted_at;
   std::optional<std::int64_t> seconds_late;
   Omittable<bool> late;

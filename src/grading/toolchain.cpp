@@ -84,7 +84,7 @@ Toolchain inspect_toolchain(sandbox::Sandbox& sandbox, const std::vector<std::st
     toolchain.missing = fmt::format(
         "{} is not installed under /usr, which is all that the sandbox sees. Install it with `sudo "
         "apt install {}`.",
-        join(missing, ", "), join({packages.begin(), packages.end()}, " "));
+        join(missing, ", "), join(std::vector<std::string>{packages.begin(), packages.end()}, " "));
   }
   return toolchain;
 }

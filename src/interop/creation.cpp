@@ -2,7 +2,7 @@
 
 #include "base/codec.hpp"
 #include "base/text.hpp"
-#include "core/remote_view.hpp"
+#include "core/wording.hpp"
 #include "languages/language.hpp"
 #include "workspaces/create.hpp"
 
@@ -188,7 +188,7 @@ delegation::Handoff handoff_of(Context& context, const CreateInput& input, const
     throw Error{Code::conflict,
                 {"The workspace was made from another version of the brief, or with other choices, "
                  "so Homeroom cannot vouch for it",
-                 "Run `homeroom check` in a copy of it, or ask for a new workspace."}};
+                 "Ask for a new workspace. Or run {homeroom check} in a copy of it."}};
   };
   return {context, request_for(input, family), {arguments_for_agents(result), generate}};
 }
@@ -198,10 +198,8 @@ TaskResult run_creation(Context& context, const CreateInput& input, tasks::Task*
 }
 
 json::value run_create_task(Context& context, tasks::Task& task) try {
-  json::value result =
-      to_json(run_creation(context, from_json<CreateInput>(task.request()), &task));
-  hide_paths(result);
-  return result;
+  return to_json(run_creation(context, from_json<CreateInput>(task.request()), &task),
+                 wording_for(context));
 } catch (const std::exception& failure) {
   tasks::rethrow_if_store_lost(failure);
   const Error error = as_told_to(context, failure);

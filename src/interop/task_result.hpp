@@ -50,7 +50,7 @@ struct TaskResult {
   std::vector<workspaces::Artifact> artifacts;
   bool reused = false;
   Details details;
-  std::vector<std::string> warnings;
+  Messages warnings;
 };
 BOOST_DESCRIBE_STRUCT(TaskResult, (),
                       (status, service, request, assignment, route, type_reasons, artifacts, reused,

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "core/remote_view.hpp"
+#include "core/wording.hpp"
 #include "interop/description.hpp"
 #include "interop/shapes.hpp"
 #include "mcp/tools.hpp"
@@ -214,7 +214,7 @@ Answer answer_one(Context& context, const json::value& message, const Transport&
   } catch (const Fault& fault) {
     return failure(id, fault);
   } catch (const std::exception& error) {
-    return failure(id, {internal_error, explain(as_told_to(context, error)), 500});
+    return failure(id, {internal_error, explain_to(context, as_told_to(context, error)), 500});
   }
 }
 

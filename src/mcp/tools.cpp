@@ -1,7 +1,7 @@
 #include "mcp/tools.hpp"
 
 #include "core/call.hpp"
-#include "core/remote_view.hpp"
+#include "core/wording.hpp"
 
 namespace homeroom::mcp {
 namespace {
@@ -40,7 +40,8 @@ json::object call_tool(Context& context, const Operation& tool, const json::valu
           {"structuredContent", std::move(result)},
           {"isError", has_failed}};
 } catch (const std::exception& failure) {
-  return {{"content", as_content(explain(as_told_to(context, failure)))}, {"isError", true}};
+  return {{"content", as_content(explain_to(context, as_told_to(context, failure)))},
+          {"isError", true}};
 }
 
 }  // namespace homeroom::mcp

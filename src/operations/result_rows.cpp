@@ -50,8 +50,10 @@ void add_criterion_rows(const std::vector<grading::CriterionResult>& criteria, V
   }
 }
 
-std::string remark_on(const grading::SubmissionResult& result) {
-  if (result.reason) return shorten(one_line(*result.reason), 300);
+Message remark_on(const grading::SubmissionResult& result) {
+  if (result.reason)
+    return result.reason->with_text(
+        [](std::string_view text) { return shorten(replace_all(text, "\n", " "), 300); });
   const std::string lateness = result.late != true ? ""
                                : result.seconds_late
                                    ? counted((*result.seconds_late + 3599) / 3600, "hour") + " late"

@@ -6,7 +6,7 @@
 namespace homeroom::operations {
 
 // In a line: what is wrong with it, or why it needs a person.
-std::string remark_on(const grading::SubmissionResult& result);
+Message remark_on(const grading::SubmissionResult& result);
 // The last few of a long text.
 void add_lines(const char* label, std::string_view text, View& view);
 void add_test_rows(const grading::SubmissionResult& result, View& view);

@@ -44,7 +44,7 @@ void Sandbox::fail() {
   const auto said = lines(trim(log));
   const std::string reason = said.empty() ? "it was killed" : one_line(said.back());
   if (has_started_) {
-    throw Error{Code::internal, {"The sandbox stopped: " + reason, "Run the same command again."}};
+    throw Error{Code::internal, {"The sandbox stopped: " + reason, "Try again."}};
   }
   throw Error{Code::unavailable,
               {"The sandbox could not start, so nothing was run: " + reason, remedy_for(log)}};
@@ -63,7 +63,7 @@ void Sandbox::flush() {
   unsent_.clear();
 }
 
-Message Sandbox::receive() {
+Frame Sandbox::receive() {
   flush();
   std::array<char, 65536> buffer;
   for (;;) {
@@ -104,7 +104,7 @@ void Cell::link_prepared_files() {
 
 std::optional<std::string> Cell::read(const std::string& path, std::size_t most_bytes) {
   sandbox_.send({"read", path, std::to_string(most_bytes)});
-  Message reply = sandbox_.receive();
+  Frame reply = sandbox_.receive();
   return reply.size() == 2 ? std::optional{std::move(reply[1])} : std::nullopt;
 }
 
@@ -131,12 +131,11 @@ Outcome Cell::run(const Program& program) {
   request.insert(request.end(), program.words.begin(), program.words.end());
   sandbox_.send(request);
 
-  Message reply = sandbox_.receive();
+  Frame reply = sandbox_.receive();
   const std::string& stop = reply.at(0);
   if (stop == "starved") {
     throw Error{Code::internal,
-                {"This machine was too busy to run the program",
-                 "Run the same command again with fewer --jobs."}};
+                {"This machine was too busy to run the program", "Try again with fewer {--jobs}."}};
   }
   const int status = std::stoi(reply.at(1));
   Outcome outcome{status < 0 ? Ending::signalled : Ending::exited, std::abs(status),

@@ -78,7 +78,7 @@ class Sandbox {
   void start();
   void send(const std::vector<std::string_view>& request);
   void flush();
-  Message receive();
+  Frame receive();
   [[noreturn]] void fail();
 
   Options options_;

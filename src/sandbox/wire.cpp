@@ -21,7 +21,7 @@ void append_message(std::string& out, const std::vector<std::string_view>& field
     out.append(std::to_string(field.size())).append("\n").append(field);
 }
 
-std::optional<Message> take_message(std::string_view& bytes) {
+std::optional<Frame> take_message(std::string_view& bytes) {
   std::string_view rest = bytes;
   const auto count = take_number(rest);
   if (!count) return std::nullopt;
@@ -33,7 +33,7 @@ std::optional<Message> take_message(std::string_view& bytes) {
     rest.remove_prefix(*size);
   }
   bytes = rest;
-  return Message(fields.begin(), fields.end());
+  return Frame(fields.begin(), fields.end());
 }
 
 }  // namespace homeroom::sandbox

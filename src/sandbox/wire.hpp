@@ -7,10 +7,10 @@
 
 namespace homeroom::sandbox {
 
-using Message = std::vector<std::string>;
+using Frame = std::vector<std::string>;
 
 void append_message(std::string& out, const std::vector<std::string_view>& fields);
 // Takes one off the front. Empty, with nothing taken, if it is incomplete or malformed.
-std::optional<Message> take_message(std::string_view& bytes);
+std::optional<Frame> take_message(std::string_view& bytes);
 
 }  // namespace homeroom::sandbox

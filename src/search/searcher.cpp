@@ -42,7 +42,7 @@ Encoder* Searcher::encoder(const Progress& progress) {
   if (!files->are_present()) {
     throw Error{Code::not_found,
                 {files->name + " is not a folder with model.onnx and vocab.txt",
-                 "Set HOMEROOM_EMBEDDING_MODEL to one, to a Hugging Face name, or to none."}};
+                 "Set {HOMEROOM_EMBEDDING_MODEL} to one, to a Hugging Face name, or to none."}};
   }
   progress("Loading the embedding model");
   try {
@@ -51,8 +51,7 @@ Encoder* Searcher::encoder(const Progress& progress) {
   } catch (const Error& error) {
     if (!files->is_downloadable || error.code() != Code::invalid_input) throw;
     throw Error{error.code(),
-                {error.what(),
-                 fmt::format("If the download is damaged, delete {}.", files->folder.string())}};
+                {error.cause(), compose("If the download is damaged, delete {}.", files->folder)}};
   }
 }
 

@@ -13,7 +13,7 @@ BOOST_DESCRIBE_ENUM(Mode, hybrid, keywords)
 struct Results {
   std::vector<Hit> hits;
   Mode mode = Mode::keywords;
-  std::vector<std::string> warnings;  // why there was no model, unless it was turned off
+  Messages warnings;  // why there was no model, unless it was turned off
 };
 
 enum class Effort {

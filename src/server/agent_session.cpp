@@ -4,10 +4,18 @@
 #include "accounts/logins.hpp"
 #include "base/codec.hpp"
 #include "base/text.hpp"
-#include "core/remote_view.hpp"
+#include "core/wording.hpp"
 #include "server/admission.hpp"
 
 namespace homeroom::server {
+namespace {
+
+std::exception_ptr worded(const Context& caller, const std::exception& failure) {
+  const Error error = as_told_to(caller, failure);
+  return std::make_exception_ptr(Error{error.code(), {explain_to(caller, error), ""}});
+}
+
+}  // namespace
 
 using agents::Answer;
 using agents::Closing;
@@ -52,7 +60,10 @@ bool AgentService::is_full_for(const Context& caller) {
 }
 
 AgentSession::AgentSession(AgentService& service, const Context& caller, Link& link)
-    : service_{service}, caller_{caller}, user_{service.user_of(caller)}, link_{link} {}
+    : service_{service},
+      caller_{caller.through(FrontEnd::app)},
+      user_{service.user_of(caller)},
+      link_{link} {}
 
 void AgentSession::carry_out(const json::value& command) try {
   const std::string action = string_at(command, "/action");
@@ -77,8 +88,9 @@ void AgentSession::carry_out(const json::value& command) try {
 }
 
 void AgentSession::reject(const Rejection& rejection) {
-  link_.send(
-      {{"type", "error"}, {"code", name_of(rejection.fault)}, {"message", explain(rejection)}});
+  link_.send({{"type", "error"},
+              {"code", name_of(rejection.fault)},
+              {"message", explain_to(caller_, rejection)}});
 }
 
 void AgentSession::end_input() {
@@ -171,14 +183,23 @@ agents::Outcome AgentSession::run(const agents::Flow& flow, const agents::Audien
     Context current = accounts::act_for(caller_, *account);
     accounts::require_trust(current);
   }
+  const auto run = [&](llm::Chat& chat) {
+    agents::Outcome outcome = agents::run_flow(flow, chat, options.flow, audience);
+    try {
+      if (outcome.failure) std::rethrow_exception(outcome.failure);
+    } catch (const std::exception& failure) {
+      outcome.failure = worded(caller_, failure);
+    }
+    return outcome;
+  };
   if (options.transcript) {
     agents::Replay replay{*options.transcript};
-    return agents::run_flow(flow, replay, options.flow, audience);
+    return run(replay);
   }
   llm::Client client{caller_.http(), caller_.model(), accounts::model_meter(caller_)};
-  return agents::run_flow(flow, client, options.flow, audience);
+  return run(client);
 } catch (const std::exception& failure) {
-  return {.failure = std::make_exception_ptr(as_told_to(caller_, failure))};
+  return {.failure = worded(caller_, failure)};
 }
 
 Answer AgentSession::ask(json::object request, const Cancellation& cancellation) {

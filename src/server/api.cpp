@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 #include "core/call.hpp"
-#include "core/remote_view.hpp"
+#include "core/wording.hpp"
 #include "server/admission.hpp"
 #include "server/request_input.hpp"
 
@@ -66,6 +66,10 @@ Response without_route(const Request& request) {
   return response;
 }
 
+Context for_client(const Context& server, const Request& request) {
+  return request.header("homeroom-client") == "app" ? server.through(FrontEnd::app) : server;
+}
+
 bool signs_in(const Handler& route) {
   return one_of(route.operation.name, {"sign_in", "return_from_canvas"});
 }
@@ -75,14 +79,14 @@ bool signs_in(const Handler& route) {
 Response response_to(const std::exception& failure, const Context& caller, const Handler* route) {
   if (const auto* bad = dynamic_cast<const BadInput*>(&failure)) return unprocessable(*bad, *route);
   const Error error = as_told_to(caller, failure);
-  Response response = refusal(status_of(error.code()), explain(error));
+  Response response = refusal(status_of(error.code()), explain_to(caller, error));
   if (const auto* throttled = dynamic_cast<const TooManyRequests*>(&failure))
     response.headers.emplace_back("Retry-After", std::to_string(throttled->seconds));
   return response;
 }
 
 Api::Api(Context& context, const Options& options, Log& log)
-    : context_{context.as({.is_remote = true, .has_key = false})},
+    : context_{context.as({.is_remote = true, .has_key = false}).through(FrontEnd::http)},
       options_{options},
       log_{log},
       users_{options.requests_per_minute, most_at_once},
@@ -112,18 +116,19 @@ void Api::screen(Exchange& exchange) {
 void Api::admit(Exchange& exchange) try {
   if (exchange.response || exchange.caller) return;
   const Handler& route = *exchange.route;
+  Context server = for_client(context_, exchange.request);
   if (route.operation.caller == Caller::anyone) {
     if (signs_in(route))
       exchange.ticket = logins_.admit(client_address(exchange.request, options_));
-    exchange.caller = context_;
+    exchange.caller = server;
     return;
   }
-  exchange.caller = caller_of(context_, exchange.request, options_);
+  exchange.caller = caller_of(server, exchange.request, options_);
   require_permission(*exchange.caller, route.operation);
   if (const auto& account = exchange.caller->identity().account)
     exchange.ticket = users_.admit(std::to_string(account->owner.id));
 } catch (const std::exception& failure) {
-  exchange.response = response_to(failure, context_, exchange.route);
+  exchange.response = response_to(failure, for_client(context_, exchange.request), exchange.route);
 }
 
 void Api::answer(Exchange& exchange) try {

@@ -37,13 +37,13 @@ struct FileChoice : staff::SubmissionChoice {
 BOOST_DESCRIBE_STRUCT(FileChoice, (staff::SubmissionChoice), (path))
 
 // From the store, since another machine may be doing the work.
-Response follow(const std::function<tasks::TaskState()>& read) {
+Response follow(const Context& context, const std::function<tasks::TaskState()>& read) {
   read();
   return {.content_type = events_type,
           .headers = {{"X-Accel-Buffering", "no"}},
-          .next_events = [read, last = std::string{}]() mutable {
+          .next_events = [context, read, last = std::string{}]() mutable {
             const tasks::TaskState task = read();
-            const std::string data = compact_json(to_json(task));
+            const std::string data = compact_json(to_json(task, wording_for(context)));
             return Events{
                 std::exchange(last, data) == data
                     ? ""
@@ -53,15 +53,17 @@ Response follow(const std::function<tasks::TaskState()>& read) {
 }
 
 Response follow_task(const Call& call) {
-  return follow([context = call.context, id = string_at(call.input, "/task_id")]() mutable {
-    return interop::task_of(context, {id});
-  });
+  return follow(call.context,
+                [context = call.context, id = string_at(call.input, "/task_id")]() mutable {
+                  return interop::task_of(context, {id});
+                });
 }
 
 Response follow_run(const Call& call) {
-  return follow([context = call.context, id = string_at(call.input, "/run_id")]() mutable {
-    return operations::run_record(context, id);
-  });
+  return follow(call.context,
+                [context = call.context, id = string_at(call.input, "/run_id")]() mutable {
+                  return operations::run_record(context, id);
+                });
 }
 
 Response calendar(const Call& call) {

@@ -21,16 +21,17 @@ std::set<asio::ip::address> addresses_of(asio::io_context& io, const Options& op
   if (!options.asks_for_credentials()) {
     throw Error{
         Code::usage,
-        {fmt::format("On {}, anyone who can reach this computer could act with your tokens", host),
-         "Turn on login with CREDENTIAL_ENCRYPTION_KEY, set HOMEROOM_SERVE_TOKEN for clients to "
-         "send, or leave out --host."}};
+        {compose("On {}, anyone who can reach this computer could act with your tokens", host),
+         "Turn on login with {CREDENTIAL_ENCRYPTION_KEY}, set {HOMEROOM_SERVE_TOKEN} for clients "
+         "to send, or leave out {--host}."}};
   }
   boost::system::error_code failure;
   std::set<asio::ip::address> addresses;
   for (const auto& each : tcp::resolver{io}.resolve(host, "0", tcp::resolver::passive, failure))
     addresses.insert(each.endpoint().address());
   if (addresses.empty())
-    throw Error{Code::usage, {host + " is not an address", "Give --host one of this computer's."}};
+    throw Error{Code::usage,
+                {host + " is not an address", "Give {--host} one of this computer's."}};
   return addresses;
 }
 

@@ -15,7 +15,7 @@ std::optional<std::string> read_token(const Settings& settings) {
   auto token = settings.get("HOMEROOM_SERVE_TOKEN");
   if (token && !strong_enough.matches(*token)) {
     throw Error{Code::invalid_input,
-                {"HOMEROOM_SERVE_TOKEN must be 16 or more ASCII characters, with no space",
+                {"{HOMEROOM_SERVE_TOKEN} must be 16 or more ASCII characters, with no space",
                  "Make one with `openssl rand -hex 16`."}};
   }
   return token;
@@ -27,7 +27,7 @@ std::vector<std::string> read_origins(const Settings& settings) {
     const auto url = Url::parse(typed);
     if (!url) {
       throw Error{Code::invalid_input,
-                  {"FRONTEND_ORIGINS holds \"" + typed + "\", which is not an origin",
+                  {Message{"{FRONTEND_ORIGINS} holds \""} + typed + "\", which is not an origin",
                    "List each one in full, as in https://app.example.edu,http://localhost:5173."}};
     }
     origins.push_back(url->origin);
@@ -54,34 +54,27 @@ void check_login_settings(const Settings& settings) {
 
 Options Options::from(const Settings& settings) {
   check_login_settings(settings);
-  Options options{
-      .has_login = accounts::has_login(settings),
-      .takes_pasted_tokens = settings.is_on("HOMEROOM_PASTED_TOKENS", true),
-      .token = read_token(settings),
-      .key = random_token(),
-      .origins = read_origins(settings),
-      .proxies = settings.list("HOMEROOM_PROXIES"),
-      .has_secure_cookies = settings.is_on(
-          "SESSION_COOKIE_SECURE", accounts::service_base_url(settings).starts_with("https:")),
-      .flow = agents::Limits::from(settings)};
-  const auto read_count = [&](std::string_view name, std::size_t& value, std::size_t most) {
-    value = settings.count(name, 1, most).value_or(value);
-  };
-  const auto read_time = [&](std::string_view name, Seconds& value) {
-    value = Seconds{settings.number(name, 0.01, 604'800).value_or(value.count())};
-  };
-  options.port = settings.count("PORT", 0, UINT16_MAX).value_or(options.port);
-  read_count("HOMEROOM_SOCKET_OBJECT_BYTES", options.object.bytes, 64 * limits::megabyte);
-  read_count("HOMEROOM_SOCKET_OBJECT_DEPTH", options.object.depth, 256);
-  read_time("HOMEROOM_SOCKET_OBJECT_SECONDS", options.object_time);
-  read_time("HOMEROOM_SOCKET_ROSTER_SECONDS", options.roster_life);
-  read_count("HOMEROOM_SOCKET_ROSTERS", options.rosters, 4096);
-  read_count("HOMEROOM_SOCKET_CONNECTIONS", options.connections, 65'536);
-  read_count("HOMEROOM_SOCKET_RUNS", options.runs, 65'536);
-  read_time("HOMEROOM_HTTP_HEADER_SECONDS", options.header_time);
-  read_count("HOMEROOM_REQUESTS_PER_MINUTE", options.requests_per_minute, 1'000'000'000);
-  read_count("HOMEROOM_LOGINS_PER_MINUTE", options.logins_per_minute, 1'000'000'000);
-  return options;
+  return {.port = static_cast<std::uint16_t>(*settings.count("PORT")),
+          .has_login = accounts::has_login(settings),
+          .takes_pasted_tokens = settings.is_on("HOMEROOM_PASTED_TOKENS"),
+          .token = read_token(settings),
+          .key = random_token(),
+          .origins = read_origins(settings),
+          .proxies = settings.list("HOMEROOM_PROXIES"),
+          .has_secure_cookies = settings.get("SESSION_COOKIE_SECURE")
+                                    ? settings.is_on("SESSION_COOKIE_SECURE")
+                                    : accounts::service_base_url(settings).starts_with("https:"),
+          .header_time = Seconds{*settings.number("HOMEROOM_HTTP_HEADER_SECONDS")},
+          .requests_per_minute = *settings.count("HOMEROOM_REQUESTS_PER_MINUTE"),
+          .logins_per_minute = *settings.count("HOMEROOM_LOGINS_PER_MINUTE"),
+          .flow = agents::Limits::from(settings),
+          .object = {*settings.count("HOMEROOM_SOCKET_OBJECT_BYTES"),
+                     *settings.count("HOMEROOM_SOCKET_OBJECT_DEPTH")},
+          .object_time = Seconds{*settings.number("HOMEROOM_SOCKET_OBJECT_SECONDS")},
+          .roster_life = Seconds{*settings.number("HOMEROOM_SOCKET_ROSTER_SECONDS")},
+          .rosters = *settings.count("HOMEROOM_SOCKET_ROSTERS"),
+          .connections = *settings.count("HOMEROOM_SOCKET_CONNECTIONS"),
+          .runs = *settings.count("HOMEROOM_SOCKET_RUNS")};
 }
 
 }  // namespace homeroom::server

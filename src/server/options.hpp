@@ -13,14 +13,14 @@ namespace homeroom::server {
 
 struct Options {
   std::string host = "localhost";
-  std::uint16_t port = 8000;
+  std::uint16_t port = 0;
   std::uint16_t socket_port = 8765;
   std::optional<agents::Transcript> transcript;  // in place of the model
   std::optional<Sample> sample;
   std::function<void(const std::string& address)> open_in_browser;
 
   bool has_login = false;
-  bool takes_pasted_tokens = true;
+  bool takes_pasted_tokens = false;
   std::optional<std::string> token;  // the operator's
   std::string key;                   // for grading, when there is neither
   std::vector<std::string> origins;
@@ -28,17 +28,17 @@ struct Options {
   bool has_secure_cookies = false;
   bool asks_for_credentials() const { return has_login || token; }
 
-  Seconds header_time{10};
-  std::size_t requests_per_minute = 3000;
-  std::size_t logins_per_minute = 120;
+  Seconds header_time{};
+  std::size_t requests_per_minute = 0;
+  std::size_t logins_per_minute = 0;
 
   agents::Limits flow;
   agents::CommandStream::Limits object;
-  Seconds object_time{10};
-  Seconds roster_life{1800};
-  std::size_t rosters = 16;
-  std::size_t connections = 256;
-  std::size_t runs = 4;  // for each user who has signed in
+  Seconds object_time{};
+  Seconds roster_life{};
+  std::size_t rosters = 0;
+  std::size_t connections = 0;
+  std::size_t runs = 0;  // for each user who has signed in
 
   // Throws if any setting that a request would read is mistyped.
   static Options from(const Settings& settings);

@@ -45,8 +45,9 @@ Response metrics(const Call& call) {
 
 Response mcp_message(const Call& call) {
   const auto message = parse_request(call.request.body);
-  const mcp::Answer answer = message ? mcp::answer(call.context, *message, {&call.request.headers})
-                                     : mcp::answer_to_garbage();
+  Context context = call.context.through(FrontEnd::mcp);
+  const mcp::Answer answer =
+      message ? mcp::answer(context, *message, {&call.request.headers}) : mcp::answer_to_garbage();
   return answer.message.is_null() ? Response{answer.http_status}
                                   : json_response(answer.message, answer.http_status);
 }

@@ -198,9 +198,9 @@ class Puller {
     }
     if (fetched.names.empty()) {
       throw Error{Code::invalid_input,
-                  {fmt::format("Canvas has no file, text or address for this {} submission",
-                               attempt.submission_type),
-                   "Look at it in SpeedGrader, and set its score with `homeroom adjust --score`."}};
+                  {compose("Canvas has no file, text or address for this {} submission",
+                           attempt.submission_type),
+                   "Look at it in SpeedGrader, and set its score with {homeroom adjust --score}."}};
     }
     create_file(draft / "fetched.json", compact_json(to_json(fetched)));
     if (const auto meanwhile = fetched_in(place)) return *meanwhile;
@@ -217,10 +217,10 @@ class Puller {
         address ? github::find_repository(api, address->full_name) : std::nullopt;
     if (!repository) {
       throw Error{Code::not_found,
-                  {fmt::format("{} is {}", shorten(one_line(attempt.url), 200),
-                               address ? "gone, or your GitHub token cannot see it"
-                                       : "not a GitHub repository"),
-                   "Ask the student for access, or set the score with `homeroom adjust --score`."}};
+                  {compose("{} is {}", shorten(one_line(attempt.url), 200),
+                           address ? "gone, or your GitHub token cannot see it"
+                                   : "not a GitHub repository"),
+                   "Ask the student for access, or set the score with {homeroom adjust --score}."}};
     }
     const std::string start = address->ref.substr(0, address->ref.find('/'));
     if (commit_id.matches(start)) {
@@ -256,10 +256,10 @@ ClassInCanvas find_class(Context& context, PullRequest request, const grading::S
   if (!choice.url && !choice.course && !choice.course_id) choice.course_id = spec.canvas_course_id;
   if (!choice.url && !choice.assignment_id) choice.assignment_id = spec.canvas_assignment_id;
   if (!choice.url && !choice.assignment_id) {
-    throw Error{
-        Code::usage,
-        {"grade needs the submissions, or an assignment to pull them from",
-         "Run it as `homeroom grade SPEC SUBMISSIONS`, or add --course-id and --assignment-id."}};
+    throw Error{Code::usage,
+                {"grade needs the submissions, or an assignment to pull them from",
+                 "Give the submissions, or add {--course-id} and {--assignment-id}. {?terminal}Run "
+                 "it as {homeroom grade SPEC SUBMISSIONS}."}};
   }
   const courses::CanvasAssignment canvas = courses::open_assignment(context, choice);
   const gradebook::CanvasPlace place{canvas.source->origin(), canvas.course_id,

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "core/remote_view.hpp"
+#include "core/wording.hpp"
 #include "gradebook/report/statistics.hpp"
 #include "grading/spec/formats.hpp"
 
@@ -29,7 +29,7 @@ Run run_with(Context& context, const SubmissionChoice& choice) {
                              choice.submission_id);
 }
 
-[[noreturn]] void refuse(const std::string& cause, const std::string& remedy) {
+[[noreturn]] void refuse(const Message& cause, const Message& remedy) {
   throw Error{Code::usage, {cause, remedy}};
 }
 
@@ -68,9 +68,9 @@ Change judgement(const Run& run, const SubmissionResult& result, const Edit& edi
   const auto comment = edit.comment ? std::optional{printable(trim(*edit.comment))} : std::nullopt;
   if (!points && comment) return {Change::Kind::criterion, criterion->name, {}, comment};
   if (!(points >= 0 && points <= criterion->max_points))
-    refuse(fmt::format("\"{}\" takes from 0 to {} points", criterion->name,
-                       gradebook::points_text(criterion->max_points)),
-           "Give points in that range; `homeroom adjust` adds more.");
+    refuse(compose("\"{}\" takes from 0 to {} points", criterion->name,
+                   gradebook::points_text(criterion->max_points)),
+           "Give points in that range; {homeroom adjust} adds more.");
   return {Change::Kind::criterion, criterion->name, grading::rounded(*points), comment};
 }
 
@@ -89,7 +89,7 @@ void add_acceptance(const SubmissionResult& result, std::vector<Change>& changes
   }
   if (result.status == Status::not_graded && result.criteria.empty())
     refuse(result.id + " was not graded, so there is nothing to accept",
-           "Grade it again, or set its score with `homeroom adjust --score`.");
+           "Grade it again, or set its score with {homeroom adjust --score}.");
   changes.push_back({.kind = Change::Kind::accept, .flags = result.flags});
 }
 
@@ -103,7 +103,7 @@ Opened open_submission(Context& context, const SubmissionChoice& choice) {
       run.run_id,      result,
       run.rubric,      gradebook::files_of(context.database(), run, result),
       logs[result.id], used_in(gradebook::changes_with_typed_comments(context.database(), run))};
-  if (result.reason) opened.submission.reason = as_told_to(context, *result.reason);
+
   gradebook::cite_kept_files(opened.files, opened.submission.criteria);
   return opened;
 }
@@ -131,15 +131,15 @@ Opened edit_submission(Context& context, const Edit& edit) {
 Opened adjust_submission(Context& context, const Adjusting& adjusting) {
   if (adjusting.points.has_value() == adjusting.score.has_value() ||
       trim(adjusting.reason).empty() || adjusting.submission_id.empty())
-    refuse("adjust needs a run, a submission, a reason, and either --points or --score",
-           "Run it as `homeroom adjust RUN_ID ID --points N --reason TEXT`.");
+    refuse("adjust needs a run, a submission, a reason, and either {--points} or {--score}",
+           "{?terminal}Run it as {homeroom adjust RUN_ID ID --points N --reason TEXT}.");
   const Run run = run_with(context, adjusting);
   const SubmissionResult& result = run.submissions.front();
   if (adjusting.version.value_or(result.version) != result.version)
     throw gradebook::stale_view_of(result);
   if (!adjusting.score && !result.score)
     refuse(result.id + " was not graded, so it has no score to add to",
-           "Grade it again, or set one with --score.");
+           "Grade it again, or set one with {--score}.");
   const double score = adjusting.score ? *adjusting.score : *result.score + *adjusting.points;
   if (score < 0 || score > grading::most_points)
     refuse(fmt::format("That would make the score {}", gradebook::points_text(score)),

@@ -44,8 +44,8 @@ std::vector<Share> share_run(Context& context, const gradebook::Run& run,
   course_id = run.course_id(course_id);
   if (!course_id || users.empty()) {
     throw Error{Code::usage,
-                {"share needs some users, and --course-id if the run was not pulled from Canvas",
-                 "Run it as `homeroom share RUN_ID USER…`."}};
+                {"share needs some users, and {--course-id} if the run was not pulled from Canvas",
+                 "{?terminal}Run it as {homeroom share RUN_ID USER…}."}};
   }
   const http::Endpoint canvas = canvas_endpoint(context);
   const auto staff = canvas::staff_of(context.http(), canvas, *course_id);
@@ -92,9 +92,9 @@ Share own_share(Context& context, const gradebook::Run& run) {
                                        : courses::open_source(context, {})->user().id;
   const auto own = std::ranges::find(shares, id, &Share::canvas_user_id);
   if (own != shares.end()) return *own;
-  throw Error{
-      Code::usage,
-      {"No part of this run is yours to review", "Leave out --mine, or have it shared with you."}};
+  throw Error{Code::usage,
+              {"No part of this run is yours to review",
+               "Leave out {--mine}, or have it shared with you."}};
 }
 
 std::vector<std::pair<store::Owner, std::string>> runs_shared_with(Context& context) {

@@ -73,7 +73,7 @@ std::vector<TableSize> copy_rows(Database& from, Database& to) {
 std::unique_ptr<Database> open_copy(const fs::path& file, const fs::path& copy) {
   if (!fs::is_regular_file(file))
     throw Error{Code::not_found,
-                {"There is no file at " + file.string(), "Name one that `homeroom backup` wrote."}};
+                {"There is no file at " + Message{file}, "Name one that {homeroom backup} wrote."}};
   copy_sqlite(fs::absolute(file), copy);
   auto backup = connect_sqlite(copy);
   if (backup->run("SELECT 1 FROM sqlite_master WHERE name IN ('migrations', 'owners')").size() != 2)
@@ -88,13 +88,13 @@ std::vector<TableSize> back_up(Database& database, const fs::path& file) {
   const auto refuse_to_replace = [&] {
     if (fs::exists(file))
       throw Error{Code::conflict,
-                  {file.string() + " exists already", "Name a new file, or remove that one."}};
+                  {Message{file} + " exists already", "Name a new file, or remove that one."}};
   };
   refuse_to_replace();
   if (is_empty(database)) {
     throw Error{Code::not_found,
                 {"The store is empty, so there is nothing to back up",
-                 "Give HOMEROOM_DATA_DIR or HOMEROOM_DATABASE_URL as the server has it."}};
+                 "Give {HOMEROOM_DATA_DIR} or {HOMEROOM_DATABASE_URL} as the server has it."}};
   }
   const Scratch scratch{fs::absolute(file).string() + '.' + random_uuid()};
   const fs::path draft = scratch.path / "store";
@@ -121,8 +121,8 @@ std::vector<TableSize> restore(Database& database, const fs::path& file, const f
     backup = open_copy(file, scratch / "store");
   } catch (const Damaged&) {
     throw Error{Code::invalid_input,
-                {file.string() + " is damaged, or is not a backup of Homeroom's",
-                 "Name one that `homeroom backup` wrote. Nothing was changed."}};
+                {Message{file} + " is damaged, or is not a backup of Homeroom's",
+                 "Name one that {homeroom backup} wrote. Nothing was changed."}};
   }
   std::vector<TableSize> sizes;
   database.transaction([&] {
@@ -130,7 +130,7 @@ std::vector<TableSize> restore(Database& database, const fs::path& file, const f
     if (existing == Existing::refused && !is_empty(database)) {
       throw Error{Code::conflict,
                   {"The store holds data already, which restoring would erase",
-                   "Back it up, then add --replace. Nothing was changed."}};
+                   "Back it up, then add {--replace}. Nothing was changed."}};
     }
     std::vector<std::string> tables = all_tables();
     std::ranges::reverse(tables);

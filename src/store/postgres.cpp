@@ -36,7 +36,7 @@ class Postgres final : public Connection {
     PQconninfoOption* options = PQconninfoParse(url.c_str(), nullptr);
     if (options == nullptr) {
       throw Error{Code::invalid_input,
-                  {"HOMEROOM_DATABASE_URL is not a PostgreSQL address",
+                  {"{HOMEROOM_DATABASE_URL} is not a PostgreSQL address",
                    "Write it as postgresql://user:password@host/database, or unset it."}};
     }
     PQconninfoFree(options);
@@ -94,7 +94,7 @@ class Postgres final : public Connection {
                           one_of(state.substr(0, 2), {"08", "40", "57"});
     throw Error{
         may_pass ? Code::store_lost : Code::internal,
-        {cause, "Check that the server is running and that HOMEROOM_DATABASE_URL is right."}};
+        {cause, "Check that the server is running and that {HOMEROOM_DATABASE_URL} is right."}};
   }
 
   Result checked(PGresult* raw) const {

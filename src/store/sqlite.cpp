@@ -13,7 +13,7 @@ namespace {
 
 class Sqlite final : public Connection {
  public:
-  Sqlite(const std::filesystem::path& file, int flags) : file_{file.string()} {
+  Sqlite(const std::filesystem::path& file, int flags) : file_{file} {
     sqlite3* opened = nullptr;
     const int status = sqlite3_open_v2(file.c_str(), &opened, flags, nullptr);
     connection_.reset(opened);
@@ -56,13 +56,13 @@ class Sqlite final : public Connection {
     if (status == SQLITE_FULL ||
         (status == SQLITE_IOERR && sqlite3_system_errno(connection_.get()) == ENOSPC)) {
       throw Error{Code::disk_full,
-                  {fmt::format("The disk is full, so the store at {} could not be written", file_),
-                   "Free some space, then run the same command again."}};
+                  {compose("The disk is full, so the store at {} could not be written", file_),
+                   "Free some space, then try again."}};
     }
-    const Explanation explanation{
-        fmt::format("The store at {} failed: {}", file_, sqlite3_errmsg(connection_.get())),
-        "Check its permissions and the free disk space, or set HOMEROOM_DATA_DIR to another "
-        "folder."};
+    const Explanation explanation{compose("The store at {} failed: {}", file_,
+                                          std::string{sqlite3_errmsg(connection_.get())}),
+                                  "Check its permissions and the free disk space, or set "
+                                  "{HOMEROOM_DATA_DIR} to another folder."};
     if (status == SQLITE_BUSY)
       throw Error{Code::store_lost,
                   {explanation.cause, "Another process has held it for 30 s. Try again."}};
@@ -130,7 +130,7 @@ class Sqlite final : public Connection {
 
   void prepare(const std::string& sql) override { compile(sql); }
 
-  std::string file_;
+  std::filesystem::path file_;
   std::unique_ptr<sqlite3, decltype(&sqlite3_close)> connection_{nullptr, sqlite3_close};
   std::unordered_map<std::string, Statement> statements_;
 };

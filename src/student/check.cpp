@@ -25,9 +25,9 @@ class Checker {
     if (fs::exists(folder / "homeroom.toml")) spec_ = grading::load_spec(folder, folder);
     if (!manifest_ && !spec_) {
       throw Error{Code::usage,
-                  {fs::weakly_canonical(fs::absolute(folder)).string() +
+                  {Message{fs::weakly_canonical(fs::absolute(folder))} +
                        " is not a workspace, and has no homeroom.toml",
-                   "Name one, or make this one with `homeroom link`."}};
+                   "Name one, or make this one with {homeroom link}."}};
     }
     work_ = own_files(folder).files;
     std::erase_if(work_, [](const auto& each) { return is_handout(each.first); });
@@ -77,7 +77,7 @@ class Checker {
     context_.progress()("Running the course's tests");
     SubmissionResult& graded = result_.course_tests.emplace(SubmissionResult{.id = "you"});
     grader.grade({.files = work_}, graded);
-    add_once(result_.warnings, graded.flags);
+    add_once(result_.warnings, {graded.flags.begin(), graded.flags.end()});
     std::size_t failures = 0;
     for (const auto* list : {&graded.tests, &graded.rules})
       failures += std::ranges::count_if(
@@ -170,7 +170,7 @@ class Checker {
     if (result_.course_tests) work.tests = result_.course_tests->tests;
     SubmissionResult judged = model_advice(context_, std::move(work));
     result_.criteria = std::move(judged.criteria);
-    add_once(result_.warnings, judged.flags);
+    add_once(result_.warnings, {judged.flags.begin(), judged.flags.end()});
     result_.advice.emplace_back("The review is a model's opinion, and not your grade.");
   }
 

@@ -22,7 +22,7 @@ struct Checked {
   std::optional<OwnTests> own_tests;
   std::vector<workspaces::NameCheck> names;
   std::vector<grading::CriterionResult> criteria;
-  std::vector<std::string> warnings;
+  Messages warnings;
 };
 BOOST_DESCRIBE_STRUCT(Checked, (),
                       (verdict, advice, course_tests, own_tests, names, criteria, warnings))

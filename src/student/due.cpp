@@ -44,7 +44,8 @@ std::string stamp(Instant time) {
 Due due_work(Context& context, const courses::SourceChoice& source,
              std::optional<std::int64_t> days) {
   if (days && (days < 0 || days > 36'500))
-    throw Error{Code::usage, {"--days must be from 0 to 36500", "Leave it out for all the work."}};
+    throw Error{Code::usage,
+                {"{--days} must be from 0 to 36500", "Leave it out for all the work."}};
   const auto courses = courses::open_source(context, source)->courses();
   const Instant time = now();
   std::vector<Due> of_course(courses.size());
@@ -71,7 +72,7 @@ Due due_work(Context& context, const courses::SourceChoice& source,
     } catch (const Error& error) {
       if (error.code() == Code::credentials) throw;
       of_course[index].warnings.push_back(
-          fmt::format("{} is left out. {}", one_line(course.name), explain(error)));
+          compose("{} is left out. {}", one_line(course.name), explain(error)));
     }
   });
   Due due;

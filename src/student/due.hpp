@@ -20,8 +20,8 @@ BOOST_DESCRIBE_STRUCT(DueWork, (),
                        can_start))
 
 struct Due {
-  std::vector<DueWork> assignments;   // soonest first, and undated last
-  std::vector<std::string> warnings;  // of the courses that could not be read
+  std::vector<DueWork> assignments;  // soonest first, and undated last
+  Messages warnings;                 // of the courses that could not be read
 };
 BOOST_DESCRIBE_STRUCT(Due, (), (assignments, warnings))
 

@@ -172,7 +172,7 @@ std::unique_ptr<FilePlace> repository_place(Context& context, const std::string&
 FileUpdate plan_update(FilePlace& place, const Manifest& before, const workspaces::Content& content,
                        std::string_view zone) {
   Planner planner{place, before};
-  std::vector<std::string>& changes = planner.update.changes;
+  Messages& changes = planner.update.changes;
   if (before.edition) changes = workspaces::changes_between(*before.edition, content.edition, zone);
   // A newer Homeroom's templates are no reason to touch a workspace.
   const bool is_new_edition = !changes.empty();

@@ -20,7 +20,7 @@ std::unique_ptr<FilePlace> folder_place(const std::filesystem::path& folder);
 std::unique_ptr<FilePlace> repository_place(Context& context, const std::string& full_name);
 
 struct Update {
-  std::vector<std::string> changes;  // sentences
+  Messages changes;  // sentences
   std::vector<std::string> written;
   std::vector<std::string> kept;  // as the student has them
 };

@@ -11,12 +11,12 @@ namespace homeroom::student {
 Linked link(Context& context, const fs::path& folder, workspaces::WorkspaceRequest request) {
   if (!fs::is_directory(folder))
     throw Error{Code::usage,
-                {fmt::format("\"{}\" is not a folder", folder.string()),
-                 "Name your project's, or make one with `homeroom create-repo --to`."}};
+                {compose("\"{}\" is not a folder", folder),
+                 "Name your project's, or make one with {homeroom create-repo --to}."}};
   if (!request.assignment_id && !request.url && !request.brief)
     throw Error{
         Code::usage,
-        {"No assignment was named", "Pass its address, or --course-id and --assignment-id."}};
+        {"No assignment was named", "Pass its address, or {--course-id} and {--assignment-id}."}};
   request.to = folder.string();
   workspaces::Reading reading =
       workspaces::read_assignment(context, request, workspaces::CourseContext::left_out);
@@ -28,10 +28,10 @@ Linked link(Context& context, const fs::path& folder, workspaces::WorkspaceReque
   }
   if (before && !before->is_for(reading.selection)) {
     throw Error{Code::conflict,
-                {fmt::format("{} is the workspace of another assignment, \"{}\"", folder.string(),
-                             one_line(before->title)),
-                 fmt::format("Delete its {} to link it anew. Nothing was changed.",
-                             workspaces::manifest_name)}};
+                {compose("{} is the workspace of another assignment, \"{}\"", folder,
+                         one_line(before->title)),
+                 compose("Delete its {} to link it anew. Nothing was changed.",
+                         workspaces::manifest_name)}};
   }
   reading.starter = workspaces::Starter::none;
   const workspaces::Content content =

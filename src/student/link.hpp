@@ -7,7 +7,7 @@ namespace homeroom::student {
 
 struct Linked : Update {
   courses::Selection selection;
-  std::vector<std::string> warnings;
+  Messages warnings;
 };
 Linked link(Context& context, const std::filesystem::path& folder,
             workspaces::WorkspaceRequest request);

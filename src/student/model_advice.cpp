@@ -44,7 +44,7 @@ grading::SubmissionResult model_advice(Context& context, Unfinished work) {
   std::vector results{blank};
   review.judge({.handins = {{.id = "you", .uploads = {{"work", folder}}}}}, results);
   if (results[0].reason)
-    throw Error{Code::unavailable, {*results[0].reason, "Try again, or check without --review."}};
+    throw Error{Code::unavailable, {*results[0].reason, "Try again, or check without {--review}."}};
   return std::move(results[0]);
 }
 

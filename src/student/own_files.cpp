@@ -21,8 +21,8 @@ std::vector<std::string> not_ignored(const fs::path& folder) {
                                 "--exclude=.venv", "--exclude=venv"});
   if (listed && listed->exit_code == 0) return split(listed->output, std::string_view{"\0", 1});
   throw Error{Code::invalid_input,
-              {fmt::format("git could not list the files of {}: {}", folder.string(),
-                           listed ? one_line(listed->output) : "it is not installed"),
+              {compose("git could not list the files of {}: {}", folder,
+                       listed ? one_line(listed->output) : "it is not installed"),
                "Install git, and check the folder's permissions."}};
 }
 
@@ -50,11 +50,11 @@ OwnFiles own_files(const fs::path& folder) {
     }
     size += fs::file_size(file);
     if (size > limits::workspace_bytes || own.files.size() >= limits::archive_entries) {
-      throw Error{Code::too_large,
-                  {fmt::format("{} holds more than {} or {}", folder.string(),
-                               counted(limits::archive_entries, "file"),
-                               megabytes(limits::workspace_bytes)),
-                   "Add what is not your work to .gitignore."}};
+      throw Error{
+          Code::too_large,
+          {compose("{} holds more than {} or {}", folder, counted(limits::archive_entries, "file"),
+                   megabytes(limits::workspace_bytes)),
+           "Add what is not your work to .gitignore."}};
     }
     own.files[path] = read_with_mode(file, limits::workspace_bytes);
   }

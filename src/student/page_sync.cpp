@@ -80,7 +80,7 @@ std::optional<Update> sync_page(Context& context, Known known, const workspaces:
   if (!known.workspace.page) {
     throw Error{Code::conflict,
                 {"This page was made elsewhere, so Homeroom cannot tell its own words from yours",
-                 "Sync it where it was made, or make another with `homeroom create-repo --new`."}};
+                 "Sync it where it was made, or make another with {homeroom create-repo --new}."}};
   }
   const PageRecord before = *known.workspace.page;
   Update update{workspaces::changes_between(before.edition, content.edition, zone)};

@@ -31,7 +31,7 @@ std::string in_words(std::vector<std::string> types) {
   return join(types, " or ");
 }
 
-[[noreturn]] void refuse(const std::string& cause, const std::string& remedy) {
+[[noreturn]] void refuse(const Message& cause, const Message& remedy) {
   throw Error{Code::invalid_input, {cause + ", so nothing was handed in", remedy}};
 }
 
@@ -44,9 +44,9 @@ class Packer {
     const std::string form = chosen_form(sent.has_value());
     payload_.submission_type = form == "url" ? url_type : form == "text" ? text_type : upload_type;
     if (!rules_.takes(*payload_.submission_type))
-      refuse(fmt::format("The assignment takes {}, not {}", in_words(rules_.submission_types),
-                         in_words({*payload_.submission_type})),
-             "Choose another form with --as, --file or --url.");
+      refuse(compose("The assignment takes {}, not {}", in_words(rules_.submission_types),
+                     in_words({*payload_.submission_type})),
+             "Choose another form with {--as}, {--file} or {--url}.");
     if (form == "url") {
       pack_url();
     } else if (form == "text") {
@@ -75,8 +75,8 @@ class Packer {
     if (!one_of(as, {"", "files", "zip", "text", "url"}) ||
         (!as.empty() && !given.empty() && given != (one_of(as, {"files", "zip"}) ? "upload" : as)))
       throw Error{Code::usage,
-                  {fmt::format("What was given cannot go as \"{}\"", as),
-                   "Use files, zip, text or url, or leave out --as."}};
+                  {compose("What was given cannot go as \"{}\"", as),
+                   "Use files, zip, text or url, or leave out {--as}."}};
     if (!as.empty() || !given.empty()) return as.empty() ? given : as;
     if (!work_.folder)
       return rules_.takes(text_type) && (!rules_.takes(url_type) || stored(DestinationKind::notion))
@@ -129,12 +129,12 @@ class Packer {
   void add(const std::string& name, std::string bytes, std::vector<std::string> contents = {}) {
     if (is_private(name)) refuse(name + " is private", "Leave it out.");
     if (!allows(name))
-      refuse(fmt::format("The assignment takes only {} files, not {}",
-                         join(rules_.allowed_extensions, ", "), name),
-             "Save your work in such a form, and name it with --file.");
+      refuse(compose("The assignment takes only {} files, not {}",
+                     join(rules_.allowed_extensions, ", "), name),
+             "Save your work in such a form, and name it with {--file}.");
     if (bytes.empty()) refuse(name + " is empty", "Check that you have saved it.");
     if (std::ranges::count(payload_.files, name, &PayloadFile::name) > 0)
-      refuse("Two files are named " + name, "Rename one, or use --as zip.");
+      refuse("Two files are named " + name, "Rename one, or use {--as} zip.");
     refuse_tokens(name, bytes);
     payload_.files.push_back({name, std::ssize(bytes), std::move(contents), std::move(bytes)});
   }
@@ -155,7 +155,7 @@ class Packer {
   Files folder_files() {
     if (!work_.folder)
       refuse("The assignment takes files, and none was named",
-             "Name your workspace, or each file with --file.");
+             "Name your workspace, or each file with {--file}.");
     auto [files, left_out] = own_files(*work_.folder);
     payload_.left_out = std::move(left_out);
     std::erase_if(files, [](const auto& each) { return is_handout(each.first); });
@@ -199,9 +199,9 @@ class Packer {
       }
     }
     if (payload_.files.empty())
-      refuse(fmt::format("The assignment takes only {} files, and the workspace has none",
-                         join(rules_.allowed_extensions, ", ")),
-             "Save your work in such a form, and name it with --file.");
+      refuse(compose("The assignment takes only {} files, and the workspace has none",
+                     join(rules_.allowed_extensions, ", ")),
+             "Save your work in such a form, and name it with {--file}.");
   }
 
   void pack_text() {
@@ -232,7 +232,7 @@ class Packer {
   std::string ask_git(std::vector<std::string> arguments, const std::string& cause) const {
     const auto finished = run_git(work_.folder->string(), std::move(arguments));
     if (!finished || finished->exit_code != 0)
-      refuse(cause, "Push it to GitHub, or give the address with --url.");
+      refuse(cause, "Push it to GitHub, or give the address with {--url}.");
     return std::string{trim(finished->output)};
   }
 
@@ -255,7 +255,7 @@ class Packer {
         address ? github::find_repository(api, address->full_name) : std::nullopt;
     if (!repository)
       refuse("There is no GitHub repository for this work that your token can see",
-             "Give the address with --url.");
+             "Give the address with {--url}.");
     const std::string commit = work_.folder
                                    ? pushed_commit(api, *repository)
                                    : github::tip_of(api, *repository, repository->default_branch);

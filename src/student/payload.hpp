@@ -26,7 +26,7 @@ struct Payload {
   std::optional<std::string> url;
   std::optional<std::string> text;  // HTML
   std::vector<std::string> left_out;
-  std::vector<std::string> warnings;
+  Messages warnings;
 };
 BOOST_DESCRIBE_STRUCT(Payload, (), (submission_type, files, url, text, left_out, warnings))
 

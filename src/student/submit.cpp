@@ -105,7 +105,7 @@ Receipt hand_in(Context& context, const Work& work, const Payload& payload,
   } catch (const Error& error) {
     throw Error{
         Code::unavailable,
-        {fmt::format("It was sent, but Canvas did not show whether it arrived: {}", error.what()),
+        {compose("It was sent, but Canvas did not show whether it arrived: {}", error.cause()),
          look}};
   }
   if (after.attempt <= before.attempt || !after.submitted_at)
@@ -148,7 +148,7 @@ Submitted submit(Context& context, const Work& work, const PayloadRequest& reque
     throw Error{
         Code::wrong_state,
         {"The work or its attempts have changed since the preview, so nothing was handed in",
-         "Run the same command again."}};
+         "Try again."}};
   result.receipt = hand_in(context, work, result, before);
   result.status = Submitted::Status::submitted;
   return result;

@@ -5,7 +5,7 @@
 #include "base/files.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
-#include "core/remote_view.hpp"
+#include "core/wording.hpp"
 #include "languages/language.hpp"
 #include "student/due.hpp"
 #include "student/page_sync.hpp"
@@ -36,7 +36,7 @@ workspaces::Reading read_again(Context& context, const Known& known,
 }
 
 std::optional<Update> sync_files(Context& context, const Known& known, Effect effect,
-                                 SyncedWorkspace& synced, std::vector<std::string>& warnings) {
+                                 SyncedWorkspace& synced, Messages& warnings) {
   const auto& path = known.workspace.artifact.path;
   const auto place = path ? folder_place(*path) : repository_place(context, known.place);
   const auto text = place ? place->read(workspaces::manifest_name) : std::nullopt;
@@ -54,7 +54,8 @@ std::optional<Update> sync_files(Context& context, const Known& known, Effect ef
   if (!update.changes.empty()) warnings = content.warnings;
   if (effect == Effect::real && !update.files.empty()) {
     place->describe(before.title, content);
-    for (const std::string& path : place->write(update.files, join(update.changes, "\n"))) {
+    for (const std::string& path :
+         place->write(update.files, join(update.changes, "\n").without_paths())) {
       std::erase(update.written, path);
       warnings.push_back(path +
                          " was not written, since your GitHub token may not change workflows. Copy "
@@ -64,8 +65,7 @@ std::optional<Update> sync_files(Context& context, const Known& known, Effect ef
   return update;
 }
 
-SyncedWorkspace sync_one(Context& context, const Known& known, Effect effect,
-                         std::vector<std::string>& warnings) {
+SyncedWorkspace sync_one(Context& context, const Known& known, Effect effect, Messages& warnings) {
   const workspaces::Workspace& workspace = known.workspace;
   SyncedWorkspace synced{{},
                          known.course_id,
@@ -123,7 +123,7 @@ std::string folder_name(const std::string& title, std::string_view noun, canvas:
 }
 
 SyncedWorkspace create_one(Context& context, const DueWork& work, fs::path folder, Effect effect,
-                           std::vector<std::string>& warnings) {
+                           Messages& warnings) {
   SyncedWorkspace synced{{}, work.course_id, work.id, work.name, DestinationKind::folder,
                          "", Status::created};
   try {
@@ -167,13 +167,13 @@ void create_upcoming(Context& context, const fs::path& root, Effect effect, Sync
 
 Synced sync(Context& context, const SyncRequest& request) {
   if (request.folder && request.create)
-    throw Error{Code::usage, {"DIR and --create cannot be used together", "Leave one out."}};
+    throw Error{Code::usage, {"DIR and {--create} cannot be used together", "Leave one out."}};
   const Effect effect = request.dry_run ? Effect::none : Effect::real;
   std::vector<Known> known = known_workspaces(context);
   if (request.folder)
     known = workspaces_of_folder(context, *request.folder, std::move(known), effect);
   Synced result{request.dry_run, std::vector<SyncedWorkspace>(known.size())};
-  std::vector<std::vector<std::string>> warnings(known.size());
+  std::vector<Messages> warnings(known.size());
   parallel_for(
       known.size(),
       [&](std::size_t index) {

@@ -22,7 +22,7 @@ struct SyncedWorkspace : Update {
   workspaces::DestinationKind destination{};
   std::string url;
   Status status{};
-  std::optional<std::string> error;
+  std::optional<Message> error;
 };
 BOOST_DESCRIBE_STRUCT(SyncedWorkspace, (Update),
                       (course_id, assignment_id, title, destination, url, status, error))
@@ -30,7 +30,7 @@ BOOST_DESCRIBE_STRUCT(SyncedWorkspace, (Update),
 struct Synced {
   bool dry_run = false;
   std::vector<SyncedWorkspace> workspaces;
-  std::vector<std::string> warnings;
+  Messages warnings;
 };
 BOOST_DESCRIBE_STRUCT(Synced, (), (dry_run, workspaces, warnings))
 Synced sync(Context& context, const SyncRequest& request);

@@ -44,7 +44,7 @@ void remember(Context& context, const Known& known) {
                           {"destination", known.destination},
                           {"copy_number", known.copy},
                           {"place", known.place},
-                          {"outcome", compact_json(to_json(known.workspace))},
+                          {"outcome", stored_json(known.workspace)},
                           {"task_id", nullptr}});
 }
 
@@ -66,16 +66,16 @@ workspaces::Manifest canvas_manifest(const Context& context, const fs::path& fol
   if (!manifest || manifest->canvas_origin.empty()) {
     throw Error{
         Code::usage,
-        {fmt::format("{} {}", fs::weakly_canonical(fs::absolute(folder)).string(),
-                     manifest ? "was made from a file, not from Canvas" : "is not a workspace"),
-         "Name a workspace, or tie this folder to its assignment with `homeroom link DIR URL`."}};
+        {compose("{} {}", fs::weakly_canonical(fs::absolute(folder)),
+                 manifest ? "was made from a file, not from Canvas" : "is not a workspace"),
+         "Name a workspace, or tie this folder to its assignment with {homeroom link DIR URL}."}};
   }
   const std::string own = endpoint_of(canvas_service(), context.settings()).url.origin;
   if (manifest->canvas_origin == own) return std::move(*manifest);
   throw Error{Code::credentials,
-              {fmt::format("The workspace is from {}, but your token is for {}",
-                           one_line(manifest->canvas_origin), own),
-               "Run `homeroom login` for that Canvas."}};
+              {compose("The workspace is from {}, but your token is for {}",
+                       one_line(manifest->canvas_origin), own),
+               "Run {homeroom login} for that Canvas."}};
 }
 
 Work open_work(Context& context, const WorkChoice& choice) {
@@ -89,7 +89,7 @@ Work open_work(Context& context, const WorkChoice& choice) {
   if (!is_named && !folder) folder = ".";
   if (folder && !fs::is_directory(*folder))
     throw Error{Code::not_found,
-                {folder->string() + " is not a folder", "Name the workspace, or use --file."}};
+                {Message{*folder} + " is not a folder", "Name the workspace, or use {--file}."}};
   auto manifest = !is_named ? canvas_manifest(context, *folder)
                   : folder  ? workspaces::read_manifest(*folder)
                             : std::nullopt;

@@ -36,7 +36,7 @@ Lease::Lease(store::Database& database, store::Owner owner, const std::string& s
     if (std::chrono::steady_clock::now() >= deadline) {
       throw Error{Code::conflict,
                   {"Another run of Homeroom is still working on this",
-                   "Let it finish or stop it, then run the same command again."}};
+                   "Let it finish or stop it, then try again."}};
     }
     progress("Waiting for another run that is working on this");
     std::this_thread::sleep_for(std::chrono::milliseconds{50});
@@ -73,7 +73,7 @@ void Lease::while_held(const std::function<void()>& writes) {
     if (!renew()) {
       throw Error{Code::conflict,
                   {"This run stalled, and another run of Homeroom took its work over",
-                   "Run the same command again to see the result."}};
+                   "Try again to see the result."}};
     }
     writes();
   });

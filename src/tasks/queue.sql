@@ -31,10 +31,10 @@ RETURNING id;
 
 -- name: fail_cut_off_steps
 UPDATE task_steps SET status = 'failed', ended_at = {{now_ms}},
-  error = 'Homeroom was stopped while this step ran.'
+  error = '"Homeroom was stopped while this step ran."'
 WHERE owner_id = :owner_id AND task_id = :task_id AND status = 'running';
 
 -- name: give_up
 UPDATE tasks SET status = 'failed', ended_at = {{now_ms}}, error_code = 'internal_execution_error',
-  error = 'Homeroom was stopped 50 times while this ran. Tell the operator, then try again.'
+  error = '"Homeroom was stopped 50 times while this ran. Tell the operator, then try again."'
 WHERE id = :task_id AND interruptions >= :most;

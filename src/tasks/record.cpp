@@ -23,7 +23,8 @@ Record record_in(store::Row& row) {
   if (const auto& progress = row.optional_text("progress"))
     record.progress = from_json_text<Report>(*progress);
   if (const auto& error = row.optional_text("error"))
-    record.error = {row.optional_text("error_code").value_or("failed"), *error};
+    record.error = {row.optional_text("error_code").value_or("failed"),
+                    from_json_text<Message>(*error)};
   return record;
 }
 
@@ -53,10 +54,11 @@ std::map<std::string, std::vector<StepRun>> attempts_of(store::Database& databas
   std::map<std::string, std::vector<StepRun>> attempts;
   for (const store::Row& row :
        database.run(sql("attempts"), {{"owner_id", owner.id}, {"task_id", id}})) {
-    attempts[row.text("step_id")].push_back({from_json<StepStatus>(json::value(row.text("status"))),
-                                             from_json_text<json::value>(row.text("result")),
-                                             row.optional_text("error"), *row.time("started_at"),
-                                             row.time("ended_at")});
+    attempts[row.text("step_id")].push_back(
+        {from_json<StepStatus>(json::value(row.text("status"))),
+         from_json_text<json::value>(row.text("result")),
+         row.optional_text("error").transform(from_json_text<Message>), *row.time("started_at"),
+         row.time("ended_at")});
   }
   return attempts;
 }

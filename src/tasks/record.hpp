@@ -5,6 +5,7 @@
 
 #include "base/described.hpp"
 #include "base/json.hpp"
+#include "base/message.hpp"
 #include "store/store.hpp"
 
 namespace homeroom::tasks {
@@ -27,7 +28,7 @@ BOOST_DESCRIBE_STRUCT(Report, (), (text, done, total))
 
 struct Failure {
   std::string code;
-  std::string message;
+  Message message;
 };
 BOOST_DESCRIBE_STRUCT(Failure, (), (code, message))
 
@@ -61,7 +62,7 @@ std::vector<Record> list_tasks(store::Database& database, store::Owner owner, Ki
 struct StepRun {
   StepStatus status{};
   json::value details;
-  std::optional<std::string> error;  // if the step did not get to say why it failed
+  std::optional<Message> error;  // if the step did not get to say why it failed
   Instant started_at;
   std::optional<Instant> ended_at;
 };

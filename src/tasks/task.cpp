@@ -79,8 +79,9 @@ json::value Task::run(const Work& work) {
   } catch (const std::exception& failure) {
     rethrow_if_store_lost(failure);
     const auto* failed = dynamic_cast<const Failed*>(&failure);
-    const store::Parameters why = row({{"error_code", failed != nullptr ? failed->code : "failed"},
-                                       {"error", one_line(failure.what())}});
+    const store::Parameters why =
+        row({{"error_code", failed != nullptr ? failed->code_name : "failed"},
+             {"error", stored_json(as_error(failure).cause())}});
     lease_.while_held([&] {
       database_.run(sql("fail"), why);
       database_.run(sql("fail_running_steps"), why);

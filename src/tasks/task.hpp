@@ -11,6 +11,7 @@
 #include <mutex>
 #include <string>
 
+#include "base/error.hpp"
 #include "base/json.hpp"
 #include "tasks/lease.hpp"
 #include "tasks/record.hpp"
@@ -18,10 +19,10 @@
 namespace homeroom::tasks {
 
 // Thrown to fail a task with a code of the caller's choosing.
-struct Failed : std::runtime_error {
-  Failed(std::string code_name, const std::string& message)
-      : std::runtime_error{message}, code{std::move(code_name)} {}
-  std::string code;
+struct Failed : Error {
+  Failed(std::string name, const Message& message)
+      : Error{Code::usage, {message, ""}}, code_name{std::move(name)} {}
+  std::string code_name;
 };
 
 // Call it in a handler. Work that lost the store has not failed, and will be run again.

@@ -4,9 +4,10 @@
 
 #include "accounts/hosting.hpp"
 #include "accounts/logins.hpp"
+#include "base/limits.hpp"
 #include "core/queued.hpp"
-#include "core/remote_view.hpp"
 #include "core/uploads.hpp"
+#include "core/wording.hpp"
 #include "interop/creation.hpp"
 #include "operations/staff/runs.hpp"
 #include "staff/run/class_run.hpp"
@@ -16,8 +17,6 @@ namespace {
 
 using namespace std::chrono_literals;
 using tasks::Kind;
-
-constexpr std::size_t most_workers = 256;
 
 // Says whether it is due, and if so sets the next time.
 bool is_due(SteadyClock::time_point& next, Seconds interval) {
@@ -29,14 +28,14 @@ bool is_due(SteadyClock::time_point& next, Seconds interval) {
 }  // namespace
 
 Seconds stop_time(const Settings& settings) {
-  return Seconds{settings.number("HOMEROOM_STOP_SECONDS", 0, 86'400).value_or(20)};
+  return Seconds{*settings.number("HOMEROOM_STOP_SECONDS")};
 }
 
 Workers::Workers(Context context, Serving serving)
     : context_{std::move(context)},
       serving_{accounts::has_login(context_.settings()) ? serving : Serving::operator_only},
-      count_{context_.settings().count("HOMEROOM_TASK_WORKERS", 0, most_workers).value_or(8)},
-      threads_{most_workers + 3} {
+      count_{*context_.settings().count("HOMEROOM_TASK_WORKERS")},
+      threads_{limits::task_workers + 3} {
   staff::jobs_in(context_.settings());  // so that a mistyped one stops the start
   for (const Kind kind : {Kind::create, Kind::grade}) {
     credentials_[kind] = {credentials_of(context_, kind)};
@@ -153,7 +152,7 @@ void Workers::help(const staff::DistributedRun& offer, const std::stop_token& st
   } catch (const std::exception& failure) {
     declines = as_error(failure).code() != Code::store_lost;
     context_.progress()(
-        notice(fmt::format("Cannot help with run {}. {}", offer.run_id, explain(failure))));
+        notice(compose("Cannot help with run {}. {}", offer.run_id, explain(failure))));
   }
   const std::lock_guard lock{mutex_};
   if (declines) declined_.insert(offer.id);
@@ -161,7 +160,7 @@ void Workers::help(const staff::DistributedRun& offer, const std::stop_token& st
 }
 
 json::value Workers::work_on(Kind kind, tasks::Task& task) {
-  Context context = context_.as({.is_remote = true});
+  Context context = context_.as({.is_remote = true}).through(FrontEnd::http);
   try {
     if (task.runs_on_account()) context = accounts::act_for(context, task.owner());
   } catch (const std::exception& failure) {
@@ -181,7 +180,7 @@ void Workers::run(Kind kind, tasks::Task& task) try {
   return;  // the task has recorded it
 } catch (const std::exception& failure) {
   context_.progress()(
-      notice(fmt::format("Task {} will be run again. {}", task.id(), explain(failure))));
+      notice(compose("Task {} will be run again. {}", task.id(), explain(failure))));
 }
 
 }  // namespace homeroom::worker

@@ -164,7 +164,8 @@ Content prepare_content(Context& context, const Reading& reading, courses::Quoti
     mazes = gather_mazes(brief, content.files, selection.source->origin(), context.http());
   for (const auto& warnings : {linked.warnings, mazes.warnings}) {
     for (const auto& warning : warnings)
-      content.warnings.push_back(brief::without_secrets(warning, tokens));
+      content.warnings.push_back(warning.with_text(
+          [&](std::string_view text) { return brief::without_secrets(text, tokens); }));
   }
   remove_secrets_from_files(content, tokens);
   content.linked_files = content.files.paths();

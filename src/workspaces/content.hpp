@@ -42,7 +42,7 @@ struct Content {
   brief::Blocks page;  // for Notion
   std::vector<courses::CourseHit> context;
   brief::Blocks context_blocks;  // for Notion
-  std::vector<std::string> warnings;
+  Messages warnings;
 
   // Of the files, less the pages that change with a date or with the course.
   std::string code_digest() const;

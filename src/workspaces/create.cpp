@@ -98,7 +98,7 @@ class Maker {
       workspace.context = content.context;
       workspace.code_digest = content.code_digest();
     }
-    save(compact_json(to_json(workspace)));
+    save(stored_json(workspace));
     return workspace;
   }
 
@@ -119,10 +119,10 @@ void warn_of_unused_choices(const CreateRequest& request, const Routing& wanted,
        (wanted.language && wanted.language != made.language) ||
        (request.notion_content_mode && wanted.notion_content_mode != made.notion_content_mode))) {
     workspace.warnings.emplace_back(
-        "The workspace was left as it is. To make one with other choices, add --new.");
+        "The workspace was left as it is. To make one with other choices, add {--new}.");
   } else if (request.public_ && made.destination != DestinationKind::github) {
     workspace.warnings.emplace_back(
-        "--public was not used, since this workspace is not on GitHub.");
+        "{--public} was not used, since this workspace is not on GitHub.");
   }
 }
 

@@ -19,7 +19,7 @@ struct Download {
   canvas::FileInfo info;  // until it is known, the name is the link's text
   std::optional<std::string> bytes;
   bool is_shown = false;  // as a picture
-  std::string failure;
+  Message failure;
   std::string path;
 };
 
@@ -32,7 +32,7 @@ void attempt_each(std::vector<Download>& downloads, const std::function<void(Dow
       stage(download);
     } catch (const Error& error) {
       if (error.code() == Code::unavailable || error.code() == Code::credentials) throw;
-      download.failure = error.what();
+      download.failure = error.cause();
     }
   });
 }
@@ -137,7 +137,7 @@ LinkedFiles unpack_archives(std::vector<Download>& downloads, std::size_t budget
       archive->path = unpacked.folder;
       std::ranges::copy(unpacked.warnings, std::back_inserter(result.warnings));
     } catch (const Error& error) {
-      result.warnings.push_back(fmt::format("{}, so it was saved but not unpacked.", error.what()));
+      result.warnings.push_back(compose("{}, so it was saved but not unpacked.", error.cause()));
     }
   }
   return result;
@@ -184,9 +184,9 @@ LinkedFiles fetch_linked_files(const courses::Selection& selection, AssignmentTy
   if (type == AssignmentType::coding) result = unpack_archives(downloads, budget, files);
   for (Download& download : downloads) {
     if (!download.failure.empty()) {
-      result.warnings.push_back(fmt::format(
-          "The linked file \"{}\" was left out. {}. Get it from Canvas in your browser.",
-          shorten(one_line(download.info.name), 100), download.failure));
+      result.warnings.push_back(
+          compose("The linked file \"{}\" was left out. {}. Get it from Canvas in your browser.",
+                  shorten(one_line(download.info.name), 100), download.failure));
     } else if (download.path.empty()) {
       download.path = files.add(path_for(download, type), {std::move(*download.bytes)});
     }

@@ -13,7 +13,7 @@ namespace homeroom::workspaces {
 
 struct LinkedFiles {
   bool has_starter_archive = false;
-  std::vector<std::string> warnings;
+  Messages warnings;
 };
 
 // A file that cannot be had (absent, locked, too large) keeps its link and gets a warning.

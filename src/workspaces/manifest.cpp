@@ -52,7 +52,7 @@ Manifest parse_manifest(const std::string& name, std::string_view bytes) try {
 } catch (const Error& error) {
   if (error.code() == Code::conflict) throw;
   throw Error{Code::invalid_input,
-              {name + " is damaged: " + error.what(),
+              {name + " is damaged: " + error.cause(),
                "Restore it from git or a backup, or choose another folder."}};
 }
 

@@ -97,7 +97,7 @@ void link_bare_maze_addresses(brief::Blocks& brief) {
 Mazes gather_mazes(brief::Blocks& brief, FileSet& files, const std::string& canvas_origin,
                    http::Client& http) {
   std::vector<Candidate> candidates = candidates_in(brief, files);
-  std::vector<std::string> failures(candidates.size());
+  Messages failures(candidates.size());
   parallel_for(candidates.size(), [&](std::size_t index) {
     Candidate& each = candidates[index];
     const auto url = Url::parse(each.link.url);
@@ -106,8 +106,8 @@ Mazes gather_mazes(brief::Blocks& brief, FileSet& files, const std::string& canv
       each.bytes = http.fetch_public(*url, limits::maze_bytes);
     } catch (const Error& error) {
       if (one_of(extension_of(each.name), {"txt", "maze"}))
-        failures[index] = fmt::format("The linked file \"{}\" was left out. {}.",
-                                      one_line(each.name), error.what());
+        failures[index] =
+            compose("The linked file \"{}\" was left out. {}.", one_line(each.name), error.cause());
     }
   });
 
@@ -131,7 +131,7 @@ Mazes gather_mazes(brief::Blocks& brief, FileSet& files, const std::string& canv
     files.add("artifacts/README.md",
               {render_template("scaffolds/common/artifacts.md", {{"mazes", std::move(listed)}})});
   std::ranges::copy_if(failures, std::back_inserter(mazes.warnings),
-                       [](const std::string& failure) { return !failure.empty(); });
+                       [](const Message& failure) { return !failure.empty(); });
   return mazes;
 }
 

@@ -11,7 +11,7 @@ void link_bare_maze_addresses(brief::Blocks& brief);
 
 struct Mazes {
   std::vector<std::string> paths;
-  std::vector<std::string> warnings;
+  Messages warnings;
 };
 // Takes those among the course's files, and fetches those on other hosts, with no token.
 Mazes gather_mazes(brief::Blocks& brief, FileSet& files, const std::string& canvas_origin,

@@ -26,12 +26,12 @@ AssignmentSnapshot snapshot_of(const canvas::Assignment& assignment) {
           digest(compact_json(rules))};
 }
 
-std::vector<std::string> changes_between(const AssignmentSnapshot& before,
-                                         const AssignmentSnapshot& after, std::string_view zone) {
+Messages changes_between(const AssignmentSnapshot& before, const AssignmentSnapshot& after,
+                         std::string_view zone) {
   const auto when = [&](std::optional<Instant> time) {
     return time ? local_time(*time, zone) : "none";
   };
-  std::vector<std::string> changes;
+  Messages changes;
   if (before.due_at != after.due_at)
     changes.push_back(
         fmt::format("The due date moved from {} to {}.", when(before.due_at), when(after.due_at)));

@@ -1,5 +1,6 @@
 // An assignment as it stood at one time, as far as is needed to say what has changed since.
 #pragma once
+#include "base/message.hpp"
 #include "services/canvas/model.hpp"
 
 namespace homeroom::workspaces {
@@ -18,7 +19,7 @@ BOOST_DESCRIBE_STRUCT(AssignmentSnapshot, (), (title, due_at, points, brief, rub
 
 AssignmentSnapshot snapshot_of(const canvas::Assignment& assignment);
 // A sentence for each.
-std::vector<std::string> changes_between(const AssignmentSnapshot& before,
-                                         const AssignmentSnapshot& after, std::string_view zone);
+Messages changes_between(const AssignmentSnapshot& before, const AssignmentSnapshot& after,
+                         std::string_view zone);
 
 }  // namespace homeroom::workspaces

@@ -18,7 +18,7 @@ using Entries = std::vector<std::pair<std::string, File>>;
 }
 
 Entries read_entries(const std::string& name, std::string_view bytes, std::size_t& budget,
-                     std::vector<std::string>& warnings) {
+                     Messages& warnings) {
   Entries entries;
   std::size_t count = 0;
   std::size_t links = 0;

@@ -4,13 +4,14 @@
 #include <vector>
 
 #include "base/file_set.hpp"
+#include "base/message.hpp"
 
 namespace homeroom::workspaces {
 
 struct Unpacked {
   std::string folder;  // "./" for the top of the workspace
   bool is_starter = false;
-  std::vector<std::string> warnings;
+  Messages warnings;
 };
 
 // One that holds code becomes the project itself, if `may_be_starter`; any other gets a folder.

@@ -1,9 +1,13 @@
 #include <gtest/gtest.h>
 
 #include "base/clock.hpp"
+#include "base/codec.hpp"
 #include "base/dotenv.hpp"
 #include "base/error.hpp"
 #include "base/file_set.hpp"
+#include "base/files.hpp"
+#include "base/setting_table.hpp"
+#include "base/settings.hpp"
 #include "base/text.hpp"
 #include "base/url.hpp"
 
@@ -69,6 +73,44 @@ TEST(Dotenv, UpdatingKeepsOtherLines) {
   EXPECT_EQ(text, "# mine\nB=2\nA='it's #1'\n");
   EXPECT_EQ(parse_dotenv(text), (Variables{{"A", "it's #1"}, {"B", "2"}}));
   EXPECT_EQ(parse_dotenv("ORG= # none\nKEY=a#b"), (Variables{{"KEY", "a#b"}, {"ORG", ""}}));
+}
+
+TEST(Message, LeavesOutEachSentenceThatItsReaderCannotUse) {
+  const Message message = "Pass {--course-id}. Or use {--to DIR} instead. See {homeroom due}.";
+  EXPECT_EQ(message.local(), "Pass --course-id. Or use --to DIR instead. See `homeroom due`.");
+  EXPECT_EQ(message.spelled([](const Message::Piece& each) {
+    return each.text == "course-id" ? std::optional<std::string>{"course_id"} : std::nullopt;
+  }),
+            "Pass course_id.");
+}
+
+TEST(Message, KeepsWhatAUserTypedAsText) {
+  const std::string typed = "/usr/bin/python {--to} {HOME} {}";
+  EXPECT_EQ(compose("{} is in {}", typed, std::filesystem::path{"/srv/lab/"}).without_paths(),
+            typed + " is in lab");
+}
+
+struct WithPaths {
+  std::filesystem::path any_new_field;
+  Message warning;
+};
+BOOST_DESCRIBE_STRUCT(WithPaths, (), (any_new_field, warning))
+
+TEST(Message, HidesPathsByDefaultAndKeepsThemInTheStore) {
+  const WithPaths value{"/srv/a", compose("No {}.", std::filesystem::path{"/srv/b"})};
+  EXPECT_EQ(compact_json(to_json(value)), R"({"any_new_field":null,"warning":"No b."})");
+  const auto read = from_json_text<WithPaths>(stored_json(value));
+  EXPECT_EQ(read.any_new_field, "/srv/a");
+  EXPECT_EQ(read.warning.local(), "No /srv/b.");
+}
+
+TEST(Settings, AreEachInTheManual) {
+  std::string manual;
+  for (const auto& page : fs::directory_iterator{HOMEROOM_TESTS_DIR "/../docs"}) {
+    if (page.is_regular_file()) manual += read_file(page, 1'000'000);
+  }
+  for (const SettingRow& row : setting_table()) EXPECT_TRUE(manual.contains(row.name)) << row.name;
+  EXPECT_THROW((Settings{{}, {}, {}}.get("NO_SUCH_SETTING")), std::logic_error);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "base/pattern.hpp"
 #include "core/context.hpp"
+#include "core/wording.hpp"
 #include "mcp/server.hpp"
 
 namespace homeroom::operations {
@@ -62,6 +63,22 @@ TEST(Operations, ThatPublishAreToolsOnlyByTheOperatorsLeave) {
     EXPECT_EQ(array_at(ask("tools/list"), "/result/tools").size(), has_leave ? 1 : 0);
     EXPECT_EQ(value_at(ask("tools/call"), "/result/isError") == false, has_leave);
   }
+}
+
+TEST(Operations, AreSpelledAsEachFrontEndKnowsThem) {
+  const Context own{whole_program(), Settings{{}, {}, {}}, [](const Activity&) {}};
+  const Context hosted = own.as({.is_remote = true}, {{"CREDENTIAL_ENCRYPTION_KEY", "key"}});
+  const Message message =
+      "See {homeroom list-courses}. Run {homeroom login}. Set {GITHUB_TOKEN}. Use "
+      "{change_account}.";
+  EXPECT_EQ(spelled_for(own, message),
+            "See `homeroom list-courses`. Run `homeroom login`. Set GITHUB_TOKEN.");
+  EXPECT_EQ(spelled_for(own.through(FrontEnd::mcp), message),
+            "See list_courses. Run `homeroom login`. Set GITHUB_TOKEN.");
+  EXPECT_EQ(spelled_for(hosted.through(FrontEnd::http), message),
+            "See GET /courses. Set GITHUB_TOKEN. Use PUT /account.");
+  EXPECT_EQ(spelled_for(hosted.through(FrontEnd::app), message),
+            "See the Courses page. Use the Account page.");
 }
 
 TEST(Operations, DeriveSchemasFromTheirTypes) {

@@ -15,7 +15,7 @@ class ContextReader {
 
   struct Found {
     std::vector<CourseHit> hits;
-    std::vector<std::string> warnings;
+    Messages warnings;
   };
   // Never throws, and never waits for a download or for embedding. Call it once.
   Found find(const canvas::Assignment& assignment, const brief::Blocks& brief);

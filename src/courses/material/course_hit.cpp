@@ -12,7 +12,7 @@ void describe_document(const search::Hit& found, CourseHit& hit) {
   hit.document_id = found.source.key;
   hit.document_name = found.source.name;
   hit.section_title = found.passage.section.empty() ? found.source.name : found.passage.section;
-  hit.source_path = from_json<DocumentDetails>(found.source.details).source_path;
+  hit.source_path = source_of(from_json<DocumentDetails>(found.source.details).source_path);
   hit.chunk_index = found.ordinal;
 }
 

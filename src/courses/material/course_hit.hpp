@@ -1,5 +1,6 @@
 // A passage that search found, as programs get it.
 #pragma once
+#include "base/message.hpp"
 #include "search/ranking.hpp"
 #include "services/canvas/model.hpp"
 
@@ -11,6 +12,12 @@ struct DocumentDetails {
   std::string revision;  // of a file in Canvas
 };
 BOOST_DESCRIBE_STRUCT(DocumentDetails, (), (source_path, revision))
+
+// A document comes from a file of this machine, or else from an upload or an address.
+inline Message source_of(const std::string& source_path) {
+  const std::filesystem::path file = source_path;
+  return file.is_absolute() ? Message{file} : Message{source_path};
+}
 
 struct ItemDetails {
   canvas::Id module_id = 0;
@@ -31,7 +38,7 @@ struct CourseHit {
   std::string document_id;
   std::string document_name;
   std::string section_title;
-  std::optional<std::string> source_path;
+  std::optional<Message> source_path;
   std::optional<std::string> url;
   std::optional<std::int64_t> page;
   std::string text;

@@ -29,8 +29,8 @@ Incoming local_file(const fs::path& file, const std::string& name) {
             if (fs::file_size(file) <= limits::document_bytes)
               return read_file(file, limits::document_bytes);
             throw Error{Code::too_large,
-                        {fmt::format("{} is too large: the limit is {}", file.string(),
-                                     megabytes(limits::document_bytes)),
+                        {compose("{} is too large: the limit is {}", file,
+                                 megabytes(limits::document_bytes)),
                          "Split it into smaller files."}};
           }};
 }
@@ -77,7 +77,7 @@ std::vector<std::string> ids_for(const std::vector<Incoming>& files,
 
 }  // namespace
 
-void warn_of_other_formats(std::vector<std::string> names, std::vector<std::string>& warnings) {
+void warn_of_other_formats(std::vector<std::string> names, Messages& warnings) {
   std::erase_if(names, [](const std::string& name) {
     return !one_of(extension_of(name),
                    {"ppt", "doc", "odt", "odp", "rtf", "key", "pages", "epub", "ipynb", "tex"});
@@ -96,15 +96,15 @@ std::string document_id_of(std::string_view name) {
 }
 
 DocumentSummary summarize(const search::Source& source, canvas::Id course_id) {
-  return {course_id, source.key, source.name, string_at(source.details, "/source_path"),
+  return {course_id, source.key, source.name, source_of(string_at(source.details, "/source_path")),
           source.passage_count};
 }
 
-std::vector<Incoming> files_at(const fs::path& path, std::vector<std::string>& warnings) {
+std::vector<Incoming> files_at(const fs::path& path, Messages& warnings) {
   if (fs::is_regular_file(path)) return {local_file(path, path.filename().string())};
   if (!fs::is_directory(path))
     throw Error{Code::not_found,
-                {"There is no file or folder at " + path.string(), "Check the path."}};
+                {"There is no file or folder at " + Message{path}, "Check the path."}};
   std::vector<Incoming> files;
   std::vector<std::string> others;
   for (fs::recursive_directory_iterator entry{path, fs::directory_options::skip_permission_denied},
@@ -123,15 +123,15 @@ std::vector<Incoming> files_at(const fs::path& path, std::vector<std::string>& w
       others.push_back(name);
     }
     if (files.size() > limits::documents_at_once) {
-      throw Error{Code::too_large,
-                  {fmt::format("{} holds more than {}", path.string(),
-                               counted(limits::documents_at_once, "document")),
-                   "Name a folder inside it."}};
+      throw Error{
+          Code::too_large,
+          {compose("{} holds more than {}", path, counted(limits::documents_at_once, "document")),
+           "Name a folder inside it."}};
     }
   }
   if (files.empty())
     throw Error{Code::not_found,
-                {path.string() + " holds no PDF, DOCX, PPTX, Markdown, HTML or text file",
+                {Message{path} + " holds no PDF, DOCX, PPTX, Markdown, HTML or text file",
                  "Name the folder that has them."}};
   std::ranges::sort(files, {}, &Incoming::name);
   warn_of_other_formats(others, warnings);
@@ -144,8 +144,7 @@ Ingested ingest(Context& context, search::Materials& materials,
   const auto ids = ids_for(files, stored);
   const auto tokens = own_tokens(context.settings());
   const std::size_t characters = passage_characters(context.settings());
-  const auto add = [&](const Incoming& file, const std::string& id,
-                       std::vector<std::string>& warnings) {
+  const auto add = [&](const Incoming& file, const std::string& id, Messages& warnings) {
     const auto before = std::ranges::find(stored, id, &search::Source::key);
     if (before != stored.end() && !file.details.revision.empty() &&
         before->details == to_json(file.details))
@@ -161,8 +160,8 @@ Ingested ingest(Context& context, search::Materials& materials,
     warnings = document.warnings;
     if (before != stored.end() && path_of(*before) != file.details.source_path) {
       const std::string path = path_of(*before);
-      warnings.push_back(fmt::format(
-          "{} replaced the document of that name from {}. To keep both, use --document-name.",
+      warnings.push_back(compose(
+          "{} replaced the document of that name from {}. To keep both, use {--document-name}.",
           file.name, context.identity().is_remote ? file_name_of(path) : path));
     }
     return material.source;

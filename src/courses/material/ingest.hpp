@@ -20,16 +20,15 @@ struct Incoming {
 };
 
 // A file, or all that can be read in a folder and below.
-std::vector<Incoming> files_at(const std::filesystem::path& path,
-                               std::vector<std::string>& warnings);
+std::vector<Incoming> files_at(const std::filesystem::path& path, Messages& warnings);
 // Of the files that cannot be read, names those that look like course material.
-void warn_of_other_formats(std::vector<std::string> names, std::vector<std::string>& warnings);
+void warn_of_other_formats(std::vector<std::string> names, Messages& warnings);
 
 struct DocumentSummary {
   canvas::Id course_id = 0;
   std::string document_id;
   std::string document_name;
-  std::string source_path;
+  Message source_path;
   std::int64_t chunk_count = 0;
 };
 BOOST_DESCRIBE_STRUCT(DocumentSummary, (),
@@ -39,7 +38,7 @@ DocumentSummary summarize(const search::Source& source, canvas::Id course_id);
 struct Ingested {
   std::vector<DocumentSummary> documents;
   std::vector<std::pair<std::string, Error>> failures;  // by name; they changed nothing
-  std::vector<std::string> warnings;
+  Messages warnings;
 };
 Ingested ingest(Context& context, search::Materials& materials, const std::vector<Incoming>& files);
 

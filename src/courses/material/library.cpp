@@ -36,7 +36,7 @@ search::Materials materials_for(Context& context, canvas::CourseSource* canvas,
   const bool must_ask = canvas != nullptr && !context.identity().account;
   return {context.database(),
           {must_ask ? canvas_owner(context, *canvas) : own, own, course_id,
-           context.settings().get("COURSE_CONTEXT_COLLECTION").value_or("course-context")}};
+           context.settings().text("COURSE_CONTEXT_COLLECTION").value()}};
 }
 
 }  // namespace
@@ -60,7 +60,7 @@ search::Materials documents_of(Context& context, const CourseChoice& choice) {
 
 std::size_t passage_characters(const Settings& settings) {
   constexpr std::size_t fewest = 400;
-  return std::max(fewest, settings.count("COURSE_CONTEXT_CHUNK_SIZE", 0, 100'000).value_or(1200));
+  return std::max(fewest, *settings.count("COURSE_CONTEXT_CHUNK_SIZE"));
 }
 
 }  // namespace homeroom::courses

@@ -36,8 +36,7 @@ class Cache {
         last_{context.database().run(sql("last_reading"), row_)} {}
 
   bool is_young() const {
-    const double seconds =
-        context_.settings().number("CANVAS_MODULE_CACHE_TTL_SECONDS", -1e9, 1e9).value_or(300);
+    const double seconds = *context_.settings().number("CANVAS_MODULE_CACHE_TTL_SECONDS");
     // An export is on this machine, and may have been replaced.
     return !last_.empty() && !course_.source->origin().empty() && seconds > 0 &&
            static_cast<double>(last_[0].integer("age_ms")) < 1000 * seconds;
@@ -47,8 +46,8 @@ class Cache {
   }
   bool is_empty() const { return last_.empty(); }
 
-  ReadModules as_it_was(const std::vector<std::string>& more_warnings = {}) {
-    read_.warnings = from_json_text<std::vector<std::string>>(last_[0].text("warnings"));
+  ReadModules as_it_was(const Messages& more_warnings = {}) {
+    read_.warnings = from_json_text<Messages>(last_[0].text("warnings"));
     add_once(read_.warnings, more_warnings);
     return read_;
   }
@@ -79,8 +78,7 @@ class Cache {
         },
         available_cores());
 
-    row_.insert(
-        {{"outline", digest_of(modules)}, {"warnings", compact_json(to_json(texts.warnings))}});
+    row_.insert({{"outline", digest_of(modules)}, {"warnings", stored_json(texts.warnings)}});
     context_.database().transaction([&] {
       for (const search::Source& source : stored)
         read_.materials.remove(Shelf::modules, source.key);
@@ -157,7 +155,7 @@ ReadModules read_modules(Context& context, const OpenCourse& course, Freshness f
   } catch (const Error& error) {
     if (error.code() != Code::unavailable || cache.is_empty()) throw;
     return cache.as_it_was(
-        {fmt::format("{}, so the modules are as they were last read.", error.what())});
+        {compose("{}, so the modules are as they were last read.", error.cause())});
   }
 }
 

@@ -14,7 +14,7 @@ enum class Freshness {
 
 struct ReadModules {
   search::Materials materials;
-  std::vector<std::string> warnings;
+  Messages warnings;
 };
 ReadModules read_modules(Context& context, const OpenCourse& course, Freshness freshness,
                          const std::optional<PageBudget>& budget = {});

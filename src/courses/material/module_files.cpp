@@ -32,7 +32,7 @@ void add_links_in(const std::string& html, const OpenCourse& course, Links& link
   return;  // past the limits of a brief
 }
 
-Links links_of(Context& context, const OpenCourse& course, std::vector<std::string>& warnings) {
+Links links_of(Context& context, const OpenCourse& course, Messages& warnings) {
   const auto modules = course.source->modules(course.course_id);
   const ModuleTexts texts =
       fetch_module_texts(*course.source, course.course_id, modules, {}, {}, context.progress());
@@ -61,8 +61,7 @@ Links links_of(Context& context, const OpenCourse& course, std::vector<std::stri
 
 }  // namespace
 
-std::vector<Incoming> module_files(Context& context, const OpenCourse& course,
-                                   std::vector<std::string>& warnings) {
+std::vector<Incoming> module_files(Context& context, const OpenCourse& course, Messages& warnings) {
   std::vector<canvas::Link> links;
   for (const auto& [identity, link] : links_of(context, course, warnings)) links.push_back(link);
   std::vector<std::optional<canvas::FileInfo>> infos(links.size());

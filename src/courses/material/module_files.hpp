@@ -6,7 +6,6 @@
 namespace homeroom::courses {
 
 // Downloading a file counts as viewing it, so one that must still be viewed is left out.
-std::vector<Incoming> module_files(Context& context, const OpenCourse& course,
-                                   std::vector<std::string>& warnings);
+std::vector<Incoming> module_files(Context& context, const OpenCourse& course, Messages& warnings);
 
 }  // namespace homeroom::courses

@@ -134,9 +134,9 @@ class Fetcher {
     for (const ModuleItem* item : std::span{singles}.subspan(budget.most_single_pages))
       texts_.by_item[item->id].is_unchanged = true;
     texts_.warnings.push_back(
-        fmt::format("To be quick, {} far from this assignment were not read. `homeroom "
-                    "search-modules` reads them all.",
-                    counted(singles.size() - budget.most_single_pages, "page")));
+        compose("To be quick, {} far from this assignment were not read. {homeroom search-modules} "
+                "reads them all.",
+                counted(singles.size() - budget.most_single_pages, "page")));
     singles.resize(budget.most_single_pages);
     texts_.is_complete = false;
   }

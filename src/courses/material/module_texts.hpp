@@ -22,7 +22,7 @@ struct ItemText {
 
 struct ModuleTexts {
   std::map<canvas::Id, ItemText> by_item;
-  std::vector<std::string> warnings;
+  Messages warnings;
   bool is_complete = true;
 };
 

@@ -36,7 +36,7 @@ struct Calibration {
   std::vector<Agreement> criteria;
   std::optional<Agreement> total;           // tests and rules included
   std::vector<Disagreement> disagreements;  // largest first
-  std::vector<std::string> warnings;
+  Messages warnings;
 };
 BOOST_DESCRIBE_STRUCT(Calibration, (), (run_id, criteria, total, disagreements, warnings))
 

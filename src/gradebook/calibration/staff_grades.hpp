@@ -16,7 +16,7 @@ struct Measure {
 
 struct StaffGrades {
   std::vector<std::map<std::string, double>> points;  // for each measure, by submission id
-  std::vector<std::string> warnings;
+  Messages warnings;
 };
 
 // The total comes last among the measures.

@@ -41,7 +41,7 @@ std::string grades_csv(const Run& run) {
   for (const SubmissionResult& each : run.submissions) {
     csv += fmt::format("{},{},{},{},{}\r\n", text_cell(each.id), name_of(each.status),
                        each.score ? fmt::to_string(*each.score) : "", each.max_score,
-                       text_cell(each.reason.value_or(join(each.flags, " "))));
+                       text_cell(each.reason.value_or(join(each.flags, " ")).without_paths()));
   }
   return csv;
 }

@@ -37,6 +37,12 @@ json::array html_list(const std::vector<std::string>& texts) {
   return list;
 }
 
+json::array html_list(const Messages& messages) {
+  json::array list;
+  for (const Message& each : messages) list.emplace_back(html_text(each.without_paths()));
+  return list;
+}
+
 std::string test_html(const TestResult& test, bool with_details) {
   json::object values{{"name", html_text(test.name)},
                       {"passed", test.status == TestStatus::passed},
@@ -146,7 +152,7 @@ std::string staff_row(const SubmissionResult& result, const std::string& page) {
   values["late"] = result.late == true;
   values["review"] = review_notes(result.review.value_or(ReviewNotes{}));
   values["flags"] = html_list(result.flags);
-  values["reason"] = html_text(result.reason.value_or(""));
+  values["reason"] = html_text(result.reason.value_or("").without_paths());
   return render_template("reports/student.html", values);
 }
 

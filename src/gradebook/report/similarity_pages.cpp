@@ -98,9 +98,10 @@ void make_similarity_pages(const std::string& title, const Similarity& found,
   for (const SimilarGroup& group : found.groups)
     groups.emplace_back(html_text(join(group.members, ", ")));
   json::array warnings;
-  for (const std::string& warning : found.warnings) warnings.emplace_back(html_text(warning));
+  for (const Message& warning : found.warnings)
+    warnings.emplace_back(html_text(warning.without_paths()));
   for (const auto& [id, reason] : found.not_compared)
-    warnings.emplace_back(html_text(id + " was not compared. " + reason));
+    warnings.emplace_back(html_text(id + " was not compared. " + reason.without_paths()));
   sink(
       "similarity.html",
       render_template("reports/similarity.html",

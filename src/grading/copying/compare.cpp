@@ -35,7 +35,7 @@ struct Work {
   bool is_earlier;
   std::vector<std::string> paths;
   std::vector<std::string> notes;
-  std::optional<std::string> failure;
+  std::optional<Message> failure;
   similarity::Fingerprint print;
 };
 
@@ -47,7 +47,7 @@ void read(Work& work, const similarity::Starter& starter) try {
   work.print = similarity::fingerprint_of(sources, starter);
   for (const auto& source : sources) work.paths.push_back(source.path);
 } catch (const std::exception& failure) {
-  work.failure = one_line(explain(failure));
+  work.failure = explain(failure);
 }
 
 class Comparer {
@@ -61,8 +61,8 @@ class Comparer {
   ClassComparison compare(Extent extent, const Progress& progress) {
     if (extent == Extent::all_pairs && works_.size() > most_for_all_pairs) {
       throw Error{Code::too_large,
-                  {fmt::format("--all takes up to {} submissions, and there are {}",
-                               most_for_all_pairs, works_.size()),
+                  {compose("{--all} takes up to {} submissions, and there are {}",
+                           most_for_all_pairs, works_.size()),
                    "Leave it out: the pairs that matter are found without it."}};
     }
     read_all(progress);
@@ -90,8 +90,10 @@ class Comparer {
   void read_all(const Progress& progress) {
     Similarity& found = result_.found;
     similarity::Starter starter;
+    std::vector<std::string> starter_notes;
     for (const Files& files : background_.starters)
-      starter.add(similarity::sources_in(files, found.warnings));
+      starter.add(similarity::sources_in(files, starter_notes));
+    found.warnings.assign(starter_notes.begin(), starter_notes.end());
     std::atomic<std::size_t> done = 0;
     parallel_for(
         works_.size(),
@@ -216,12 +218,12 @@ class Comparer {
 void Background::add_starter(const fs::path& path) {
   if (!fs::exists(path))
     throw Error{Code::not_found,
-                {"There is no starter code at " + path.string(), "Check the path."}};
+                {"There is no starter code at " + Message{path}, "Check the path."}};
   std::vector<std::string> notes;
   starters.push_back(unpack({.uploads = {{path.filename().string(), path}}}).files);
   if (!similarity::sources_in(starters.back(), notes).empty()) return;
   throw Error{Code::invalid_input,
-              {path.string() + " holds no source code", "Name the code that students were given."}};
+              {Message{path} + " holds no source code", "Name the code that students were given."}};
 }
 
 void Background::add_earlier(const fs::path& path, const fs::path& scratch) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/described.hpp"
+#include "base/message.hpp"
 
 namespace homeroom::grading {
 
@@ -35,7 +36,7 @@ BOOST_DESCRIBE_STRUCT(SimilarGroup, (), (members))
 
 struct NotCompared {
   std::string id;
-  std::string reason;
+  Message reason;
 };
 BOOST_DESCRIBE_STRUCT(NotCompared, (), (id, reason))
 
@@ -52,7 +53,7 @@ struct Similarity {
   std::vector<std::int64_t> distribution;  // of each submission's best score, in twentieths
   std::vector<SimilarGroup> groups;
   std::vector<NotCompared> not_compared;
-  std::vector<std::string> warnings;
+  Messages warnings;
   Omittable<std::vector<ComparedFile>> sources;  // of the pairs that get a page
   std::vector<SimilarPair> pairs;
 };

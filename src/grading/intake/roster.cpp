@@ -46,8 +46,8 @@ class ClassSize {
     bytes_ += std::min(file_bytes, limits::submission_bytes);
     if (++files_ <= limits::class_files && bytes_ <= limits::class_bytes) return;
     throw Error{Code::too_large,
-                {fmt::format("{} holds more than {} or {}", archive_.string(),
-                             counted(limits::class_files, "file"), megabytes(limits::class_bytes)),
+                {compose("{} holds more than {} or {}", archive_,
+                         counted(limits::class_files, "file"), megabytes(limits::class_bytes)),
                  "Unpack it yourself, and grade the folder."}};
   }
 
@@ -71,10 +71,10 @@ void unpack_class(const fs::path& archive, const fs::path& scratch) {
     if (is_clutter(entry->path)) continue;
     const auto parts = split(entry->path, "/\\");
     if (entry->is_link || !portable_path(entry->path)) {
-      throw Error{Code::invalid_input,
-                  {fmt::format("{} holds a link, or a path that leads out of it: {}",
-                               archive.string(), entry->path),
-                   "Remove that entry, or unpack the rest yourself and grade the folder."}};
+      throw Error{
+          Code::invalid_input,
+          {compose("{} holds a link, or a path that leads out of it: {}", archive, entry->path),
+           "Remove that entry, or unpack the rest yourself and grade the folder."}};
     }
     const fs::path file = scratch / join(parts, "/");
     fs::remove(file);
@@ -160,7 +160,7 @@ Roster read_roster(const fs::path& submissions, const fs::path& scratch,
   const bool is_archive = fs::is_regular_file(submissions) && is_archive_name(submissions.string());
   if (!is_archive && !fs::is_directory(submissions)) {
     throw Error{Code::not_found,
-                {submissions.string() + " is not a folder or a zip of submissions",
+                {Message{submissions} + " is not a folder or a zip of submissions",
                  "Name Canvas's \"Download Submissions\" zip, or a folder with one entry for each "
                  "student."}};
   }
@@ -173,7 +173,7 @@ Roster read_roster(const fs::path& submissions, const fs::path& scratch,
     entries = entries_of(entries.front(), ignored);
   if (entries.empty()) {
     throw Error{Code::not_found,
-                {submissions.string() + " holds no submission",
+                {Message{submissions} + " holds no submission",
                  "Put one file, folder or archive in it for each student."}};
   }
   auto roster = as_canvas_download(entries);

@@ -29,7 +29,7 @@ struct Handin {
     CanvasState state;
     std::string group;
     std::vector<std::string> flags;
-    std::optional<std::string> failure;  // to fetch the work
+    std::optional<Message> failure;  // to fetch the work
   };
   std::optional<Pulled> pulled;
 };

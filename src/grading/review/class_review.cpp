@@ -126,8 +126,9 @@ class ClassReview {
             record(judge(panel, exhibit.facts, listing), result);
           }
         } catch (const llm::TooLong& failure) {
-          add_once(result.flags, {fmt::format("{}{} Its largest file is {}.", rubric->prefix,
-                                              explain(failure), exhibit.largest_file)});
+          add_once(result.flags, {compose("{}{} Its largest file is {}.", rubric->prefix,
+                                          explain(failure), exhibit.largest_file)
+                                      .local()});
         }
       }
     }
@@ -197,7 +198,7 @@ class ClassReview {
     }
   }
 
-  std::optional<std::string> reason_to_stop() {
+  std::optional<Message> reason_to_stop() {
     const std::lock_guard lock{mutex_};
     return reason_to_stop_;
   }
@@ -210,7 +211,7 @@ class ClassReview {
   std::mutex mutex_;
   std::vector<std::size_t> unanswered_;
   std::map<std::string, std::size_t> tokens_;  // for each distinct piece of work
-  std::optional<std::string> reason_to_stop_;
+  std::optional<Message> reason_to_stop_;
 };
 
 }  // namespace
@@ -219,10 +220,10 @@ void review_class(const ReviewInputs& inputs, std::vector<SubmissionResult>& res
   ClassReview{inputs, results}.run();
 }
 
-void leave_ungraded(SubmissionResult& result, const std::string& failure) {
+void leave_ungraded(SubmissionResult& result, const Message& failure) {
   if (std::exchange(result.status, Status::not_graded) == Status::not_graded) return;
   result.score.reset();
-  result.reason = excerpt("The review failed. " + failure, 3000);
+  result.reason = excerpt_of("The review failed. " + failure);
 }
 
 }  // namespace homeroom::grading

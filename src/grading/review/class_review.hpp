@@ -21,6 +21,6 @@ struct ReviewInputs {
 // `results` are in the roster's order.
 void review_class(const ReviewInputs& inputs, std::vector<SubmissionResult>& results);
 
-void leave_ungraded(SubmissionResult& result, const std::string& failure);
+void leave_ungraded(SubmissionResult& result, const Message& failure);
 
 }  // namespace homeroom::grading

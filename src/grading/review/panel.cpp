@@ -107,8 +107,8 @@ Verdict Panel::judge(const std::string& facts, const Listing& listing, llm::Chat
     }
   }
   throw llm::TooLong{{"The work, with the brief, is too large for the model even in parts",
-                      "Judge it yourself, or use a model with a larger context and set "
-                      "HOMEROOM_MODEL_CONTEXT_TOKENS."}};
+                      "Judge it yourself. Or use a model with a larger context and set "
+                      "{HOMEROOM_MODEL_CONTEXT_TOKENS}."}};
 }
 
 Verdict Panel::run(const std::string& facts, const Listing& listing,

@@ -15,8 +15,8 @@ std::string digest_of_brief(const Rubric& rubric) {
   return sha256_hex(one_line(rubric.brief)).substr(0, 16);
 }
 
-std::string shown_path(const fs::path& file) {
-  return (is_inside(file, ".") ? fs::proximate(file) : file).string();
+fs::path shown_path(const fs::path& file) {
+  return is_inside(file, ".") ? fs::proximate(file) : file;
 }
 
 }  // namespace
@@ -34,9 +34,9 @@ Review::Review(const Spec& spec, const std::optional<fs::path>& brief, const llm
   DrawnCriteria drawn = read_criteria_file(spec.criteria_file());
   if (!drawn.brief_digest.empty() && drawn.brief_digest != digest_of_brief(rubrics_.front())) {
     warnings_.push_back(
-        fmt::format("The brief has changed since {} was drawn from it. Delete that file for new "
-                    "criteria, or its brief_digest to keep them.",
-                    shown_path(spec.criteria_file())));
+        compose("The brief has changed since {} was drawn from it. Delete that file for new "
+                "criteria, or its brief_digest to keep them.",
+                shown_path(spec.criteria_file())));
   }
   rubrics_.front().criteria = std::move(drawn.criteria);
 }
@@ -50,7 +50,7 @@ void Review::draw_criteria() {
     create_file(spec_.criteria_file(),
                 criteria_file_text({digest_of_brief(rubric), rubric.criteria}, model_.name));
     progress_(notice(
-        fmt::format("Saved them in {}, which you can edit.", shown_path(spec_.criteria_file()))));
+        compose("Saved them in {}, which you can edit.", shown_path(spec_.criteria_file()))));
   } catch (const fs::filesystem_error& failure) {
     warnings_.push_back("The criteria could not be saved for you to edit. " + explain(failure));
   }
@@ -59,7 +59,7 @@ void Review::draw_criteria() {
 RunReview Review::judge(const Roster& roster, std::vector<SubmissionResult>& results) {
   RunReview review{
       .model = model_.name, .address = model_.endpoint.url.origin, .prompts = prompts_.overridden};
-  std::optional<std::string> failure;
+  std::optional<Message> failure;
   try {
     if (rubrics_.front().criteria.empty()) draw_criteria();
   } catch (const Error& error) {

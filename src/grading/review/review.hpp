@@ -10,8 +10,8 @@ namespace homeroom::grading {
 struct RunReview {
   std::string model;
   std::string address;
-  std::optional<std::string> criteria_file;  // if they were drawn from the brief
-  std::vector<std::string> prompts;          // the staff's own
+  std::optional<std::filesystem::path> criteria_file;  // if they were drawn from the brief
+  Messages prompts;                                    // the staff's own
   llm::Usage usage;
 };
 BOOST_DESCRIBE_STRUCT(RunReview, (), (model, address, criteria_file, prompts, usage))
@@ -25,7 +25,7 @@ class Review {
 
   // A submission whose review failed becomes not_graded, and keeps its test results.
   RunReview judge(const Roster& roster, std::vector<SubmissionResult>& results);
-  const std::vector<std::string>& warnings() const { return warnings_; }
+  const Messages& warnings() const { return warnings_; }
 
  private:
   void draw_criteria();
@@ -37,7 +37,7 @@ class Review {
   std::vector<Rubric> rubrics_;
   Prompts prompts_;
   bool uses_drawn_criteria_;
-  std::vector<std::string> warnings_;
+  Messages warnings_;
 };
 
 }  // namespace homeroom::grading

@@ -20,7 +20,7 @@ std::string read_words(const fs::path& file) {
   const std::string text = read_text_file(file, limits::brief_bytes);
   if (trim(text).empty())
     throw Error{Code::invalid_input,
-                {file.string() + " is empty", "Save its text in it, or remove it."}};
+                {Message{file} + " is empty", "Save its text in it, or remove it."}};
   return std::string{trim(text)};
 }
 
@@ -29,10 +29,10 @@ std::string read_brief(const std::optional<fs::path>& file) {
   const std::string extension = extension_of(file->string());
   const bool is_document = one_of(extension, {"pdf", "docx"});
   const std::string text =
-      is_document
-          ? documents::to_html(documents::read_document(
-                file->string(), read_file(*file, limits::document_bytes), [](const Activity&) {}))
-          : read_words(*file);
+      is_document ? documents::to_html(documents::read_document(
+                        file->filename().string(), read_file(*file, limits::document_bytes),
+                        [](const Activity&) {}))
+                  : read_words(*file);
   return brief::without_secrets(is_document || one_of(extension, {"html", "htm"})
                                     ? brief::to_markdown(brief::from_html(text))
                                     : text,
@@ -98,8 +98,8 @@ std::vector<Rubric> rubrics_of(const Spec& spec, const std::optional<fs::path>& 
   }
   if (!whole.brief.empty()) return {std::move(whole)};
   throw Error{Code::invalid_input,
-              {"--review has nothing to judge by: the spec has no criteria and no brief",
-               "Add [[criteria]] or brief to homeroom.toml, or give --brief FILE."}};
+              {"{--review} has nothing to judge by: the spec has no criteria and no brief",
+               "Add [[criteria]] or brief to homeroom.toml. Or give {--brief FILE}."}};
 }
 
 std::string staff_text(const Spec& spec, const std::vector<Rubric>& rubrics) {
@@ -132,7 +132,7 @@ Prompts read_prompts(const fs::path& folder) {
     const auto agent = by_name.find(ascii_lower(file.stem().string()));
     if (agent == by_name.end() || !one_of(extension_of(file.string()), {"md", "txt"})) continue;
     *agent->second = read_words(file);
-    prompts.overridden.push_back(file.string());
+    prompts.overridden.emplace_back(file);
   }
   return prompts;
 }

@@ -33,7 +33,7 @@ struct Prompts {
   std::string reviewer;
   std::string grader;
   std::string documentation;
-  std::vector<std::string> overridden;  // the staff's files
+  Messages overridden;  // the staff's files
 };
 // From assets/prompts/, but for those that the folder has.
 Prompts read_prompts(const std::filesystem::path& folder);

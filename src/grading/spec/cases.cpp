@@ -50,7 +50,7 @@ std::vector<Test> read_cases(const fs::path& folder, const Test& pattern, SpecFi
   }
   if (pairs.empty()) {
     throw Error{Code::invalid_input,
-                {folder.string() + " holds no test cases",
+                {Message{folder} + " holds no test cases",
                  "Name them X.in with X.out or X.ans, or input_X.txt with output_X.txt."}};
   }
 
@@ -59,7 +59,7 @@ std::vector<Test> read_cases(const fs::path& folder, const Test& pattern, SpecFi
     const bool is_call = pattern.kind == Test::Kind::call;
     if (pair.output == nullptr || (is_call && pair.input == nullptr)) {
       throw Error{Code::invalid_input,
-                  {fmt::format("{} has no partner", (folder / pair.last_path).string()),
+                  {compose("{} has no partner", (folder / pair.last_path)),
                    "Add the other file of the pair, or remove this one."}};
     }
     Test& test = tests.emplace_back(pattern);

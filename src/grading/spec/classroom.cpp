@@ -10,7 +10,7 @@ namespace {
 
 [[noreturn]] void refuse(const fs::path& file, const std::string& cause) {
   throw Error{Code::invalid_input,
-              {fmt::format("{} {}", file.string(), cause),
+              {compose("{} {}", file, cause),
                "It should be GitHub Classroom's {\"tests\": [...]}, each with a name and run."}};
 }
 

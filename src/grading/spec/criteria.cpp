@@ -59,9 +59,8 @@ std::vector<Criterion> read_criteria(const TomlTable& top) {
 }
 
 DrawnCriteria read_criteria_file(const fs::path& file) {
-  const toml::table document =
-      parse_toml(read_text_file(file, limits::settings_bytes), file.string());
-  const TomlTable top{document, file.string()};
+  const toml::table document = parse_toml(read_text_file(file, limits::settings_bytes), file);
+  const TomlTable top{document, file};
   top.allow_only("brief_digest criteria", "a file of criteria");
   if (!top.has("criteria"))
     top.fail("", "there are no criteria", "Add a [[criteria]] table, or delete the file.");

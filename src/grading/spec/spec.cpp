@@ -32,12 +32,11 @@ void read_any_format(const fs::path& path, SpecFiles& reader, Spec& spec) {
     }
     if (extension == "json") return spec.parts.push_back(read_classroom(path, {}, reader));
   }
-  throw Error{
-      fs::exists(path) ? Code::invalid_input : Code::not_found,
-      {fmt::format("{} {}", path.string(),
-                   fs::exists(path) ? "holds no tests that Homeroom knows" : "does not exist"),
-       "Name a folder with a homeroom.toml (`homeroom init DIR` writes one), a Gradescope "
-       "autograder, an autograding.json, or a problem statement as .md or .txt."}};
+  throw Error{fs::exists(path) ? Code::invalid_input : Code::not_found,
+              {compose("{} {}", path,
+                       fs::exists(path) ? "holds no tests that Homeroom knows" : "does not exist"),
+               "Name a folder with a homeroom.toml, a Gradescope autograder, an autograding.json, "
+               "or a problem statement as .md or .txt. {homeroom init DIR} writes one."}};
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ namespace homeroom::grading {
 namespace {
 
 toml::table read_toml(const fs::path& file) {
-  return parse_toml(read_text_file(file, limits::spec_bytes), file.string());
+  return parse_toml(read_text_file(file, limits::spec_bytes), file);
 }
 
 // Files are taken from the loaded part, which has the solution and the cases out of them already.
@@ -118,7 +118,7 @@ Files student_copy_of(const Spec& spec) {
   }
   Files copy;
   toml::table top = read_toml(file);
-  const auto names = TomlTable{top, file.string()}.texts("parts");
+  const auto names = TomlTable{top, file}.texts("parts");
   if (names.empty()) {
     Copier{spec.parts.at(0), file.parent_path(), "", copy}.add(top);
     return copy;

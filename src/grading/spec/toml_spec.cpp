@@ -17,7 +17,7 @@ fs::path within_bounds(const TomlTable& table, std::string_view key, const fs::p
 }
 
 toml::table parse(const fs::path& file, SpecFiles& reader) {
-  return parse_toml(reader.text(file), file.string());
+  return parse_toml(reader.text(file), file);
 }
 
 class PartReader {
@@ -76,7 +76,7 @@ class PartReader {
         table, key, folder_ / replace_all(name.empty() ? *table.text(key) : name, "\\", "/"),
         reader_);
     if (!fs::exists(path))
-      table.fail(key, path.string() + " does not exist", "Paths start at the spec's own folder.");
+      table.fail(key, Message{path} + " does not exist", "Paths start at the spec's own folder.");
     return path;
   }
 
@@ -278,7 +278,7 @@ class PartReader {
 
 void read_toml_spec(const fs::path& file, SpecFiles& reader, Spec& spec) {
   const toml::table document = parse(file, reader);
-  const TomlTable top{document, file.string()};
+  const TomlTable top{document, file};
   spec.title = one_line(top.text("title").value_or(spec.title));
   for (const auto& [key, id] : {std::pair{"canvas_course_id", &spec.canvas_course_id},
                                 {"canvas_assignment_id", &spec.canvas_assignment_id}}) {
@@ -297,12 +297,11 @@ void read_toml_spec(const fs::path& file, SpecFiles& reader, Spec& spec) {
     const fs::path inner =
         within_bounds(top, "parts", file.parent_path() / name / "homeroom.toml", reader);
     if (!fs::exists(inner))
-      top.fail("parts", inner.string() + " does not exist",
+      top.fail("parts", Message{inner} + " does not exist",
                "Give each part a folder with its own spec.");
     toml::table part = parse(inner, reader);
     if (top.has("language")) part.insert("language", *top.text("language"));
-    spec.parts.push_back(
-        PartReader{TomlTable{part, inner.string()}, inner.parent_path(), reader}.read());
+    spec.parts.push_back(PartReader{TomlTable{part, inner}, inner.parent_path(), reader}.read());
     spec.parts.back().name = portable_name(file_name_of(trim(name, "/")));
   }
   for (Part& part : spec.parts) {

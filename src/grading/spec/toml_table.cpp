@@ -7,22 +7,20 @@
 
 namespace homeroom::grading {
 
-toml::table parse_toml(std::string_view text, const std::string& file) {
+toml::table parse_toml(std::string_view text, const Message& file) {
   try {
     return toml::parse(text);
   } catch (const toml::parse_error& error) {
-    throw Error{
-        Code::invalid_input,
-        {fmt::format("{}, line {}: {}", file, error.source().begin.line, error.description()),
-         "Correct the TOML there. Text needs straight quotes around it."}};
+    throw Error{Code::invalid_input,
+                {compose("{}, line {}: {}", file, error.source().begin.line, error.description()),
+                 "Correct the TOML there. Text needs straight quotes around it."}};
   }
 }
 
-void TomlTable::fail(std::string_view key, const std::string& cause,
-                     const std::string& remedy) const {
+void TomlTable::fail(std::string_view key, const Message& cause, const Message& remedy) const {
   const auto found = table_.find(key);
   const auto line = (found != table_.end() ? found->first.source() : table_.source()).begin.line;
-  throw Error{Code::invalid_input, {fmt::format("{}, line {}: {}", file_, line, cause), remedy}};
+  throw Error{Code::invalid_input, {compose("{}, line {}: {}", file_, line, cause), remedy}};
 }
 
 void TomlTable::fail_type(std::string_view key, std::string_view wanted) const {

@@ -6,18 +6,19 @@
 #include <string>
 #include <vector>
 
+#include "base/message.hpp"
+
 namespace homeroom::grading {
 
-toml::table parse_toml(std::string_view text, const std::string& file);
+toml::table parse_toml(std::string_view text, const Message& file);
 
 class TomlTable {
  public:
-  TomlTable(const toml::table& table, std::string file) : table_{table}, file_{std::move(file)} {}
+  TomlTable(const toml::table& table, Message file) : table_{table}, file_{std::move(file)} {}
 
   // Refuses any other key. `where` is as in "a call test".
   void allow_only(std::string_view keys, std::string_view where) const;
-  [[noreturn]] void fail(std::string_view key, const std::string& cause,
-                         const std::string& remedy) const;
+  [[noreturn]] void fail(std::string_view key, const Message& cause, const Message& remedy) const;
 
   bool has(std::string_view key) const { return table_.contains(key); }
   std::optional<std::string> text(std::string_view key) const;
@@ -33,7 +34,7 @@ class TomlTable {
   [[noreturn]] void fail_type(std::string_view key, std::string_view wanted) const;
 
   const toml::table& table_;
-  std::string file_;
+  Message file_;
 };
 
 }  // namespace homeroom::grading

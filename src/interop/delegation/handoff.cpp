@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "core/remote_view.hpp"
+#include "core/wording.hpp"
 #include "interop/delegation/tool_choice.hpp"
 #include "services/mcp/client.hpp"
 
@@ -56,12 +56,11 @@ std::unique_ptr<mcp::ToolSource> Handoff::connect() {
   }
   auto service = smithery_service(context_.settings(), options.step_time);
   if (!service) {
-    throw Error{
-        Code::usage,
-        {fmt::format("{} has no address, and Smithery is not set up", candidate.name),
-         fmt::format("Give a connection URL, use the agent homeroom-{}, or have the operator "
-                     "set SMITHERY_API_KEY.",
-                     name_of(request.family))}};
+    throw Error{Code::usage,
+                {compose("{} has no address, and Smithery is not set up", candidate.name),
+                 compose("Give a connection URL, use the agent homeroom-{}, or have the operator "
+                         "set SMITHERY_API_KEY.",
+                         name_of(request.family))}};
   }
   service->is_callers_own = !context_.identity().account;
   return smithery::connect(context_.http(), *service, *connection_id,
@@ -118,7 +117,7 @@ Delegated Handoff::run() try {
   }
   return result;
 } catch (const std::exception& failure) {
-  return ended(StepStatus::failed, Errors{explain(as_told_to(context_, failure))});
+  return ended(StepStatus::failed, Errors{explain_to(context_, as_told_to(context_, failure))});
 }
 
 }  // namespace homeroom::delegation

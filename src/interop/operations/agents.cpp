@@ -86,8 +86,8 @@ Called call(Context& context, const CallInput& input) {
     return output;
   }
   throw Error{Code::no_tool,
-              {fmt::format("The agent has no tool named \"{}\"", *input.tool),
-               "Leave out --tool to list them."}};
+              {compose("The agent has no tool named \"{}\"", *input.tool),
+               "Leave out {--tool} to list them."}};
 }
 
 View present_call(const Called& output) {

@@ -67,8 +67,8 @@ struct AssignmentPlan {
   courses::AssignmentSummary assignment;
   Plan plan;
   double confidence = 0;
-  std::vector<std::string> recommendations;
-  std::vector<std::string> warnings;
+  Messages recommendations;
+  Messages warnings;
 };
 BOOST_DESCRIBE_STRUCT(AssignmentPlan, (),
                       (status, service, request, assignment, plan, confidence, recommendations,
@@ -151,10 +151,11 @@ AssignmentPlan run(Context& context, const PlanInput& input) {
                [&](std::size_t index) { add_candidates(context, input, wanted[index]); });
   if (output.confidence < 0.8) {
     output.recommendations.push_back(
-        fmt::format("The type is a close call. If it is wrong, pass --assignment-type {}.",
-                    is_coding ? "writing" : "coding"));
+        compose("The type is a close call. If it is wrong, pass {--assignment-type} {}.",
+                is_coding ? "writing" : "coding"));
   }
-  output.recommendations.emplace_back("To make it, run create-repo with the same options.");
+  output.recommendations.emplace_back(
+      "To make it, use {homeroom create-repo} with the same options.");
   return output;
 }
 
@@ -167,7 +168,7 @@ View present(const AssignmentPlan& output) {
   view.rows.push_back({"destination", name_of(output.plan.destination)});
   view.add_each("context", output.plan.context_summary.top_sections);
   view.add_each("makes", output.plan.required_artifacts);
-  view.closing = join(output.recommendations, "\n");
+  view.closing = join(output.recommendations, "\n").local();
   view.warnings = output.warnings;
   return view;
 }

@@ -86,12 +86,12 @@ BOOST_DESCRIBE_STRUCT(Inspection, (),
 
 // The attempt's details hold the rest of T's fields.
 template <class T>
-T read_attempt(const tasks::StepRun& attempt) {
+T read_attempt(const Context& context, const tasks::StepRun& attempt) {
   T read = from_json<T>(attempt.details);
   read.status = attempt.status;
   read.started_at = attempt.started_at;
   (attempt.status == StepStatus::completed ? read.completed_at : read.failed_at) = attempt.ended_at;
-  if (attempt.error) read.error = json::object{{"message", *attempt.error}};
+  if (attempt.error) read.error = json::object{{"message", spelled_for(context, *attempt.error)}};
   return read;
 }
 
@@ -110,7 +110,7 @@ Steps steps(Context& context, const StepsInput& input) {
     ++position;
     const auto& attempts = attempts_by_step[each.id];
     if (attempts.empty()) continue;
-    auto step = read_attempt<ExecutionStep>(attempts.back());
+    auto step = read_attempt<ExecutionStep>(context, attempts.back());
     step.task_id = output.task_id;
     step.step_id = each.id;
     step.title = each.title;
@@ -121,7 +121,7 @@ Steps steps(Context& context, const StepsInput& input) {
     step.retry_count = step.attempt_count - 1;
     if (step.retry_count > 0) step.last_retry_at = step.started_at;
     std::transform(attempts.begin(), attempts.end() - 1, std::back_inserter(step.retry_history),
-                   read_attempt<Try>);
+                   [&](const tasks::StepRun& each) { return read_attempt<Try>(context, each); });
     if (passes(step, input)) output.steps.push_back(std::move(step));
   }
   return output;
@@ -150,7 +150,7 @@ Inspection inspect(Context& context, const InspectInput& input) {
     output.tool_selection = handoff.inspect();
   } catch (const Error& error) {
     if (error.code() != Code::usage) throw;
-    throw Error{Code::no_tool, {error.what(), error.remedy()}};
+    throw Error{Code::no_tool, {error.cause(), error.remedy()}};
   }
   return output;
 }

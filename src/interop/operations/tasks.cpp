@@ -43,7 +43,7 @@ BOOST_DESCRIBE_STRUCT(ResumeInput, (TaskChoice), (step_ids, force_full_rerun))
 std::string status_text(Context& context, const tasks::Record& task) {
   TaskHeading heading{task, task.id};
   if (context.identity().account) heading.owner_user_id = context.owner().id;
-  std::string text = compact_json(to_json(heading));
+  std::string text = compact_json(to_json(heading, wording_for(context)));
   const std::string_view result = task.result ? std::string_view{*task.result} : "null";
   text.reserve(text.size() + task.request.size() + result.size() + 32);
   text.pop_back();

@@ -27,7 +27,7 @@ void check_grading(Context& context, std::vector<accounts::Check>& checks) {
     checks.insert(checks.end(), found.begin(), found.end());
   } catch (const std::exception& failure) {
     const Error error = as_error(failure);
-    checks.push_back({"Sandbox", CheckStatus::failed, error.what(), error.remedy()});
+    checks.push_back({"Sandbox", CheckStatus::failed, error.cause(), error.remedy()});
   }
 }
 
@@ -47,7 +47,7 @@ View present_checks(const Checks& output) {
                       : check.status == CheckStatus::failed ? Tone::bad
                                                             : Tone::caution;
     view.rows.push_back({check.name, {name_of(check.status), tone}, check.detail});
-    if (check.remedy) remedies.push_back(check.name + ": " + *check.remedy);
+    if (check.remedy) remedies.push_back(check.name + ": " + check.remedy->local());
     view.failed |= check.status == CheckStatus::failed;
   }
   view.closing = join(remedies, "\n");

@@ -48,8 +48,8 @@ Documents remove(Context& context, const RemoveInput& input) {
   });
   if (found.documents.size() != 1) {
     throw Error{input.document_id.empty() ? Code::usage : Code::no_such_item,
-                {fmt::format("\"{}\" is not the id or name of one document", input.document_id),
-                 "Use an id that `homeroom list-documents` shows."}};
+                {compose("\"{}\" is not the id or name of one document", input.document_id),
+                 "Use an id that {homeroom list-documents} shows."}};
   }
   materials.remove(Shelf::documents, found.documents.front().document_id);
   // Its text should not stay in the index until the next search.

@@ -26,7 +26,7 @@ BOOST_DESCRIBE_STRUCT(IngestInput, (courses::CourseChoice, InlineFile),
 
 struct Failure {
   std::string document_name;
-  std::string error;
+  Message error;
 };
 BOOST_DESCRIBE_STRUCT(Failure, (), (document_name, error))
 
@@ -37,18 +37,18 @@ struct IngestResult {
   std::optional<std::string> document_name;
   std::int64_t chunk_count = 0;
   std::string collection;
-  std::optional<std::string> storage_path;
+  std::optional<fs::path> storage_path;
   search::Mode search_mode{};
   std::vector<courses::DocumentSummary> documents;
   std::vector<Failure> failures;
-  std::vector<std::string> warnings;
+  Messages warnings;
 };
 BOOST_DESCRIBE_STRUCT(IngestResult, (),
                       (status, course_id, document_id, document_name, chunk_count, collection,
                        storage_path, search_mode, documents, failures, warnings))
 
 std::vector<courses::Incoming> named_files(Context& context, const IngestInput& input,
-                                           std::vector<std::string>& warnings) {
+                                           Messages& warnings) {
   if (input.file_path && !input.content_base64 && !context.identity().is_remote)
     return courses::files_at(*input.file_path, warnings);
   const auto given = given_file(context, input.file_path, input, limits::document_bytes);
@@ -64,17 +64,17 @@ IngestResult run(Context& context, const IngestInput& input) {
   std::vector<courses::Incoming> files = named_files(context, input, result.warnings);
   if (files.empty() && !input.from_modules) {
     if (context.identity().is_remote)
-      throw BadInput{{{"missing", "file_path", explain(no_file_given("file_path"))}}};
+      throw BadInput{{{"missing", "file_path", explain(no_file_given("file_path")).local()}}};
     throw Error{Code::usage,
                 {"Nothing was named to ingest",
-                 "Pass --file-path with a file or folder, or --from-modules."}};
+                 "Pass {--file-path} with a file or folder, or {--from-modules}."}};
   }
   const bool is_folder = input.file_path && !context.identity().is_remote &&
                          std::filesystem::is_directory(*input.file_path);
   const bool is_one_file = !input.from_modules && !is_folder;
   if (input.document_name && !is_one_file)
     throw Error{Code::usage,
-                {"--document-name names one file", "Leave it out, or ingest that file alone."}};
+                {"{--document-name} names one file", "Leave it out, or ingest that file alone."}};
   if (input.document_name && !one_line(*input.document_name).empty()) {
     files.front().name = shorten(one_line(*input.document_name), 200);
     files.front().naming = courses::Naming::chosen;
@@ -82,7 +82,7 @@ IngestResult run(Context& context, const IngestInput& input) {
   search::Materials materials = courses::documents_of(context, input);
   result.course_id = materials.holder().course_id;
   result.collection = materials.holder().collection;
-  result.storage_path = context.searcher().folder().string();
+  result.storage_path = context.searcher().folder();
   make_private_folder(*result.storage_path);
   [[maybe_unused]] const auto loading =
       in_background([&] { context.searcher().warm_up(search::Effort::whatever_it_takes); });
@@ -139,7 +139,8 @@ Operation ingest() {
                   .effect = Effect::writes,
                   .summary = "Add documents to a course's search, replacing any of the same name",
                   .examples = {"homeroom ingest-pdf --course-id 12 --file-path slides/",
-                               "homeroom ingest-pdf --course-id 12 --from-modules"}},
+                               "homeroom ingest-pdf --course-id 12 --from-modules"},
+                  .in_app = "the course's Documents"},
                  with_inline_file(notes), run, present);
 }
 

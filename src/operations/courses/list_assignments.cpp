@@ -67,7 +67,8 @@ Operation list_assignments() {
                   .effect = Effect::reads,
                   .summary = "List a course's assignments",
                   .examples = {"homeroom list-assignments --course-id 12",
-                               "homeroom list-assignments --course-export course.imscc"}},
+                               "homeroom list-assignments --course-export course.imscc"},
+                  .in_app = "the course's page"},
                  courses::course_notes(), run, present);
 }
 

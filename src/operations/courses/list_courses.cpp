@@ -33,7 +33,8 @@ Operation list_courses() {
                   .caller = Caller::user,
                   .effect = Effect::reads,
                   .summary = "List the courses that you are enrolled in",
-                  .examples = {"homeroom list-courses"}},
+                  .examples = {"homeroom list-courses"},
+                  .in_app = "the Courses page"},
                  courses::source_notes(), run, present);
 }
 

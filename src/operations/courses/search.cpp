@@ -30,21 +30,20 @@ struct Hits {
   std::int64_t limit = 0;
   search::Mode search_mode{};
   std::vector<courses::CourseHit> results;
-  std::vector<std::string> warnings;
+  Messages warnings;
 };
 BOOST_DESCRIBE_STRUCT(Hits, (), (course_id, query, limit, search_mode, results, warnings))
 
 search::Query query_of(const Context& context, const SearchInput& input, search::Shelf shelf) {
   if (!input.query || input.query->size() > limits::query_bytes)
     throw Error{Code::usage,
-                {fmt::format("The query is missing, or over {} bytes", limits::query_bytes),
-                 "Pass a few words or a question with --query."}};
+                {compose("The query is missing, or over {} bytes", limits::query_bytes),
+                 "Pass a few words or a question with {--query}."}};
   if (input.limit < 0 || std::cmp_greater(input.limit, limits::hits))
     throw Error{Code::usage,
                 {fmt::format("The limit must be from 0 to {}", limits::hits),
                  "Ask for fewer, or for 0 to get the usual number."}};
-  const std::size_t usual =
-      context.settings().count("COURSE_CONTEXT_DEFAULT_LIMIT", 1, limits::hits).value_or(5);
+  const std::size_t usual = *context.settings().count("COURSE_CONTEXT_DEFAULT_LIMIT");
   const std::size_t limit = input.limit == 0 ? usual : input.limit;
   return {.text = *input.query, .shelf = shelf, .limit = trim(*input.query).empty() ? 0 : limit};
 }
@@ -68,7 +67,7 @@ Hits in_documents(Context& context, const SearchInput& input) {
   Hits hits = find(context, materials, query, input);
   if (hits.results.empty() && materials.sources(search::Shelf::documents).empty())
     hits.warnings.emplace_back(
-        "You have no documents for this course. Add some with `homeroom ingest-pdf`.");
+        "You have no documents for this course. Add some with {homeroom ingest-pdf}.");
   return hits;
 }
 

@@ -20,7 +20,7 @@ std::string ScriptedReview::complete(const llm::Prompt& prompt) {
     return reply;
   }
   throw llm::Unusable{"The demo's script has no review of this work",
-                      "Use `homeroom grade --review`, with a model."};
+                      "{?terminal}Use {homeroom grade --review}, with a model."};
 }
 
 }  // namespace homeroom::operations

@@ -24,7 +24,7 @@ Calibration run(Context& context, const CalibrateInput& input) {
   if (input.run_id.empty() || (!input.grades && !input.content_base64 && !context.attachment())) {
     throw Error{Code::usage,
                 {"calibrate needs a run and your grades",
-                 "Run it as `homeroom calibrate RUN_ID GRADES.csv`."}};
+                 "{?terminal}Run it as {homeroom calibrate RUN_ID GRADES.csv}."}};
   }
   const gradebook::Run run = gradebook::read_run(context.database(), context.owner(), input.run_id);
   const GivenFile grades = given_file(context, input.grades, input, limits::grades_bytes).value();

@@ -112,7 +112,7 @@ grading::Teams teams_in(const std::optional<std::string>& file) {
 void make_report_folder(const std::string& out, const std::string& submissions) {
   if (!submissions.empty() && is_inside(out, submissions)) {
     throw Error{Code::usage,
-                {"--out is among the submissions, where the next run would take it for one",
+                {"{--out} is among the submissions, where the next run would take it for one",
                  "Name a folder outside them."}};
   }
   fs::create_directories(out);
@@ -123,19 +123,19 @@ Graded grade_and_report(Context& context, const GradeInput& input) {
       input.jobs ? *input.jobs : static_cast<std::int64_t>(staff::jobs_in(context.settings()));
   if (input.spec.empty() || jobs < 1 || jobs > most_jobs) {
     throw Error{Code::usage,
-                {fmt::format("grade needs a spec, and --jobs from 1 to {}", most_jobs),
-                 "Run it as `homeroom grade SPEC SUBMISSIONS`."}};
+                {compose("grade needs a spec, and {--jobs} from 1 to {}", most_jobs),
+                 "{?terminal}Run it as {homeroom grade SPEC SUBMISSIONS}."}};
   }
   if (input.brief && !input.review)
     throw Error{Code::usage,
-                {"--brief is read by the agents alone", "Add --review, or leave it out."}};
+                {"{--brief} is read by the agents alone", "Add {--review}, or leave it out."}};
   staff::PullRequest pull{
       {{{}, input.course_id, input.course}, input.assignment_id}, time_in(input.as_of), input.only};
   if (Url::parse(input.submissions)) pull.choice.url = input.submissions;
   const std::string submissions = pull.choice.url ? "" : input.submissions;
   if (pull.as_of && !submissions.empty())
     throw Error{Code::usage,
-                {"--as-of needs each attempt, which only Canvas has",
+                {"{--as-of} needs each attempt, which only Canvas has",
                  "Leave out SUBMISSIONS, and name the assignment."}};
   std::optional<llm::Client> reviewer;
   if (input.review) reviewer.emplace(context.http(), context.model());
@@ -150,7 +150,7 @@ Graded grade_and_report(Context& context, const GradeInput& input) {
   if (input.out && output.has_canvas_ids && !output.canvas_assignment_id) {
     output.warnings.emplace_back(
         "grades.csv names no assignment id, so Canvas may offer to make a new assignment. Add "
-        "--assignment-id.");
+        "{--assignment-id}.");
   }
   if (input.out) {
     context.progress()("Writing the reports");

@@ -57,7 +57,7 @@ Files spec_from_canvas(Context& context, const InitInput& input) {
   if (!input.url && !input.assignment_id)
     throw Error{
         Code::usage,
-        {"No assignment was named", "Add --assignment-id; see `homeroom list-assignments`."}};
+        {"No assignment was named", "Add {--assignment-id}; see {homeroom list-assignments}."}};
   const workspaces::Reading reading = workspaces::read_assignment(
       context, {{input, input.assignment_id, input.url}}, workspaces::CourseContext::left_out);
   const canvas::Assignment& assignment = reading.selection.assignment;
@@ -99,7 +99,7 @@ std::pair<Files, std::string> files_and_next_step(Context& context, const InitIn
                                                   const Language& language) {
   if (int{input.prompts} + int{input.student_copy.has_value()} + int{input.names_assignment()} > 1)
     throw Error{Code::usage,
-                {"--prompts, --student-copy and an assignment cannot be used together",
+                {"{--prompts}, {--student-copy} and an assignment cannot be used together",
                  "Give one at a time."}};
   if (input.prompts) return {prompts(), "Edit those that you want to change, and delete the rest."};
   if (input.student_copy)
@@ -121,16 +121,16 @@ Initialized run(Context& context, const InitInput& input) {
     throw Error{
         Code::usage,
         {input.folder.empty() ? "No folder was named"
-                              : fmt::format("Homeroom cannot grade \"{}\"", *input.language),
-         fmt::format("Run it as `homeroom init DIR --language NAME`, with one of {}.",
-                     language_names())}};
+                              : compose("Homeroom cannot grade \"{}\"", *input.language),
+         compose("{?terminal}Run it as {homeroom init DIR --language NAME}, with one of {}.",
+                 language_names())}};
   }
   const fs::path folder = input.folder;
   const auto [files, next_step] = files_and_next_step(context, input, *language);
   for (const auto& [path, file] : files) {
     if (fs::exists(folder / path))
       throw Error{Code::conflict,
-                  {(folder / path).string() + " exists already",
+                  {Message{folder / path} + " exists already",
                    "Edit it, or name another folder. Nothing was changed."}};
   }
   Initialized output{input.folder, {}, next_step};

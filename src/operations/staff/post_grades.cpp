@@ -18,7 +18,7 @@ std::string score_text(std::optional<double> score) {
 }
 
 std::string remark_on(const PostedGrade& grade) {
-  if (grade.reason) return *grade.reason;
+  if (grade.reason) return grade.reason->local();
   std::vector<std::string> extras;
   if (grade.has_rubric) extras.emplace_back("rubric");
   if (grade.comment) extras.push_back("comment: " + shorten(one_line(*grade.comment), 80));

@@ -30,7 +30,8 @@ BOOST_DESCRIBE_STRUCT(Prepared, (), (setups))
 
 Prepared run(Context& context, const PrepareInput& input) {
   if (input.spec.empty())
-    throw Error{Code::usage, {"No spec was named", "Run it as `homeroom prepare SPEC`."}};
+    throw Error{Code::usage,
+                {"No spec was named", "{?terminal}Run it as {homeroom prepare SPEC}."}};
   const grading::Spec spec = grading::load_spec(input.spec);
   const auto host = grading::Host::from(context.settings(), {});
   Prepared output;

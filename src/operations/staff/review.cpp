@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 #include "core/declare.hpp"
-#include "core/remote_view.hpp"
+#include "core/wording.hpp"
 #include "gradebook/report/feedback_text.hpp"
 #include "gradebook/report/statistics.hpp"
 #include "operations/result_rows.hpp"
@@ -32,7 +32,7 @@ struct Listed {
   std::vector<std::string> flags;
   std::int64_t version = 0;
   std::optional<std::string> reviewer;
-  std::string remark;
+  Message remark;
   bool is_similar = false;   // to another's, so much that it stands out
   std::int64_t urgency = 0;  // the highest needs a person first
 };
@@ -47,7 +47,7 @@ struct Reviews {
   std::vector<Listed> submissions;
   gradebook::Statistics statistics;
   std::vector<grading::Absent> absent;
-  std::vector<std::string> warnings;
+  Messages warnings;
   std::optional<std::string> model;  // that proposed scores
   std::int64_t acceptable = 0;       // how many accept_unflagged would take
   std::optional<gradebook::CanvasPlace> canvas;
@@ -104,10 +104,9 @@ Reviews list(Context& context, const ReviewChoice& choice) {
                  .canvas = run.canvas,
                  .is_own = run.owner.id == context.owner().id};
   for (const grading::SubmissionResult& each : run.submissions) {
-    const std::string remark = remark_on(each);
+    const Message remark = remark_on(each);
     output.submissions.push_back({each.id, each.name, each.status, each.score, each.max_score,
-                                  each.flags, each.version, reviewers[each.id],
-                                  each.reason ? as_told_to(context, remark) : remark,
+                                  each.flags, each.version, reviewers[each.id], remark,
                                   similar.contains(each.id), urgency_of(each)});
   }
   return output;

@@ -5,8 +5,8 @@
 #include "core/credentials.hpp"
 #include "core/declare.hpp"
 #include "core/queued.hpp"
-#include "core/remote_view.hpp"
 #include "core/uploads.hpp"
+#include "core/wording.hpp"
 #include "gradebook/stored_run.hpp"
 #include "operations/staff/grade.hpp"
 #include "staff/sharing.hpp"
@@ -100,9 +100,7 @@ tasks::Record run_record(Context& context, const std::string& run_id) {
 gradebook::Run completed_run(Context& context, const RunChoice& choice) {
   gradebook::Run run = gradebook::read_run(context.database(), context.owner(), choice.run_id);
   gradebook::read_similar_sources(context.database(), run);
-  json::value shown = to_json(run);
-  hide_paths(shown);
-  return from_json<gradebook::Run>(shown);
+  return run;
 }
 
 Operation start_run() {

@@ -41,9 +41,9 @@ BOOST_DESCRIBE_STRUCT(Compared, (grading::Similarity), ())
 
 Compared compare(Context& context, const SimilarityInput& input) {
   if (input.submissions.empty())
-    throw Error{
-        Code::usage,
-        {"similarity needs the submissions", "Run it as `homeroom similarity SUBMISSIONS`."}};
+    throw Error{Code::usage,
+                {"similarity needs the submissions",
+                 "{?terminal}Run it as {homeroom similarity SUBMISSIONS}."}};
   if (input.out) make_report_folder(*input.out, input.submissions);
   const Scratch scratch{context.settings().scratch_folder(random_uuid())};
   grading::Background background{.teams = teams_in(input.groups)};
@@ -64,8 +64,8 @@ Compared compare(Context& context, const SimilarityInput& input) {
   Compared output{std::move(comparison.found), nullptr, input.out};
   if (output.submissions == 0) {
     throw Error{Code::invalid_input,
-                {fmt::format("No submission could be compared. {}: {}",
-                             output.not_compared.at(0).id, output.not_compared[0].reason),
+                {compose("No submission could be compared. {}: {}", output.not_compared.at(0).id,
+                         output.not_compared[0].reason),
                  "Name a folder or a zip with one entry for each student."}};
   }
   if (input.all) output.all = std::make_shared<grading::ClassComparison>(std::move(comparison));

@@ -25,11 +25,10 @@ GivenFile zipped(const fs::path& folder) {
     if (entry.is_symlink() || !entry.is_regular_file() || is_clutter(path)) continue;
     size += entry.file_size();
     if (size > limits::upload_bytes || files.files().size() > limits::class_files) {
-      throw Error{
-          Code::too_large,
-          {fmt::format("{} holds more than {} or {}", folder.string(),
-                       counted(limits::class_files, "file"), megabytes(limits::upload_bytes)),
-           "Grade it with `homeroom grade`."}};
+      throw Error{Code::too_large,
+                  {compose("{} holds more than {} or {}", folder,
+                           counted(limits::class_files, "file"), megabytes(limits::upload_bytes)),
+                   "Grade it with {homeroom grade}."}};
     }
     files.put(path, read_with_mode(entry, limits::upload_bytes));
   }

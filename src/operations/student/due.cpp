@@ -23,7 +23,7 @@ BOOST_DESCRIBE_STRUCT(DueOutput, (student::Due), ())
 DueOutput run(Context& context, const DueInput& input) {
   if (input.file && !input.ics)
     throw Error{Code::usage,
-                {"A file is written only with --ics", "Add --ics, or leave the file out."}};
+                {"A file is written only with {--ics}", "Add {--ics}, or leave the file out."}};
   const bool would_overwrite =
       input.file && fs::exists(*input.file) && fs::file_size(*input.file) > 0 &&
       !read_file(*input.file, limits::reply_bytes).contains("PRODID:-//Homeroom//");

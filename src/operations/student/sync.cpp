@@ -25,7 +25,7 @@ struct LinkOutput {
   courses::AssignmentSummary assignment;
   std::vector<std::string> added;
   std::vector<std::string> kept;
-  std::vector<std::string> warnings;
+  Messages warnings;
 };
 BOOST_DESCRIBE_STRUCT(LinkOutput, (), (folder, assignment, added, kept, warnings))
 

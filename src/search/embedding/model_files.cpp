@@ -26,8 +26,7 @@ std::string ModelFiles::identity() const {
 
 std::optional<ModelFiles> chosen_model(const Settings& settings) {
   static const Pattern hub_name{R"(\w[\w.-]*/\w[\w.-]*)"};
-  const std::string name =
-      settings.get("HOMEROOM_EMBEDDING_MODEL").value_or("Xenova/all-MiniLM-L6-v2");
+  const std::string name = settings.text("HOMEROOM_EMBEDDING_MODEL").value();
   if (ascii_lower(name) == "none") return std::nullopt;
   if (fs::is_directory(name) || !hub_name.matches(name))
     return ModelFiles{name, fs::absolute(name), false};
@@ -36,8 +35,7 @@ std::optional<ModelFiles> chosen_model(const Settings& settings) {
 
 void download(const ModelFiles& model, const Settings& settings, http::Client& http,
               const Progress& progress) {
-  const http::Endpoint hub{
-      service_url(settings.get("HF_ENDPOINT").value_or("https://huggingface.co"), "HF_ENDPOINT")};
+  const http::Endpoint hub{service_url(settings.text("HF_ENDPOINT").value(), "HF_ENDPOINT")};
   progress(notice(
       fmt::format("Downloading the embedding model {} from {}, once.", model.name, hub.url.host)));
   make_private_folder(settings.data_folder());
@@ -58,9 +56,9 @@ void download(const ModelFiles& model, const Settings& settings, http::Client& h
     if (!response.ok() || response.header("content-type").value_or("").contains("html")) {
       throw Error{
           Code::not_found,
-          {fmt::format("{} did not give {} of {} (HTTP {})", hub.url.host, file, model.name,
-                       response.status),
-           "Check HOMEROOM_EMBEDDING_MODEL: it needs a public BERT model with ONNX weights."}};
+          {compose("{} did not give {} of {} (HTTP {})", hub.url.host, file, model.name,
+                   response.status),
+           "Check {HOMEROOM_EMBEDDING_MODEL}: it needs a public BERT model with ONNX weights."}};
     }
     replace_file(model.folder / file, response.body);
   }

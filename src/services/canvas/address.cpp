@@ -42,7 +42,7 @@ PageAddress parse_page_address(std::string_view typed) {
   throw Error{Code::usage,
               {"The argument is not the URL of a Canvas assignment",
                "Paste one like https://school.instructure.com/courses/12/assignments/345, or use "
-               "--course-id, --course-export or --brief."}};
+               "{--course-id}, {--course-export} or {--brief}."}};
 }
 
 std::optional<FileAddress> parse_file_address(const Url& url) {

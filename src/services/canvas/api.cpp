@@ -30,15 +30,15 @@ Error refusal(const http::Response& response, const Url& site, const Subject& su
   if (response.status == 401 && response.header("www-authenticate") &&
       response.url.origin == site.origin) {
     return {Code::credentials,
-            {fmt::format("{} rejected your Canvas token: it is wrong, expired or revoked", host),
-             "Make a new one in Canvas under Account > Settings, then run `homeroom login` or set "
-             "CANVAS_API_TOKEN."}};
+            {compose("{} rejected your Canvas token: it is wrong, expired or revoked", host),
+             "Make a new one in Canvas under Account > Settings. Then run {homeroom login} or set "
+             "{CANVAS_API_TOKEN}. {?account}Sign in again, with a token that works."}};
   }
   if (response.status == 401 && response.url.origin != site.origin) {
-    return {Code::forbidden,
-            {fmt::format("{} redirects to {}, which is not given your token", site.host, host),
-             fmt::format("If that is your Canvas, run `homeroom login` with {}.",
-                         response.url.origin)}};
+    return {
+        Code::forbidden,
+        {compose("{} redirects to {}, which is not given your token", site.host, host),
+         compose("If that is your Canvas, run {homeroom login} with {}.", response.url.origin)}};
   }
   if (response.status == 401 || response.status == 403) {
     return {Code::forbidden,
@@ -52,7 +52,7 @@ Error refusal(const http::Response& response, const Url& site, const Subject& su
   }
   return {Code::unavailable,
           {fmt::format("{} answered {} when asked for {}", host, response.status, subject.name),
-           "Canvas may be down. Run the same command again later."}};
+           "Canvas may be down. Try again later."}};
 }
 
 // Canvas has many shapes of error, so this takes all the text in one.
@@ -85,8 +85,8 @@ json::value Api::parse(const http::Response& response, json::kind wanted) const 
   auto value = parse_json(response.body);
   if (value && value->kind() == wanted) return std::move(*value);
   throw Error{Code::unavailable,
-              {fmt::format("{} did not answer as the Canvas API does", site().origin),
-               "Check CANVAS_API_URL: it is the address of your Canvas dashboard. A network that "
+              {compose("{} did not answer as the Canvas API does", site().origin),
+               "Check {CANVAS_API_URL}: it is the address of your Canvas dashboard. A network that "
                "wants you to sign in can also cause this."}};
 }
 
@@ -126,7 +126,7 @@ std::string Api::download(const std::string& url, const std::string& name, std::
   throw Error{
       Code::unavailable,
       {fmt::format("Canvas sent {} bytes of {}, which has {}", response.body.size(), name, size),
-       "Run the same command again."}};
+       "Try again."}};
 }
 
 json::value Api::follow(const std::string& url, const Subject& subject) {

@@ -9,8 +9,8 @@ namespace homeroom::canvas {
 
 // A thing to read, as error messages speak of it.
 struct Subject {
-  std::string name;    // "course 12"
-  std::string remedy;  // for when it is absent or not permitted
+  std::string name;  // "course 12"
+  Message remedy;    // for when it is absent or not permitted
 };
 
 // What Canvas sent, as a struct of model.hpp.
@@ -19,9 +19,10 @@ T decode(const json::value& value) {
   try {
     return from_json<T>(value);
   } catch (const Error& mismatch) {
-    throw Error{Code::unavailable,
-                {std::string{"Canvas sent something that Homeroom cannot read: "} + mismatch.what(),
-                 "Try again. If it happens again, report it with this message."}};
+    throw Error{
+        Code::unavailable,
+        {std::string{"Canvas sent something that Homeroom cannot read: "} + mismatch.cause(),
+         "Try again. If it happens again, report it with this message."}};
   }
 }
 

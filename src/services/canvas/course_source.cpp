@@ -11,8 +11,8 @@ Assignment CourseSource::assignment(Id course_id, Id assignment_id) {
     if (each.id == assignment_id) return std::move(each);
   }
   throw Error{Code::not_found,
-              {fmt::format("The course has no assignment {}", assignment_id),
-               "Run `homeroom list-assignments` on the same course to see the ids."}};
+              {compose("The course has no assignment {}", assignment_id),
+               "See {homeroom list-assignments} for the course's ids."}};
 }
 
 }  // namespace homeroom::canvas

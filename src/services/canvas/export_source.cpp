@@ -22,8 +22,7 @@ class ExportSource final : public CourseSource {
  public:
   explicit ExportSource(fs::path file) : file_{std::move(file)} {
     if (!fs::is_regular_file(file_)) {
-      throw Error{Code::not_found,
-                  {fmt::format("There is no file at {}", file_.string()), export_remedy}};
+      throw Error{Code::not_found, {compose("There is no file at {}", file_), export_remedy}};
     }
     list_entries();
     cartridge_ = parse_cartridge(read_documents());
@@ -82,14 +81,14 @@ class ExportSource final : public CourseSource {
   const Cartridge& course(Id course_id) const {
     if (course_id == cartridge_.course.id) return cartridge_;
     throw Error{Code::not_found,
-                {fmt::format("The export holds course {}, not {}", cartridge_.course.id, course_id),
-                 "Leave out --course-id: an export holds one course."}};
+                {compose("The export holds course {}, not {}", cartridge_.course.id, course_id),
+                 "Leave out {--course-id}: an export holds one course."}};
   }
 
   [[noreturn]] void refuse_size(const std::string& limit) const {
     throw Error{Code::too_large,
-                {fmt::format("{} holds more than {}", file_.string(), limit),
-                 "Save the one assignment's page in your browser, and use --brief."}};
+                {compose("{} holds more than {}", file_, limit),
+                 "Save the one assignment's page in your browser, and use {--brief}."}};
   }
 
   void list_entries() {
@@ -104,10 +103,9 @@ class ExportSource final : public CourseSource {
       }
     }
     if (!manifest) {
-      throw Error{
-          Code::invalid_input,
-          {fmt::format("{} is not a course export: it has no {}", file_.string(), manifest_name),
-           export_remedy}};
+      throw Error{Code::invalid_input,
+                  {compose("{} is not a course export: it has no {}", file_, manifest_name),
+                   export_remedy}};
     }
     // An export that was unpacked and zipped again has a folder around it.
     root_ = manifest->substr(0, manifest->rfind(manifest_name));

@@ -15,7 +15,7 @@ namespace {
 
 Subject part_of_course(std::string_view part, Id course_id) {
   return {fmt::format("{} of course {}", part, course_id),
-          "Check the ids with `homeroom list-courses` and `homeroom list-assignments`. The course "
+          "Check the ids with {homeroom list-courses} and {homeroom list-assignments}. The course "
           "may also hide this from students."};
 }
 

@@ -60,33 +60,32 @@ json::value expect_success(Reply reply, std::string_view action) {
   if (reply.ok() && reply.value.is_object()) return std::move(reply.value);
   if (reply.ok()) {
     throw Error{Code::unavailable,
-                {fmt::format("{} did not answer as the GitHub API does", reply.url.origin),
-                 "Check GITHUB_API_URL. For Enterprise Server it ends in /api/v3."}};
+                {compose("{} did not answer as the GitHub API does", reply.url.origin),
+                 "Check {GITHUB_API_URL}. For Enterprise Server it ends in /api/v3."}};
   }
   if (reply.status == 401) {
     throw Error{
         Code::credentials,
         {"GitHub rejected your token: it is wrong, expired or revoked",
-         "Make one with the repo and workflow scopes at https://github.com/settings/tokens, "
-         "then run `homeroom login` or set GITHUB_TOKEN."}};
+         "Make one with the repo and workflow scopes at https://github.com/settings/tokens. Then "
+         "run {homeroom login} or set {GITHUB_TOKEN}. Then give it with {change_account}."}};
   }
   const std::string cause =
       fmt::format("GitHub could not {} ({})", action,
                   trim(fmt::format("{} {}", reply.status, reason_given(reply.value))));
   if (is_rate_limited(reply)) {
     throw Error{Code::unavailable,
-                {cause, fmt::format("Your account is rate limited. Run the same command again {}.",
+                {cause, fmt::format("Your account is rate limited. Try again {}.",
                                     relative_time(now() + rate_limit_wait(reply, 1), now()))}};
   }
   if (reply.status == 403 || reply.status == 404) {
     throw Error{Code::credentials,
                 {cause,
                  "A classic token needs the repo scope. A fine-grained one needs All repositories, "
-                 "with Administration and Contents set to write. If GITHUB_ORG is set, you must be "
-                 "allowed to create repositories there."}};
+                 "with Administration and Contents set to write. If {GITHUB_ORG} is set, you must "
+                 "be allowed to create repositories there."}};
   }
-  throw Error{Code::unavailable,
-              {cause, "Run the same command again; it carries on where it stopped."}};
+  throw Error{Code::unavailable, {cause, "Try again; it carries on where it stopped."}};
 }
 
 }  // namespace homeroom::github

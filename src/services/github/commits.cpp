@@ -105,7 +105,7 @@ Head read_head(Api& api, const Repository& repository) {
   if (value_at(tree, "/truncated") == true) {
     throw Error{Code::too_large,
                 {repository.full_name() + " holds more files than GitHub will list",
-                 "Add --new to make a second workspace."}};
+                 "Add {--new} to make a second workspace."}};
   }
   for (const auto& entry : array_at(tree, "/tree"))
     head.paths[string_at(entry, "/path")] = string_at(entry, "/sha");
@@ -146,9 +146,8 @@ Workflows commit_files(Api& api, const Repository& repository, const std::option
       api.call("PATCH", git_path(repository, "refs/heads/" + repository.default_branch),
                json::object{{"sha", commit_sha}});
   if (string_at(expect_success(moved, "move the branch"), "/object/sha") != commit_sha) {
-    throw Error{
-        Code::unavailable,
-        {"GitHub did not move the branch to the new commit", "Run the same command again."}};
+    throw Error{Code::unavailable,
+                {"GitHub did not move the branch to the new commit", "Try again."}};
   }
   return workflows;
 }

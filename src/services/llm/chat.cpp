@@ -18,10 +18,10 @@ std::size_t estimate_tokens(std::string_view text) {
   return (weight + 15) / 16;
 }
 
-std::size_t estimate_tokens(const std::vector<Message>& messages) {
+std::size_t estimate_tokens(const std::vector<ChatMessage>& messages) {
   constexpr std::size_t framing = 5;
   std::size_t tokens = 0;
-  for (const Message& message : messages) tokens += framing + estimate_tokens(message.content);
+  for (const ChatMessage& message : messages) tokens += framing + estimate_tokens(message.content);
   return tokens;
 }
 

@@ -15,15 +15,15 @@ namespace homeroom::llm {
 enum class Role { system, user, assistant };
 BOOST_DESCRIBE_ENUM(Role, system, user, assistant)
 
-struct Message {
+struct ChatMessage {
   Role role;
   std::string content;
 };
-BOOST_DESCRIBE_STRUCT(Message, (), (role, content))
+BOOST_DESCRIBE_STRUCT(ChatMessage, (), (role, content))
 
 struct Prompt {
   std::string agent_id;
-  std::vector<Message> messages;
+  std::vector<ChatMessage> messages;
   json::value schema;  // of the reply; null for prose
   // Throws Unusable to reject a reply.
   std::function<void(const std::string& reply)> check;
@@ -51,8 +51,8 @@ struct TooLong : Error {
 
 // A refusal, or a reply that is cut off, empty or not what was asked for.
 struct Unusable : Error {
-  explicit Unusable(std::string cause,
-                    std::string remedy = "Run it again, or set HOMEROOM_MODEL to a stronger model.")
+  explicit Unusable(Message cause,
+                    Message remedy = "Run it again. Or set {HOMEROOM_MODEL} to a stronger model.")
       : Error{Code::unavailable, {std::move(cause), std::move(remedy)}} {}
 };
 
@@ -72,6 +72,6 @@ class Chat {
 
 // A little above what most tokenizers give for code and English.
 std::size_t estimate_tokens(std::string_view text);
-std::size_t estimate_tokens(const std::vector<Message>& messages);
+std::size_t estimate_tokens(const std::vector<ChatMessage>& messages);
 
 }  // namespace homeroom::llm

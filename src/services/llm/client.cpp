@@ -57,9 +57,9 @@ Usage Client::usage() const {
 std::string Client::ask(const Prompt& prompt) {
   const std::size_t tokens = estimate_tokens(prompt.messages);
   if (tokens > model_.input_tokens()) {
-    throw TooLong{{fmt::format("The prompt is about {} tokens, too long for the model's {}", tokens,
-                               model_.input_tokens()),
-                   "Send less, or raise HOMEROOM_MODEL_CONTEXT_TOKENS if the model takes more."}};
+    throw TooLong{{compose("The prompt is about {} tokens, too long for the model's {}", tokens,
+                           model_.input_tokens()),
+                   "Send less. Or raise {HOMEROOM_MODEL_CONTEXT_TOKENS} if the model takes more."}};
   }
   if (meter_) meter_->ahead(static_cast<std::int64_t>(tokens));
   Completion completion = request(prompt, model_.output_tokens);

@@ -14,7 +14,7 @@ using std::chrono::milliseconds;
 
 constexpr char context_remedy[] =
     "Send less; or give the server a larger context (OLLAMA_CONTEXT_LENGTH, or llama-server's -c), "
-    "and set HOMEROOM_MODEL_CONTEXT_TOKENS to match.";
+    "and set {HOMEROOM_MODEL_CONTEXT_TOKENS} to match.";
 
 // The fields of an error, which old servers put at the top level.
 struct Complaint {
@@ -91,10 +91,11 @@ std::string quoted(std::string_view words, const Model& model) {
                     fmt::format("Check {}.", model.key_setting)}};
   }
   if (status == 403 || status == 404) {
-    throw Hopeless{status == 403 ? Code::credentials : Code::not_found,
-                   {fmt::format("{} does not offer you the model {} (HTTP {}){}", server,
-                                model.name, status, said),
-                    "Check HOMEROOM_MODEL and what your key may use. Most addresses end in /v1."}};
+    throw Hopeless{
+        status == 403 ? Code::credentials : Code::not_found,
+        {compose("{} does not offer you the model {} (HTTP {}){}", server, model.name, status,
+                 said),
+         "Check {HOMEROOM_MODEL} and what your key may use. Most addresses end in /v1."}};
   }
   if (status == 400 || status == 422) {
     throw Error{Code::invalid_input,
@@ -103,9 +104,9 @@ std::string quoted(std::string_view words, const Model& model) {
                  "that you gave."}};
   }
   throw Error{Code::unavailable,
-              {fmt::format("{} failed{}{}", server,
-                           status == 200 ? "" : fmt::format(" with HTTP {}", status), said),
-               status == 429 ? "Run it again later, or lower HOMEROOM_MODEL_CONCURRENCY."
+              {compose("{} failed{}{}", server,
+                       status == 200 ? "" : compose(" with HTTP {}", status), said),
+               status == 429 ? "Run it again later. Or lower {HOMEROOM_MODEL_CONCURRENCY}."
                              : "Run it again later."}};
 }
 
@@ -155,10 +156,9 @@ void require_whole(const Completion& completion, const Model& model) {
   if (completion.finish_reason == "content_filter")
     throw Unusable{"The server's content filter withheld the reply"};
   if (completion.finish_reason == "length") {
-    throw Unusable{
-        "The model's reply was cut off before it ended",
-        fmt::format("Raise HOMEROOM_MODEL_OUTPUT_TOKENS, now {}, or the server's context.",
-                    model.output_tokens)};
+    throw Unusable{"The model's reply was cut off before it ended",
+                   compose("Raise {HOMEROOM_MODEL_OUTPUT_TOKENS}, now {}, or the server's context.",
+                           model.output_tokens)};
   }
   if (completion.finish_reason != "stop")
     throw Unusable{"The model stopped for a reason that we did not ask for" +

@@ -9,7 +9,6 @@ namespace homeroom::llm {
 namespace {
 
 constexpr char default_name[] = "gpt-6.1-terra";
-constexpr std::size_t most_tokens = 100'000'000;
 
 std::string only_name_on_server(const Model& model, http::Client& client) {
   const auto response = client.send(model.endpoint, {.url = model.endpoint.url.text + "/models"});
@@ -19,17 +18,17 @@ std::string only_name_on_server(const Model& model, http::Client& client) {
   for (const auto& each : array_at(list, "/data")) names.push_back(string_at(each, "/id"));
   if (names.size() == 1 && !names.front().empty()) return names.front();
   throw Hopeless{Code::invalid_input,
-                 {fmt::format("HOMEROOM_MODEL is not set, and {} has no default model",
-                              model.endpoint.url.origin),
+                 {compose("{HOMEROOM_MODEL} is not set, and {} has no default model",
+                          model.endpoint.url.origin),
                   names.empty() ? "Set it to the model's name."
-                                : fmt::format("Set it to one of: {}.",
-                                              shorten(one_line(join(names, ", ")), 400))}};
+                                : compose("Set it to one of: {}.",
+                                          shorten(one_line(join(names, ", ")), 400))}};
 }
 
 void address_azure(Model& model, const Settings& settings) {
   if (model.name.empty()) {
     throw Hopeless{Code::invalid_input,
-                   {"HOMEROOM_MODEL is not set, and Azure has no default model",
+                   {"{HOMEROOM_MODEL} is not set, and Azure has no default model",
                     "Set it to the name of your deployment."}};
   }
   const std::string& address = model.endpoint.url.text;
@@ -45,24 +44,26 @@ void address_azure(Model& model, const Settings& settings) {
 
 void read_limits(Model& model, bool is_hosted, const Settings& settings) {
   const bool is_ollama = model.endpoint.url.origin.ends_with(":11434");
-  model.context_tokens = settings.count("HOMEROOM_MODEL_CONTEXT_TOKENS", 1024, most_tokens)
+  model.context_tokens = settings.count("HOMEROOM_MODEL_CONTEXT_TOKENS")
                              .value_or(is_hosted   ? 128'000
                                        : is_ollama ? 4096
                                                    : 32'768);
-  model.output_tokens =
-      settings.count("HOMEROOM_MODEL_OUTPUT_TOKENS", 16, model.context_tokens - 256)
-          .value_or(std::min<std::size_t>(model.context_tokens / 4, 16'384));
+  model.output_tokens = settings.count("HOMEROOM_MODEL_OUTPUT_TOKENS")
+                            .value_or(std::min<std::size_t>(model.context_tokens / 4, 16'384));
+  if (const std::size_t most = model.context_tokens - 256; model.output_tokens > most)
+    throw Error{
+        Code::invalid_input,
+        {compose("{HOMEROOM_MODEL_OUTPUT_TOKENS} must be a whole number from 16 to {}", most),
+         "Leave room for the prompt, or leave it unset."}};
   model.limit_field = settings.get("HOMEROOM_MODEL_LIMIT_FIELD")
                           .value_or(is_hosted ? "max_completion_tokens" : "max_tokens");
   if (!one_of(model.limit_field, {"max_tokens", "max_completion_tokens"})) {
     throw Error{Code::invalid_input,
-                {"HOMEROOM_MODEL_LIMIT_FIELD must be max_tokens or max_completion_tokens",
+                {"{HOMEROOM_MODEL_LIMIT_FIELD} must be max_tokens or max_completion_tokens",
                  "Correct it, or leave it unset."}};
   }
-  model.endpoint.connections =
-      static_cast<int>(settings.count("HOMEROOM_MODEL_CONCURRENCY", 1, 256).value_or(16));
-  model.most_silence =
-      Seconds{settings.number("HOMEROOM_MODEL_SILENCE_SECONDS", 0.01, 86'400).value_or(300)};
+  model.endpoint.connections = static_cast<int>(*settings.count("HOMEROOM_MODEL_CONCURRENCY"));
+  model.most_silence = Seconds{*settings.number("HOMEROOM_MODEL_SILENCE_SECONDS")};
 }
 
 }  // namespace
@@ -79,7 +80,7 @@ Model choose_model(Provider provider, http::Endpoint endpoint, const Settings& s
   Model model{.endpoint = std::move(endpoint),
               .key_setting = is_azure ? "AZURE_OPENAI_API_KEY" : "OPENAI_API_KEY",
               .name = settings.get("HOMEROOM_MODEL").value_or(is_openai ? default_name : ""),
-              .temperature = settings.number("HOMEROOM_MODEL_TEMPERATURE", 0, 2),
+              .temperature = settings.number("HOMEROOM_MODEL_TEMPERATURE"),
               .reasoning_effort = settings.get("HOMEROOM_MODEL_REASONING_EFFORT")};
   read_limits(model, is_openai || is_azure || model.endpoint.url.host.ends_with(".azure.com"),
               settings);

@@ -108,8 +108,8 @@ Client::Reply Client::post(const std::string& method, json::object params,
     reply.message = std::move(answered.message);
   } catch (const Cancelled&) {
     throw Error{Code::unavailable,
-                {fmt::format("The MCP server at {} did not answer in time", address_.url.origin),
-                 "Try again, or raise HOMEROOM_DELEGATION_SECONDS."}};
+                {compose("The MCP server at {} did not answer in time", address_.url.origin),
+                 "Try again. Or raise {HOMEROOM_DELEGATION_SECONDS}."}};
   }
   return reply;
 }

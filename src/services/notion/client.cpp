@@ -22,8 +22,8 @@ Error refusal(const http::Response& response, const json::value& body) {
   if (response.status == 401) {
     return {Code::credentials,
             {"Notion rejected your token",
-             "Make one at https://www.notion.so/profile/integrations, then run `homeroom login` or "
-             "set NOTION_TOKEN."}};
+             "Make one at https://www.notion.so/profile/integrations. Then run {homeroom login} or "
+             "set {NOTION_TOKEN}. Then give it with {change_account}."}};
   }
   if (response.status == 404) return page_not_shared();
   const std::string cause = fmt::format("Notion answered {} {}", response.status,
@@ -34,12 +34,11 @@ Error refusal(const http::Response& response, const json::value& body) {
              "Let the connection read and insert content, and check the workspace's block limit."}};
   }
   if (response.status == 400 || response.status == 413) {
-    return {
-        Code::invalid_input,
-        {cause, "Check that NOTION_PARENT_PAGE_ID is a page, not a database, or use --to DIR."}};
+    return {Code::invalid_input,
+            {cause,
+             "Check that {NOTION_PARENT_PAGE_ID} is a page, not a database. Or use {--to DIR}."}};
   }
-  return {Code::unavailable,
-          {cause, "Run the same command again in a minute; it carries on where it stopped."}};
+  return {Code::unavailable, {cause, "Try again in a minute; it carries on where it stopped."}};
 }
 
 Page read_page(const json::value& value) {
@@ -55,8 +54,8 @@ Page read_page(const json::value& value) {
 Error page_not_shared() {
   return {Code::not_found,
           {"Notion could not find the page, or it is not shared with your connection",
-           "Open the parent page in Notion, add your connection under ••• > Connections, and check "
-           "NOTION_PARENT_PAGE_ID."}};
+           "Open the parent page in Notion, add your connection under ••• > Connections. Check "
+           "{NOTION_PARENT_PAGE_ID}."}};
 }
 
 std::string parse_page_id(std::string_view typed) {
@@ -67,7 +66,7 @@ std::string parse_page_id(std::string_view typed) {
     if (const auto match = form->find(text)) return std::string{(*match)[1]};
   }
   throw Error{Code::invalid_input,
-              {"NOTION_PARENT_PAGE_ID holds no page id",
+              {"{NOTION_PARENT_PAGE_ID} holds no page id",
                "Paste the page's link, from Share > Copy link in Notion."}};
 }
 
@@ -82,7 +81,7 @@ json::value Client::send(http::Request request) {
     return body;
   } catch (const Error& error) {
     if (request.safe_to_repeat || error.code() != Code::unavailable) throw;
-    throw InDoubt{error.code(), {error.what(), error.remedy()}};
+    throw InDoubt{error.code(), {error.cause(), error.remedy()}};
   }
 }
 
@@ -131,8 +130,8 @@ json::array Client::children(const std::string& block_id) {
     cursor = "&start_cursor=" + percent_encode(string_at(reply, "/next_cursor"));
   }
   throw Error{Code::too_large,
-              {fmt::format("The Notion page holds over {} blocks", all.size()),
-               "Set NOTION_PARENT_PAGE_ID to a shorter page."}};
+              {compose("The Notion page holds over {} blocks", all.size()),
+               "Set {NOTION_PARENT_PAGE_ID} to a shorter page."}};
 }
 
 std::string Client::append(const std::string& block_id, json::array blocks,
@@ -146,8 +145,7 @@ std::string Client::append(const std::string& block_id, json::array blocks,
                                   .safe_to_repeat = false});
   const json::array& added = array_at(reply, "/results");
   if (added.size() < count) {
-    throw InDoubt{Code::unavailable,
-                  {"Notion did not confirm every block", "Run the same command again."}};
+    throw InDoubt{Code::unavailable, {"Notion did not confirm every block", "Try again."}};
   }
   return string_at(added[count - 1], "/id");
 }

@@ -7,7 +7,7 @@
 namespace homeroom::smithery {
 namespace {
 
-Error failure(const std::string& what, const std::string& remedy) {
+Error failure(const Message& what, const Message& remedy) {
   return {Code::unavailable, {"Smithery " + what, remedy}};
 }
 
@@ -22,14 +22,14 @@ json::value send(http::Client& http, const http::Endpoint& endpoint, http::Reque
     response = http.send(
         {.url = endpoint.url, .token = endpoint.token, .connections = http::unthrottled}, request);
   } catch (const Cancelled&) {
-    throw failure(fmt::format("did not {} in time", purpose),
-                  "Try again, or raise HOMEROOM_DELEGATION_SECONDS.");
+    throw failure(compose("did not {} in time", purpose),
+                  "Try again. Or raise {HOMEROOM_DELEGATION_SECONDS}.");
   }
   auto value = parse_json(response.body);
   if (response.ok() && value && value->is_object()) return std::move(*value);
-  throw failure(fmt::format("answered {} when asked to {}", response.status, purpose),
+  throw failure(compose("answered {} when asked to {}", response.status, purpose),
                 response.status == 401 || response.status == 403
-                    ? "Check SMITHERY_API_KEY."
+                    ? "Check {SMITHERY_API_KEY}."
                     : "Check the connection's id in Smithery.");
 }
 
@@ -53,7 +53,7 @@ class Connection final : public mcp::ToolSource {
                                       "/namespaces/0/name");
     }
     if (service_.name_space->empty())
-      throw failure("has no namespace for this key", "Make one, or set SMITHERY_NAMESPACE.");
+      throw failure("has no namespace for this key", "Make one, or set {SMITHERY_NAMESPACE}.");
     path_ = segment(*service_.name_space) + path_;
     const json::value connection = ask(
         server ? http::Request{.method = "PUT", .json_body = compact_json({{"server", *server}})}

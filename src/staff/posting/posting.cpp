@@ -34,7 +34,7 @@ courses::CanvasAssignment assignment_of(Context& context, const gradebook::Run& 
   if (!choice.course_id || !choice.assignment_id)
     throw Error{Code::usage,
                 {"The run does not say which assignment it is for",
-                 "Pass --course-id and --assignment-id."}};
+                 "Pass {--course-id} and {--assignment-id}."}};
   auto canvas = courses::open_assignment(context, choice);
   if (run.canvas &&
       (run.canvas->origin != canvas.source->origin() ||
@@ -86,9 +86,9 @@ class Poster {
     Posted report = preview(state_, jobs_);
     if (!state_.request.yes) return report;
     if (state_.request.digest && state_.request.digest != report.digest)
-      throw Error{Code::wrong_state,
-                  {"The run or Canvas has changed since the preview, so nothing was sent",
-                   "Run the same command again."}};
+      throw Error{
+          Code::wrong_state,
+          {"The run or Canvas has changed since the preview, so nothing was sent", "Try again."}};
 
     send_all(*lease);
     if (state_.request.release && !state_.request.undo) release();
@@ -201,8 +201,8 @@ class Poster {
 
   void read_back() try { read_canvas(); } catch (const Error& error) {
     throw Error{error.code(),
-                {fmt::format("Grades were sent, but could not be read back: {}", error.what()),
-                 "Run the same command again. It sends only what is missing."}};
+                {compose("Grades were sent, but could not be read back: {}", error.cause()),
+                 "Try again. It sends only what is missing."}};
   }
 
   void release() {

@@ -35,7 +35,7 @@ struct PostedGrade {
   Action action{};
   std::optional<double> before;
   std::optional<double> score;  // that Canvas holds afterwards, before any late penalty
-  std::optional<std::string> reason;
+  std::optional<Message> reason;
   std::optional<std::string> comment;
   bool has_rubric = false;
   bool is_conflict = false;  // Canvas has moved on since the run
@@ -56,7 +56,7 @@ struct Posted {
   Sight students_see{};
   std::int64_t to_release = 0;
   std::vector<PostedGrade> grades;
-  std::vector<std::string> warnings;
+  Messages warnings;
 };
 BOOST_DESCRIBE_STRUCT(Posted, (),
                       (status, digest, assignment_name, points_possible, students_see, to_release,

@@ -46,8 +46,8 @@ bool is_someone_elses(const PostingState& state, const Job& job, std::optional<d
 }
 
 // Empty unless there is nothing that could be sent.
-std::optional<std::string> obstacle_to(const PostingState& state, const SubmissionResult& result,
-                                       canvas::Id id) {
+std::optional<Message> obstacle_to(const PostingState& state, const SubmissionResult& result,
+                                   canvas::Id id) {
   if (!state.current.contains(id)) return "Canvas does not list this student for the assignment.";
   if (state.current.at(id).excused) return "Excused in Canvas.";
   if (state.request.undo) {
@@ -59,8 +59,7 @@ std::optional<std::string> obstacle_to(const PostingState& state, const Submissi
                                                           : "It is not graded.";
   } else if (state.rules().grading_type == "pass_fail" && result.score > 0 &&
              result.score < result.max_score) {
-    return "The assignment takes only zero or full points. Choose with `homeroom adjust "
-           "--score`.";
+    return "The assignment takes only zero or full points. Choose with {homeroom adjust --score}.";
   }
   return std::nullopt;
 }
@@ -77,7 +76,7 @@ GradeEntry entry_to_restore(const Posting& posting, const canvas::Submission& cu
 
 }  // namespace
 
-std::optional<std::string> conflict_of(const PostingState& state, const Job& job) {
+std::optional<Message> conflict_of(const PostingState& state, const Job& job) {
   if (!state.request.undo && has_newer_attempt(*job.result, state.current.at(job.members[0])))
     return job.result->canvas || job.result->attachment_ids
                ? "There is a newer attempt. Grade again."
@@ -89,11 +88,11 @@ std::optional<std::string> conflict_of(const PostingState& state, const Job& job
     if (const auto& held = state.current.at(member).grade; job.entry.verdict && held &&
                                                            held != *job.entry.verdict &&
                                                            !state.latest.contains(job.line.id))
-      return fmt::format("Someone has marked it {} in Canvas. --overwrite replaces that.",
-                         one_line(*held));
+      return compose("Someone has marked it {} in Canvas. {--overwrite} replaces that.",
+                     one_line(*held));
     if (is_someone_elses(state, job, score))
-      return fmt::format("Someone has changed the grade in Canvas to {}. --overwrite replaces it.",
-                         score ? gradebook::points_text(*score) : "none");
+      return compose("Someone has changed the grade in Canvas to {}. {--overwrite} replaces it.",
+                     score ? gradebook::points_text(*score) : "none");
   }
   return std::nullopt;
 }

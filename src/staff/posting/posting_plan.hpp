@@ -46,7 +46,7 @@ struct PostingState {
 
 Job plan(const PostingState& state, const grading::SubmissionResult& result);
 // Empty unless Canvas has moved on in a way that forbids the job.
-std::optional<std::string> conflict_of(const PostingState& state, const Job& job);
+std::optional<Message> conflict_of(const PostingState& state, const Job& job);
 std::vector<canvas::Id> unreleased(const PostingState& state, const std::vector<Job>& jobs);
 Posted preview(const PostingState& state, const std::vector<Job>& jobs);
 

@@ -142,7 +142,7 @@ class ClassGrader final : Backlog, ClassWork {
     if (is_storage_failure(failure)) throw;
     results_[place] = {.status = Status::not_graded,
                        .max_score = possible_points(spec),
-                       .reason = excerpt(explain(failure), 3000),
+                       .reason = excerpt_of(explain(failure)),
                        .work = results_[place].work};
     return false;
   }

@@ -28,9 +28,9 @@ void keep_only(const std::string& id, Roster& roster) {
   });
   roster.absent.clear();
   if (!roster.handins.empty()) return;
-  throw Error{Code::not_found,
-              {fmt::format("No submission has the id {}", id),
-               "Give --only an id that a whole run shows."}};
+  throw Error{
+      Code::not_found,
+      {compose("No submission has the id {}", id), "Give {--only} an id that a whole run shows."}};
 }
 
 std::vector<Criterion> rubric_of(const Spec& spec) {
@@ -42,7 +42,7 @@ std::vector<Criterion> rubric_of(const Spec& spec) {
   return rubric;
 }
 
-std::vector<std::string> warnings_about(const Spec& spec) {
+Messages warnings_about(const Spec& spec) {
   const bool shares_process = std::ranges::any_of(spec.parts, [](const Part& part) {
     return (part.language == nullptr && !part.is_statement()) || part.has(Test::Kind::suite);
   });
@@ -86,7 +86,7 @@ void add_similarity(const Spec& spec, const Roster& roster, Background backgroun
 }  // namespace
 
 std::size_t jobs_in(const Settings& settings) {
-  return settings.count("HOMEROOM_JOBS", 1, most_jobs).value_or(available_cores());
+  return settings.count("HOMEROOM_JOBS").value_or(available_cores());
 }
 
 Run grade_class(const RunRequest& request, const Settings& settings, store::Database& database,
@@ -119,9 +119,9 @@ Run grade_class(const RunRequest& request, const Settings& settings, store::Data
                return part.tests.empty() && part.rules.empty() && part.criteria.empty();
              })) {
     throw Error{Code::usage,
-                {request.spec.string() +
+                {Message{request.spec} +
                      " has no tests, rules or criteria, so only the agents could grade by it",
-                 "Add --review."}};
+                 "Add {--review}."}};
   }
   const std::string subject =
       "grade " + percent_encode(spec.path.string(), "/") + ' ' +
@@ -150,7 +150,7 @@ Run grade_class(const RunRequest& request, const Settings& settings, store::Data
     if (canvas->points_possible) run.canvas_points = *canvas->points_possible;
     run.canvas_assignment_id = canvas->place.assignment_id;
   }
-  const auto work = [&] {
+  const auto work = [&]() -> json::value {
     progress("Reading the submissions");
     const Scratch scratch{settings.scratch_folder(task.id())};
     Roster roster = canvas ? canvas->pull()
@@ -196,7 +196,7 @@ json::value summary_of(const Run& run) {
               run.warnings, run.review, run.similarity,           run.canvas,          run.absent,
               run.rubric,   run.scope,  run.canvas_points,        run.canvas_course_id};
   if (summary.similarity) summary.similarity->sources.reset();
-  return to_json(summary);
+  return to_json(summary, codec::with_references());
 }
 
 }  // namespace homeroom::staff

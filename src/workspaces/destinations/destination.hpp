@@ -28,7 +28,7 @@ struct Workspace {
   Routing route;
   std::vector<std::string> files;
   bool reused = false;  // it was there and whole before this run
-  std::vector<std::string> warnings;
+  Messages warnings;
   std::vector<courses::CourseHit> context;
   std::string code_digest;  // of what was delivered; empty if another machine did that
   Omittable<PageRecord> page;

@@ -39,7 +39,7 @@ void make_git_repository(const fs::path& folder) {
 }
 
 fs::path absolute_folder(const std::string& typed) {
-  if (trim(typed).empty()) throw Error{Code::usage, {"--to is empty", "Name a folder."}};
+  if (trim(typed).empty()) throw Error{Code::usage, {"{--to} is empty", "Name a folder."}};
   const fs::path path = fs::weakly_canonical(fs::absolute(typed));
   return path.has_filename() ? path : path.parent_path();
 }
@@ -92,8 +92,8 @@ class FolderDestination final : public Destination {
  private:
   [[noreturn]] void refuse(const std::string& state) const {
     throw Error{Code::conflict,
-                {fmt::format("{} {}", folder_.string(), state),
-                 "Give --to a new or empty folder. Nothing was changed."}};
+                {compose("{} {}", folder_, state),
+                 "Give {--to} a new or empty folder. Nothing was changed."}};
   }
 
   std::optional<Manifest> own_manifest(const fs::path& folder) const {

@@ -80,12 +80,12 @@ class GitHubDestination final : public Destination {
 
  private:
   void commit(const Repository& repository, const std::optional<github::Head>& head,
-              std::map<std::string, File>& files, std::vector<std::string>& warnings) {
+              std::map<std::string, File>& files, Messages& warnings) {
     if (repository.visibility == Visibility::public_repository &&
         visibility_ != repository.visibility) {
       throw Error{Code::conflict,
                   {repository.full_name() + " is public, so the brief was not put in it",
-                   "Make it private on GitHub and run this again, or add --public."}};
+                   "Make it private on GitHub and run this again, or add {--public}."}};
     }
     progress_("Committing " + counted(files.size(), "file"));
     const Workflows workflows = github::commit_files(
@@ -143,10 +143,9 @@ class GitHubDestination final : public Destination {
              "Use a token that can: the repo scope, or All repositories."}};
       }
     }
-    throw Error{
-        Code::conflict,
-        {fmt::format("{} already has {} repositories of this name", owner, most_names_tried),
-         "Use another owner, or --to DIR."}};
+    throw Error{Code::conflict,
+                {compose("{} already has {} repositories of this name", owner, most_names_tried),
+                 "Use another owner. Or use {--to DIR}."}};
   }
 
   const Progress& progress_;

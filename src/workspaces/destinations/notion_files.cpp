@@ -46,9 +46,9 @@ NotionFiles upload_files(notion::Client& client, const Content& content) {
       uploads.push_back(std::move(upload));
     } else {
       result.warnings.push_back(
-          fmt::format("{} was left out: Notion takes files of up to {} here. Get it from Canvas, "
-                      "or use --to DIR.",
-                      file_name_of(path), megabytes(most_bytes)));
+          compose("{} was left out: Notion takes files of up to {} here. Get it from Canvas. Or "
+                  "use {--to DIR}.",
+                  file_name_of(path), megabytes(most_bytes)));
     }
   }
   parallel_for(uploads.size(), [&](std::size_t index) {

@@ -14,7 +14,7 @@ struct NotionFiles {
   brief::Uploads pictures;
   json::array blocks;  // a heading, then each file that is not shown as a picture
   std::vector<std::string> names;
-  std::vector<std::string> warnings;
+  Messages warnings;
 };
 
 NotionFiles upload_files(notion::Client& client, const Content& content);

@@ -29,6 +29,8 @@ function parseWithLongIds(text: string): unknown {
 }
 
 async function send(request: Request): Promise<Response> {
+  // The server then words its messages for a page, with no flag or route in them.
+  request.headers.set("Homeroom-Client", "app");
   const bearer = token();
   if (bearer) request.headers.set("Authorization", `Bearer ${bearer}`);
   const response = await fetch(request).catch(() => {

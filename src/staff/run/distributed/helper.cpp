@@ -52,8 +52,7 @@ class Seat {
       const auto results =
           grade(grader, from_json_text<std::vector<WorkItem>>(next[0].text("orders")));
       store::Parameters done = row;
-      done.insert(
-          {{"number", next[0].integer("number")}, {"results", compact_json(to_json(results))}});
+      done.insert({{"number", next[0].integer("number")}, {"results", stored_json(results)}});
       if (database_.run(distributed_sql("hand_in"), done).empty()) {
         log_(notice(fmt::format("Run {} rejected results that came too late.", run_.run_id)));
       } else {

@@ -43,7 +43,7 @@ Leader::Leader(store::Database& database, tasks::Task& task, const Terms& terms,
     : database_{database}, task_{task}, backlog_{backlog}, id_{random_uuid()} {
   task.lease().while_held([&] {
     run("close_earlier");
-    run("open", {{"terms", compact_json(to_json(terms))}});
+    run("open", {{"terms", stored_json(terms)}});
   });
 }
 
