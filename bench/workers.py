@@ -64,7 +64,7 @@ def seconds_for(spec, files, count, kills=False):
         full = results[0]["max_score"]
         earned = {f"s{n}": full * (n % 2) for n in range(len(files))}
         assert not kills and {each["id"]: each["score"] for each in results} == earned
-        assert sql(homeroom, "SELECT COUNT(*) FROM graded_submissions") == [[str(len(files))]]
+        assert sql(homeroom, "SELECT COUNT(*) FROM results") == [[str(len(files))]]
         return seconds
 
 

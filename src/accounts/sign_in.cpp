@@ -45,7 +45,8 @@ SignedIn sign_in(Context& server, const Secrets& canvas, const OtherTokens& othe
   const auto source = courses::open_source(trial, {});
   const canvas::User user = source->user();
   if (user.id <= 0)
-    throw Error{Code::unavailable, {"Canvas did not say whose token this is", "Try again."}};
+    throw Error{Code::unavailable,
+                {"Canvas did not say whose token this is", "Try the same thing again."}};
   check_changes(server, {}, others);
 
   SignedIn signed_in;

@@ -58,12 +58,12 @@ const Agent& agent_named(const json::value& id, const Roster& roster) {
 
 }  // namespace
 
-Limits Limits::from(const Settings& settings) {
-  return {*settings.count("HOMEROOM_FLOW_AGENTS"), *settings.count("HOMEROOM_FLOW_TURNS"),
-          *settings.count("HOMEROOM_FLOW_GROUP"),
-          Seconds{*settings.number("HOMEROOM_FLOW_ANSWER_SECONDS")},
-          Seconds{*settings.number("HOMEROOM_FLOW_RUN_SECONDS")}};
-}
+Limits::Limits(const Settings& settings)
+    : agents{*settings.count("HOMEROOM_FLOW_AGENTS")},
+      turns{*settings.count("HOMEROOM_FLOW_TURNS")},
+      group{*settings.count("HOMEROOM_FLOW_GROUP")},
+      answer_time{*settings.number("HOMEROOM_FLOW_ANSWER_SECONDS")},
+      run_time{*settings.number("HOMEROOM_FLOW_RUN_SECONDS")} {}
 
 Roster read_roster(const json::value& command, const Limits& limits) {
   const json::array& nodes = array_at(command, "/nodes");

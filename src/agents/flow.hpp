@@ -30,14 +30,14 @@ struct Flow {
 };
 
 struct Limits {
+  Limits() : Limits{Settings{{}, {}, {}}} {}
+  explicit Limits(const Settings& settings);
+
   std::size_t agents;
   std::size_t turns;
   std::size_t group;
   Seconds answer_time;
   Seconds run_time;
-
-  // With no settings, the defaults.
-  static Limits from(const Settings& settings = {{}, {}, {}});
 };
 
 enum class Fault {

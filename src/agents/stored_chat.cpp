@@ -46,6 +46,7 @@ std::string StoredChat::complete(const llm::Prompt& prompt) {
   }
   std::string reply = printable(client_.complete(prompt));
   row["reply"] = reply;
+  row["assignment_id"] = assignment_id_;
   database_.run(sql("save"), row);
   entry.is_of_this_run = true;
   return reply;

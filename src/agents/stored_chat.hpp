@@ -18,6 +18,9 @@ class StoredChat final : public llm::Chat {
 
   std::string complete(const llm::Prompt& prompt) override;
   llm::Usage usage() const override { return client_.usage(); }
+  // The replies from now on are erased with this assignment.
+  void keep_with(const std::string& assignment_id) { assignment_id_ = assignment_id; }
+
   // Sends nothing.
   std::optional<std::string> find(const llm::Prompt& prompt);
 
@@ -33,6 +36,7 @@ class StoredChat final : public llm::Chat {
   store::Database& database_;
   store::Owner owner_;
   Reuse reuse_;
+  std::string assignment_id_;
   std::mutex mutex_;
   std::map<std::string, Entry> entries_;  // by digest
 };

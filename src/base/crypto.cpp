@@ -1,6 +1,7 @@
 #include "base/crypto.hpp"
 
 #include <fmt/format.h>
+#include <openssl/sha.h>
 #include <sodium.h>
 
 #include <array>
@@ -14,10 +15,35 @@ const unsigned char* unsigned_bytes(std::string_view text) {
   return reinterpret_cast<const unsigned char*>(std::to_address(text.begin()));
 }
 
+// OpenSSL uses the processor's own instructions, and so is five times as quick as libsodium. Its
+// newer interface would first spend milliseconds on loading providers.
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wdeprecated-declarations"
+Sha256::Sha256() : state_{std::make_unique<SHA256_CTX>()} { SHA256_Init(state_.get()); }
+Sha256::~Sha256() = default;
+
+void Sha256::add(std::string_view bytes) {
+  SHA256_Update(state_.get(), unsigned_bytes(bytes), bytes.size());
+}
+
+std::string Sha256::hex() {
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+  SHA256_Final(digest.data(), state_.get());
+  std::string text(2 * digest.size(), '0');
+  sodium_bin2hex(text.data(), text.size() + 1, digest.data(), digest.size());
+  return text;
+}
+#pragma clang diagnostic pop
+
+void Sha256::add_field(std::string_view bytes) {
+  add(std::to_string(bytes.size()) + ':');
+  add(bytes);
+}
+
 std::string sha256_hex(std::string_view bytes) {
-  std::array<unsigned char, crypto_hash_sha256_BYTES> digest{};
-  crypto_hash_sha256(digest.data(), unsigned_bytes(bytes), bytes.size());
-  return fmt::format("{:02x}", fmt::join(digest, ""));
+  Sha256 hash;
+  hash.add(bytes);
+  return hash.hex();
 }
 
 std::int64_t stable_id(std::string_view name) {

@@ -17,6 +17,16 @@ namespace {
   throw fs::filesystem_error{"", path, {errno, std::generic_category()}};
 }
 
+void read_in_pieces(const fs::path& path, const std::function<void(std::string_view)>& take) {
+  const Descriptor file{::open(path.c_str(), O_RDONLY | O_CLOEXEC)};
+  if (!file) fail(path);
+  std::array<char, 65536> buffer;
+  while (const auto count = ::read(file.get(), buffer.data(), buffer.size())) {
+    if (count < 0) fail(path);
+    take({buffer.data(), static_cast<std::size_t>(count)});
+  }
+}
+
 Descriptor write_new(const fs::path& path, std::string_view bytes, Access access) {
   if (path.has_parent_path()) fs::create_directories(path.parent_path());
   const mode_t mode = access == Access::owner_only   ? 0600
@@ -35,20 +45,23 @@ Descriptor write_new(const fs::path& path, std::string_view bytes, Access access
 }  // namespace
 
 std::string read_file(const fs::path& path, std::size_t most_bytes) {
-  const Descriptor file{::open(path.c_str(), O_RDONLY | O_CLOEXEC)};
-  if (!file) fail(path);
   std::string bytes;
-  std::array<char, 65536> buffer;
-  while (const auto count = ::read(file.get(), buffer.data(), buffer.size())) {
-    if (count < 0) fail(path);
-    bytes.append(buffer.data(), count);
-    if (bytes.size() > most_bytes) {
-      throw Error{Code::too_large,
-                  {compose("{} is over the limit of {}", path, megabytes(most_bytes)),
-                   "Check that it is the right file, or make it smaller."}};
-    }
-  }
+  if (std::error_code unknown; const auto size = fs::file_size(path, unknown))
+    bytes.reserve(unknown ? 0 : std::min<std::size_t>(size, most_bytes));
+  read_in_pieces(path, [&](std::string_view piece) {
+    bytes += piece;
+    if (bytes.size() <= most_bytes) return;
+    throw Error{Code::too_large,
+                {compose("{} is over the limit of {}", path, megabytes(most_bytes)),
+                 "Check that it is the right file, or make it smaller."}};
+  });
   return bytes;
+}
+
+std::string digest_of_file(const fs::path& path) {
+  Sha256 hash;
+  read_in_pieces(path, [&](std::string_view piece) { hash.add(piece); });
+  return hash.hex();
 }
 
 bool is_inside(const fs::path& path, const fs::path& folder) {

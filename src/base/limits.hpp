@@ -31,6 +31,7 @@ constexpr std::size_t spec_files = 10'000;
 constexpr std::size_t hosted_test_bytes = 5120 * megabyte;
 constexpr double hosted_test_seconds = 1800;
 constexpr std::size_t jobs = 256;
+constexpr std::size_t open_submission_bytes = 48 * megabyte;
 constexpr std::size_t reviewed_bytes = megabyte;
 constexpr std::size_t reviewed_parts = 32;
 constexpr std::size_t grades_bytes = 16 * megabyte;

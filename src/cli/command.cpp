@@ -18,8 +18,9 @@ int confirm(Console& console, const Call& call, const Result& preview,
     show(console, call, preview);
   }
   if (console.has_input_ended())
-    throw Error{Code::usage,
-                {"Nothing was sent, since there was nobody to ask", "Add --yes to go ahead."}};
+    throw Error{
+        Code::usage,
+        {preview.view.if_declined + ", since there was nobody to ask", "Add --yes to go ahead."}};
   if (one_of(ascii_lower(console.ask(preview.view.question + " [y/N]")), {"y", "yes"})) {
     Result done = carry_out();
     std::erase_if(done.view.warnings, [&](const Message& each) {
@@ -28,7 +29,7 @@ int confirm(Console& console, const Call& call, const Result& preview,
     return show(console, call, done);
   }
   if (call.wants_json()) show(console, call, preview);
-  console.say("Nothing was sent.\n");
+  console.say(preview.view.if_declined + ".\n");
   return 0;
 }
 
@@ -47,7 +48,7 @@ Command command_for(const Operation& operation) {
     if (result.view.question.empty()) return show(console, call, result);
     return confirm(console, call, result, [&] {
       input["yes"] = true;
-      input["digest"] = result.value.at("digest");
+      input["digest"] = value_at(result.value, "/digest");
       return operation.run(context, input);
     });
   };

@@ -17,6 +17,7 @@ constexpr char keys[] =
     "a: accept and go on    s or Enter: skip    v: view the code    q: quit\n"
     "2 1.5 TEXT: 1.5 points for criterion 2, with a comment    2 l3: its level 3    c TEXT: "
     "comment on the whole\n"
+    "r: reuse the marks of the student's earlier files\n"
     "As TEXT, #4 is the comment that is listed as #4.\n";
 constexpr std::size_t most_comments_shown = 9;
 
@@ -34,7 +35,9 @@ class SubmissionPrompt {
     run("get_submission", {});
     for (;;) {
       if (console_.has_input_ended()) return false;
-      const std::string answer = console_.ask("a, s, v, q, a change, or ?:");
+      const std::string answer =
+          console_.ask(opened_.submission.earlier_marks ? "r, a, s, v, q, a change, or ?:"
+                                                        : "a, s, v, q, a change, or ?:");
       if (one_of(answer, {"", "s", "q"})) return answer != "q";
       try {
         if (obey(answer)) return true;
@@ -87,7 +90,7 @@ class SubmissionPrompt {
   }
 
   void show_code() const {
-    for (const gradebook::KeptFile& file : opened_.files) {
+    for (const gradebook::ShownFile& file : opened_.files) {
       std::string text = fmt::format("\n== {}{}\n", one_line(file.path),
                                      file.text ? "" : " (not shown: it is large, or is not text)");
       std::size_t number = 0;
@@ -97,13 +100,16 @@ class SubmissionPrompt {
     }
   }
 
-  // True once it is accepted.
+  // True once it is settled.
   bool obey(const std::string& answer) {
     static const Pattern judgement{R"(^(\d{1,3}) +(?:l(\d{1,3})|(\d*[.,]?\d+))(?: +(.*))?$)"};
     const auto match = judgement.find(answer);
     const std::size_t number = match ? parse_number<std::size_t>((*match)[1]).value() : 0;
     if (answer == "a") {
       run("change_submission", {{"accept", true}});
+    } else if (answer == "r") {
+      run("change_submission", {{"reuse_marks", true}});
+      return opened_.submission.status == gradebook::Status::graded;
     } else if (answer == "v") {
       show_code();
     } else if (answer.starts_with("c ")) {

@@ -120,7 +120,7 @@ int run(Console& console, const Call& call) {
         {"No agents were named", "Run it as `homeroom run-agents INITIALIZE.json EXECUTE.json`."}};
   }
   Context context = open_context(console);
-  const auto limits = agents::Limits::from(context.settings());
+  const auto limits = agents::Limits{context.settings()};
   const agents::Flow flow = agents::read_flow_files(files, limits);
   std::optional<llm::Client> client;
   if (!replay) client.emplace(context.http(), context.model());

@@ -4,7 +4,10 @@
 
 #include <cmath>
 
+#include "base/crypto.hpp"
+#include "base/files.hpp"
 #include "base/text.hpp"
+#include "core/uploads.hpp"
 #include "core/wording.hpp"
 
 namespace homeroom {
@@ -43,7 +46,7 @@ struct Checker {
 
   json::value check(const Field& field, const json::value& schema, const json::value& value) {
     const auto fail = [&](const char* type, const std::string& message) {
-      problems.push_back({type, std::string{field.name}, message});
+      problems.push_back({type, field.remote_name(), message});
       return json::value{};
     };
     const bool may_be_null = value_at(schema, "/type").is_array();
@@ -106,12 +109,12 @@ json::object checked_input(const Operation& operation, const json::value& given)
   Checker checker;
   for (const Field& field : operation.fields) {
     if (field.reach == Reach::local) continue;
-    const json::value* value =
-        given.is_object() ? given.get_object().if_contains(field.name) : nullptr;
+    const std::string name = field.remote_name();
+    const json::value* value = given.is_object() ? given.get_object().if_contains(name) : nullptr;
     if (value != nullptr) {
-      input[field.name] = checker.check(field, field.schema, *value);
+      input[name] = checker.check(field, field.remote_schema(), *value);
     } else if (field.required_remotely) {
-      checker.problems.push_back({"missing", std::string{field.name}, "It is required"});
+      checker.problems.push_back({"missing", name, "It is required"});
     }
   }
   if (!checker.problems.empty()) throw BadInput{std::move(checker.problems)};
@@ -127,7 +130,11 @@ void require_permission(const Context& context, const Operation& operation) {
 
 json::value call(Context& context, const Operation& operation, const json::object& input) {
   require_permission(context, operation);
-  return operation.run(context, input).value;
+  if (operation.start) return operation.start(context, input);
+  if (std::ranges::count(operation.fields, Reach::upload, &Field::reach) == 0)
+    return operation.run(context, input).value;
+  const Scratch scratch{context.settings().scratch_folder(random_uuid())};
+  return operation.run(context, with_uploads(context, operation, input, scratch.path)).value;
 }
 
 std::string call_for_text(Context& context, const Operation& operation, const json::object& input) {

@@ -15,19 +15,24 @@ std::string Field::remote_name() const {
   return std::string{name} + (reach == Reach::upload ? "_upload_id" : "");
 }
 
+json::object Field::remote_schema() const {
+  if (reach != Reach::upload) return schema;
+  return {{"type", json::array{"string", "null"}}, {"default", nullptr}};
+}
+
 json::object Operation::input_schema() const {
   json::object properties;
   json::array required;
   for (const Field& field : fields) {
     if (field.reach == Reach::local) continue;
-    json::object schema = field.schema;
-    schema["description"] = field.help;
+    json::object schema = field.remote_schema();
+    schema["description"] = field.remote_help.empty() ? field.help : field.remote_help;
     if (field.required_remotely) {
-      required.emplace_back(field.name);
+      required.emplace_back(field.remote_name());
       schema.erase("default");
       if (schema["type"].is_array()) schema["type"] = json::value(schema["type"].at(0));
     }
-    properties[field.name] = std::move(schema);
+    properties[field.remote_name()] = std::move(schema);
   }
   return {
       {"type", "object"}, {"properties", std::move(properties)}, {"required", std::move(required)}};

@@ -32,7 +32,8 @@ struct FieldNote {
   std::vector<std::string> choices;  // that the command line insists on
   bool positional = false;
   bool required_remotely = false;
-  std::string_view own_flag;  // if the flag is not made from the name
+  std::string_view remote_help;  // for an upload, if `help` speaks of folders
+  std::string_view own_flag;     // if the flag is not made from the name
 };
 using FieldNotes = std::vector<FieldNote>;
 
@@ -42,6 +43,7 @@ struct Field : FieldNote {
   // Without its dashes.
   std::string flag() const;
   std::string remote_name() const;
+  json::object remote_schema() const;
 };
 
 struct Route {
@@ -87,6 +89,10 @@ struct Operation : Declaration {
   std::function<Result(Context&, const json::value& input)> run;
   // Set if the result is kept as JSON, and is quicker to pass on than to parse.
   std::function<std::string(Context&, const json::value& input)> run_as_text;
+
+  // Set if a program's call only starts the work, which a worker then does. The output schema is
+  // then that of this result.
+  std::function<json::value(Context&, const json::object& input)> start;
 
   // For remote callers.
   json::object input_schema() const;

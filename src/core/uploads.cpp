@@ -26,11 +26,12 @@ Upload store_upload(Context& context, std::string_view file_name, std::string_vi
   store::Parameters row{{"id", upload.upload_id},
                         {"owner_id", context.owner().id},
                         {"name", upload.file_name},
-                        {"size", upload.size}};
+                        {"size", upload.size},
+                        {"digest", sha256_hex(bytes)}};
   context.database().run(sql("add"), row);
   for (std::size_t start = 0; start < bytes.size(); start += piece_bytes) {
     row["start"] = static_cast<std::int64_t>(start);
-    row["bytes"] = to_base64(bytes.substr(start, piece_bytes));
+    row["bytes"] = store::Blob{bytes.substr(start, piece_bytes)};
     context.database().run(sql("add_piece"), row);
   }
   return upload;
@@ -43,7 +44,8 @@ Upload find_upload(Context& context, const std::string& upload_id) {
   return {upload_id, rows[0].text("name"), rows[0].integer("size")};
 }
 
-fs::path write_upload(Context& context, const std::string& upload_id, const fs::path& folder) {
+static fs::path write_upload(Context& context, const std::string& upload_id,
+                             const fs::path& folder) {
   const Upload upload = find_upload(context, upload_id);
   std::string bytes;
   bytes.reserve(upload.size);
@@ -52,10 +54,26 @@ fs::path write_upload(Context& context, const std::string& upload_id, const fs::
         sql("piece"),
         {{"id", upload.upload_id}, {"owner_id", context.owner().id}, {"start", std::ssize(bytes)}});
     if (rows.empty()) throw no_such_upload();
-    bytes += from_base64(rows[0].text("bytes")).value();
+    bytes += rows[0].text("bytes");
   }
   create_file(folder / upload.file_name, bytes);
   return folder / upload.file_name;
+}
+
+json::object with_uploads(Context& context, const Operation& operation, json::object input,
+                          const fs::path& folder) {
+  for (const Field& field : operation.fields) {
+    const json::value* id = input.if_contains(field.remote_name());
+    if (field.reach != Reach::upload || id == nullptr || !id->is_string()) continue;
+    const json::value path(write_upload(context, string_at(*id, ""), folder / field.name).string());
+    input[field.name] = string_at(field.schema, "/type") == "array" ? json::array(1, path) : path;
+  }
+  return input;
+}
+
+void remove_upload(Context& context, const std::string& upload_id) {
+  context.database().run(sql("remove_with_copies"),
+                         {{"id", upload_id}, {"owner_id", context.owner().id}});
 }
 
 void remove_old_uploads(store::Database& database) {

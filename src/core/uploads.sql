@@ -1,15 +1,19 @@
 -- name: add
-INSERT INTO uploads (id, owner_id, name, size, uploaded_at)
-VALUES (:id, :owner_id, :name, :size, {{now_ms}});
+INSERT INTO uploads (id, owner_id, name, size, digest, uploaded_at)
+VALUES (:id, :owner_id, :name, :size, :digest, {{now_ms}});
 
 -- name: add_piece
-INSERT INTO upload_pieces (upload_id, owner_id, start, bytes) VALUES (:id, :owner_id, :start, :bytes);
+INSERT INTO upload_parts (upload_id, owner_id, start, bytes) VALUES (:id, :owner_id, :start, :bytes);
 
 -- name: find
 SELECT name, size FROM uploads WHERE id = :id AND owner_id = :owner_id;
 
 -- name: piece
-SELECT bytes FROM upload_pieces WHERE upload_id = :id AND owner_id = :owner_id AND start = :start;
+SELECT bytes FROM upload_parts WHERE upload_id = :id AND owner_id = :owner_id AND start = :start;
 
 -- name: remove_old
 DELETE FROM uploads WHERE uploaded_at < {{now_ms}} - :life_ms;
+
+-- name: remove_with_copies
+DELETE FROM uploads WHERE owner_id = :owner_id
+  AND digest IN (SELECT digest FROM uploads WHERE owner_id = :owner_id AND id = :id);

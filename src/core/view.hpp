@@ -39,6 +39,7 @@ struct View {
   std::string closing;         // a total, or what to do next
   Messages warnings;
   std::string question;  // for a preview: what to ask before it is carried out
+  std::string if_declined = "Nothing was sent";
   std::string document;  // printed as it is, in place of rows
   bool failed = false;
   bool is_json = false;  // the result is a document, and is shown as it is

@@ -1,9 +1,8 @@
 #include "gradebook/ledger.hpp"
 
-#include <set>
-
 #include "base/codec.hpp"
-#include "gradebook/stored_run.hpp"
+#include "base/crypto.hpp"
+#include "gradebook/files.hpp"
 #include "store/queries.hpp"
 
 namespace homeroom::gradebook {
@@ -13,34 +12,45 @@ std::string_view sql(std::string_view name) { return store::query("gradebook/led
 
 }  // namespace
 
-Ledger::Ledger(store::Database& database, store::Owner owner, tasks::Task& task,
-               bool reuses_results)
-    : database_{database},
-      task_{task},
-      key_{{"owner_id", owner.id}, {"run_id", task.id()}, {"any_run", reuses_results ? 1 : 0}} {}
-
-std::optional<SubmissionResult> Ledger::find(const std::string& digest) {
-  store::Parameters row = key_;
-  row["digest"] = digest;
-  const auto rows = database_.run(sql("find"), row);
-  return rows.empty() ? std::nullopt : std::optional{result_in(rows[0])};
+Ledger::Ledger(store::Database& database, const Run& run, tasks::Lease& lease, bool reuses_results)
+    : database_{database}, owner_{run.owner}, lease_{lease}, key_{run.key()} {
+  key_["any_run"] = reuses_results ? 1 : 0;
 }
 
-void Ledger::add(const SubmissionResult& result, const std::string& digest) {
-  queue(sql("save"), result, result.status == Status::not_graded ? store::Value{} : digest);
+store::Parameters Ledger::row(store::Parameters more) const {
+  more.insert(key_.begin(), key_.end());
+  return more;
 }
 
-void Ledger::add_reviewed(const SubmissionResult& result) {
-  queue(sql("save_reviewed"), result, {});
+std::optional<Ledger::Earlier> Ledger::find(const Attempt& attempt, const Basis& basis) {
+  const auto rows = database_.run(sql("find"), row({{"student_id", attempt.id},
+                                                    {"work", attempt.work.value()},
+                                                    {"conditions", basis.conditions},
+                                                    {"digest", basis.digest}}));
+  if (rows.empty()) return std::nullopt;
+  return Earlier{from_json_text<TestReport>(rows[0].text("report")),
+                 rows[0].text("digest") == basis.digest};
 }
 
-void Ledger::queue(std::string_view query, const SubmissionResult& result, store::Value digest) {
-  store::Parameters row = key_;
-  row["submission_id"] = result.id;
-  row["digest"] = std::move(digest);
-  row["result"] = stored_json(result);
+void Ledger::add(const Attempt& attempt, const TestReport& report, const Basis& basis) {
+  queue(sql("add_result"), {{"student_id", attempt.id},
+                            {"source", store::or_null(attempt.source)},
+                            {"work", store::or_null(attempt.work)},
+                            {"contents", store::or_null(attempt.contents)},
+                            {"conditions", report.failure ? store::Value{} : basis.conditions},
+                            {"digest", basis.digest},
+                            {"attempt", stored_json(attempt)},
+                            {"report", stored_json(report)}});
+}
+
+void Ledger::add(const Attempt& attempt, const Proposal& proposal) {
+  queue(sql("add_proposal"), {{"student_id", attempt.id}, {"proposal", stored_json(proposal)}});
+}
+
+void Ledger::queue(std::string_view query, store::Parameters more) {
+  store::Parameters whole = row(std::move(more));
   const std::lock_guard lock{mutex_};
-  unsaved_.push_back({query, std::move(row)});
+  unsaved_.push_back({query, std::move(whole)});
 }
 
 void Ledger::save() {
@@ -50,39 +60,51 @@ void Ledger::save() {
     writes.swap(unsaved_);
   }
   if (writes.empty()) return;
-  task_.lease().while_held([&] {
-    for (const auto& [query, row] : writes) database_.run(query, row);
+  lease_.while_held([&] {
+    for (const auto& [query, each] : writes) database_.run(query, each);
   });
 }
 
-void Ledger::keep_only(const std::vector<SubmissionResult>& results) {
-  save();
-  std::set<std::string_view> ids;
-  for (const SubmissionResult& each : results) ids.insert(each.id);
-  for (const store::Row& stored : database_.run(sql("ids"), key_)) {
-    if (ids.contains(stored.text("submission_id"))) continue;
-    store::Parameters row = key_;
-    row["submission_id"] = stored.text("submission_id");
-    task_.lease().while_held([&] { database_.run(sql("drop"), row); });
-  }
+bool Ledger::reuse_similarity(const std::string& key) {
+  const store::Rows earlier = database_.run(sql("find_similarity"), row({{"key", key}}));
+  if (!earlier.empty())
+    queue(sql("add_similarity"), {{"key", key},
+                                  {"similarity", earlier[0].text("similarity")},
+                                  {"files", earlier[0].text("similar_files")}});
+  return !earlier.empty();
 }
 
-void Ledger::queue_exhibit(const std::string& key, const json::value& content) {
-  store::Parameters row = key_;
-  row.insert({{"key", key}, {"content", compact_json(content)}});
-  const std::lock_guard lock{mutex_};
-  unsaved_.push_back({sql("save_exhibit"), std::move(row)});
+void Ledger::add_similarity(const std::string& key, Similarity found) {
+  const auto sources = std::exchange(found.sources, {}).value();
+  lease_.while_held([&] {
+    store::lock_rows_of(database_, owner_);
+    std::vector<SimilarFile> files;
+    for (const ComparedFile& each : sources) {
+      files.push_back({each.id, each.path, sha256_hex(each.text)});
+      store_file(database_, owner_, files.back().digest, each.text);
+    }
+    database_.run(
+        sql("add_similarity"),
+        row({{"key", key}, {"similarity", stored_json(found)}, {"files", stored_json(files)}}));
+  });
 }
 
-void Ledger::add_files(const std::string& work, const Files& files) {
-  const KeptFiles kept = files_to_keep(files);
-  queue_exhibit(work, to_json(kept.list));
-  for (const auto& [path, bytes] : kept.base64)
-    queue_exhibit(key_of_bytes(work, path), json::value(bytes));
-}
-
-void Ledger::add_similar_sources(const std::vector<ComparedFile>& sources) {
-  queue_exhibit(task_.id(), to_json(sources));
+std::int64_t Ledger::finish(const RunSummary& summary, const std::set<std::string>& students) {
+  std::int64_t number = 0;
+  lease_.while_held([&] {
+    database_.run(sql("drop_proposals"), key_);
+    save();
+    for (const store::Row& stored : database_.run(sql("students"), key_)) {
+      if (!students.contains(stored.text("student_id")))
+        database_.run(sql("drop_result"), row({{"student_id", stored.text("student_id")}}));
+    }
+    database_.run(sql("unqueue"), key_);
+    store::lock_rows_of(database_, owner_);
+    number = database_.run(sql("finish"), row({{"summary", stored_json(summary)}}))
+                 .at(0)
+                 .integer("number");
+  });
+  return number;
 }
 
 }  // namespace homeroom::gradebook

@@ -1,43 +1,62 @@
-// Keeps a run's results in the store.
+// Writes a run's results to the store.
 #pragma once
 #include <mutex>
-#include <optional>
 
 #include "gradebook/run.hpp"
+#include "tasks/lease.hpp"
 
 namespace homeroom::gradebook {
-
-using namespace grading;
 
 // Thread-safe. Results are written in batches, since each write waits for the disk.
 class Ledger {
  public:
-  Ledger(store::Database& database, store::Owner owner, tasks::Task& task, bool reuses_results);
+  // Without `reuses_results`, it finds only what this run stored before it was cut off.
+  Ledger(store::Database& database, const Run& run, tasks::Lease& lease, bool reuses_results);
 
-  // As it was after its tests, without any review.
-  std::optional<SubmissionResult> find(const std::string& digest);
-  void add(const SubmissionResult& result, const std::string& digest);
-  void add_reviewed(const SubmissionResult& result);
-  // For staff to read later.
-  void add_files(const std::string& work, const Files& files);
-  void add_similar_sources(const std::vector<ComparedFile>& sources);
+  // What a report depends on, besides the files.
+  struct Basis {
+    std::string conditions;  // a digest of the toolchain and of this build
+    std::string digest;      // of those, the spec and the student
+  };
+  struct Earlier {
+    TestReport report;
+    bool is_current = false;  // or else the spec has changed since
+  };
+  // The owner's best report on the same student's same files, under the same conditions.
+  std::optional<Earlier> find(const Attempt& attempt, const Basis& basis);
+  void add(const Attempt& attempt, const TestReport& report, const Basis& basis);
+  void add(const Attempt& attempt, const Proposal& proposal);
   void save();
-  // Saves, and drops what an attempt that was cut off recorded of others.
-  void keep_only(const std::vector<SubmissionResult>& results);
+
+  // `key` is a digest of all that was compared. False if no earlier run has that.
+  bool reuse_similarity(const std::string& key);
+  void add_similarity(const std::string& key, Similarity found);
+
+  // Saves, drops what this run stored of other students before it was cut off, and numbers the run.
+  std::int64_t finish(const RunSummary& summary, const std::set<std::string>& students);
 
  private:
   struct Write {
     std::string_view query;
     store::Parameters row;
   };
-  void queue_exhibit(const std::string& key, const json::value& content);
-  void queue(std::string_view query, const SubmissionResult& result, store::Value digest);
+  store::Parameters row(store::Parameters more) const;
+  void queue(std::string_view query, store::Parameters more);
 
   store::Database& database_;
-  tasks::Task& task_;
+  store::Owner owner_;
+  tasks::Lease& lease_;
   store::Parameters key_;
   std::mutex mutex_;
   std::vector<Write> unsaved_;
 };
+
+// Where the text of a similar pair's file is.
+struct SimilarFile {
+  std::string id;
+  std::string path;
+  std::string digest;
+};
+BOOST_DESCRIBE_STRUCT(SimilarFile, (), (id, path, digest))
 
 }  // namespace homeroom::gradebook

@@ -1,22 +1,11 @@
-// What a run of grading found.
+// What one run of grading found.
 #pragma once
-#include <filesystem>
-#include <string>
-#include <vector>
-
-#include "base/progress.hpp"
-#include "base/settings.hpp"
-#include "grading/copying/findings.hpp"
-#include "grading/copying/teams.hpp"
+#include "gradebook/result.hpp"
 #include "grading/intake/roster.hpp"
 #include "grading/review/review.hpp"
-#include "grading/spec/spec.hpp"
-#include "services/llm/client.hpp"
-#include "tasks/task.hpp"
+#include "store/store.hpp"
 
 namespace homeroom::gradebook {
-
-using namespace grading;
 
 struct CanvasPlace {
   std::string origin;
@@ -29,23 +18,34 @@ struct CanvasPlace {
 };
 BOOST_DESCRIBE_STRUCT(CanvasPlace, (), (origin, course_id, assignment_id))
 
-struct Run {
-  std::string run_id;
+// The part of a run that is about no one student.
+struct RunSummary {
   std::string title;
   std::optional<std::int64_t> canvas_assignment_id;
   bool has_canvas_ids = false;
-  std::int64_t reused = 0;  // results that were not worked out again
+  std::int64_t reused = 0;        // submissions for which nothing was run again
+  std::int64_t reused_tests = 0;  // in all submissions
   Messages warnings;
-  Omittable<RunReview> review;
-  Omittable<Similarity> similarity;
+  Omittable<grading::RunReview> review;
   Omittable<CanvasPlace> canvas;
-  std::vector<Absent> absent;
+  std::vector<grading::Absent> absent;
   std::vector<Criterion> rubric;
-  std::string scope;                         // runs with the same one share what staff have changed
   Omittable<double> canvas_points;           // that the assignment had when it was pulled
   Omittable<std::int64_t> canvas_course_id;  // as the spec gives it
+};
+BOOST_DESCRIBE_STRUCT(RunSummary, (),
+                      (title, canvas_assignment_id, has_canvas_ids, reused, reused_tests, warnings,
+                       review, canvas, absent, rubric, canvas_points, canvas_course_id))
+
+struct Run : RunSummary {
+  std::string run_id;
+  std::string scope;            // the id of its assignment in the store, which is not Canvas's
+  Omittable<std::string> only;  // the one student whom it graded
+  Omittable<Similarity> similarity;
   std::vector<SubmissionResult> submissions;
+
   store::Owner owner{};
+  std::int64_t number = 0;  // a later run of the owner's has a higher one
 
   // The course that it was pulled from, or else the one that is named, or else the spec's.
   std::optional<std::int64_t> course_id(std::optional<std::int64_t> named) const {
@@ -53,10 +53,12 @@ struct Run {
     if (named) return named;
     return canvas_course_id;
   }
+  // What the queries about it take.
+  store::Parameters key() const {
+    return {
+        {"owner_id", owner.id}, {"assignment_id", scope}, {"run_id", run_id}, {"number", number}};
+  }
 };
-BOOST_DESCRIBE_STRUCT(Run, (),
-                      (run_id, title, canvas_assignment_id, has_canvas_ids, reused, warnings,
-                       review, similarity, canvas, absent, rubric, scope, canvas_points,
-                       canvas_course_id, submissions))
+BOOST_DESCRIBE_STRUCT(Run, (RunSummary), (run_id, scope, only, similarity, submissions))
 
 }  // namespace homeroom::gradebook

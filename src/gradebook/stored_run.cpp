@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include "base/codec.hpp"
-#include "base/crypto.hpp"
 #include "base/text.hpp"
-#include "gradebook/changes.hpp"
+#include "gradebook/files.hpp"
+#include "gradebook/grade.hpp"
+#include "gradebook/ledger.hpp"
+#include "gradebook/marks.hpp"
 #include "store/queries.hpp"
 
 namespace homeroom::gradebook {
@@ -15,89 +17,125 @@ std::string_view sql(std::string_view name) {
   return store::query("gradebook/stored_run.sql", name);
 }
 
-template <class T>
-std::optional<T> read_exhibit(store::Database& database, const Run& run, const std::string& key) {
-  const auto rows = database.run(sql("exhibit"), {{"owner_id", run.owner.id}, {"key", key}});
-  return rows.empty() ? std::nullopt : std::optional{from_json_text<T>(rows[0].text("content"))};
+Records records_in(const store::Row& row) {
+  Records records{from_json_text<Attempt>(row.text("attempt")),
+                  from_json_text<TestReport>(row.text("report")),
+                  row.optional_text("proposal").transform(from_json_text<Proposal>)};
+  records.attempt.source = row.optional_text("source");
+  records.attempt.contents = row.optional_text("contents");
+  return records;
+}
+
+void sort_by_id(std::vector<SubmissionResult>& results) {
+  std::ranges::sort(results, {}, [](const auto& each) { return grading::rank_of_id(each.id); });
 }
 
 }  // namespace
 
-SubmissionResult result_in(const store::Row& row) {
-  return from_json_text<SubmissionResult>(row.text("result"));
-}
-
-std::string key_of_bytes(const std::string& work, const std::string& path) {
-  return work + ' ' + sha256_hex(path);
-}
-
-Run read_summary(store::Database& database, store::Owner viewer, const std::string& run_id) {
+FoundRun find_run(store::Database& database, store::Owner viewer, const std::string& run_id) {
   const std::string start = ascii_lower(trim(run_id));
   const auto found =
       start.empty() || start.find_first_not_of("0123456789abcdef-") != std::string::npos
           ? store::Rows{}
-          : database.run(sql("run"), {{"owner_id", viewer.id}, {"pattern", start + '%'}});
-  if (found.size() != 1) {
-    const auto latest = database.run(sql("latest_run"), {{"owner_id", viewer.id}});
-    throw Error{
-        Code::no_such_item,
-        {compose("{} run has the id {}", found.empty() ? "No" : "More than one", one_line(run_id)),
-         latest.empty()
-             ? Message{"Grade a class first. {?terminal}Use the same {HOMEROOM_DATA_DIR} as then."}
-             : compose("Use the one that `grade` printed. The latest is {}.",
-                       latest[0].text("id"))}};
-  }
-  if (found[0].text("status") != "completed")
+          : database.run(sql("find"), {{"owner_id", viewer.id}, {"pattern", start + '%'}});
+  if (found.size() == 1) return {found[0].text("id"), {found[0].integer("owner_id")}};
+  const auto latest = database.run(sql("latest"), {{"owner_id", viewer.id}});
+  throw Error{
+      Code::no_such_item,
+      {fmt::format("{} run has the id {}", found.empty() ? "No" : "More than one",
+                   one_line(run_id)),
+       latest.empty()
+           ? Message{"Grade a class first. {?terminal}Use the same {HOMEROOM_DATA_DIR} as then."}
+           : compose("See {homeroom runs}. The latest is {}.", latest[0].text("id"))}};
+}
+
+Run read_summary(store::Database& database, store::Owner viewer, const std::string& run_id) {
+  const FoundRun found = find_run(database, viewer, run_id);
+  const store::Rows rows = database.run(sql("summary"), {{"run_id", found.run_id}});
+  if (rows.empty())
     throw Error{Code::wrong_state,
                 {"That run has not ended, or has failed", "Wait for it, or start it again."}};
-  auto summary = from_json_text<json::value>(found[0].text("result"));
-  summary.as_object().erase("submissions");
-  auto run = from_json<Run>(summary);
-  run.run_id = found[0].text("id");
-  run.owner = {found[0].integer("owner_id")};
-  if (run.scope.empty()) run.scope = run.run_id;
+  Run run{from_json_text<RunSummary>(rows[0].text("summary")), found.run_id,
+          rows[0].text("assignment_id")};
+  if (const auto& only = rows[0].optional_text("only_student")) run.only = *only;
+  run.owner = found.owner;
+  run.number = rows[0].integer("number");
   return run;
 }
 
 Run read_run(store::Database& database, store::Owner viewer, const std::string& run_id,
              const std::optional<std::string>& only_submission) {
   Run run = read_summary(database, viewer, run_id);
-  std::ranges::transform(database.run(sql(only_submission ? "one_result" : "results"),
-                                      {{"owner_id", run.owner.id},
-                                       {"run_id", run.run_id},
-                                       {"only", only_submission.value_or("")}}),
-                         std::back_inserter(run.submissions), result_in);
+  store::Parameters wanted = run.key();
+  wanted["only"] = only_submission.value_or("");
+  auto marks = marks_in(database, run, only_submission);
+  for (const store::Row& row :
+       database.run(sql(only_submission ? "one_result" : "results"), wanted)) {
+    Records records = records_in(row);
+    records.marks = std::move(marks[records.attempt.id]);
+    records.run_number = run.number;
+    run.submissions.push_back(grade_of(std::move(records), run.rubric));
+    if (const auto& newer = row.optional_text("superseded_by"))
+      run.submissions.back().superseded_by = *newer;
+  }
   if (only_submission && run.submissions.empty()) {
     throw Error{
         Code::no_such_item,
         {fmt::format("The run has no submission with the id {}", one_line(*only_submission)),
-         "Use an id that the run shows; a group has that of its first member."}};
+         "Use an id that the run shows; a group has that of one member."}};
   }
-  std::ranges::sort(run.submissions, {}, [](const auto& each) { return rank_of_id(each.id); });
-  apply_staff_changes(database, run);
+  sort_by_id(run.submissions);
   return run;
 }
 
-void read_similar_sources(store::Database& database, Run& run) {
-  using Sources = std::vector<ComparedFile>;
-  if (run.similarity)
-    run.similarity->sources = read_exhibit<Sources>(database, run, run.run_id).value_or(Sources{});
+Run read_current(store::Database& database, const Run& run) {
+  std::optional<Run> current;
+  for (const store::Row& row : database.run(sql("current"), run.key())) {
+    Run next = read_run(database, run.owner, row.text("id"));
+    if (!current) {
+      current = std::move(next);
+      continue;
+    }
+    for (SubmissionResult& each : next.submissions) {
+      std::erase_if(current->submissions, [&](const auto& old) { return old.id == each.id; });
+      std::erase_if(current->absent, [&](const auto& old) { return old.id == each.id; });
+      current->submissions.push_back(std::move(each));
+    }
+  }
+  sort_by_id(current.value().submissions);
+  return std::move(*current);
 }
 
-std::vector<KeptFile> files_of(store::Database& database, const Run& run,
-                               const SubmissionResult& result) {
-  using List = std::vector<KeptFile>;
-  return read_exhibit<List>(database, run, result.work.value_or("")).value_or(List{});
+std::vector<std::string> newer_runs(store::Database& database, const Run& run,
+                                    const CanvasPlace& place) {
+  store::Parameters wanted = run.key();
+  wanted.insert({{"origin", place.origin}, {"canvas_id", place.assignment_id}});
+  std::vector<std::string> ids;
+  for (const store::Row& row : database.run(sql("newer"), wanted)) ids.push_back(row.text("id"));
+  return ids;
 }
 
-std::string bytes_of(store::Database& database, const Run& run, const SubmissionResult& result,
-                     const std::string& path) {
-  if (const auto kept =
-          read_exhibit<std::string>(database, run, key_of_bytes(result.work.value_or(""), path)))
-    return from_base64(*kept).value();
-  throw Error{
-      Code::no_such_item,
-      {"The submission has no such file to download", "Name one that it lists with a media_type."}};
+void read_similarity(store::Database& database, Run& run) {
+  for (const store::Row& row : database.run(sql("similarity"), run.key()))
+    run.similarity = from_json_text<Similarity>(row.text("similarity"));
+}
+
+void read_similar_sources(store::Database& database, Run& run, const std::set<std::string>& only) {
+  if (!run.similarity) read_similarity(database, run);
+  for (const store::Row& row : database.run(sql("similar_files"), run.key())) {
+    auto& sources = run.similarity->sources.emplace(std::vector<ComparedFile>{});
+    for (const auto& [id, path, digest] :
+         from_json_text<std::vector<SimilarFile>>(row.text("similar_files"))) {
+      if (only.empty() || only.contains(id))
+        sources.push_back({id, path, read_stored_file(database, run.owner, digest)});
+    }
+  }
+}
+
+void require_own(store::Owner owner_of_run, store::Owner viewer) {
+  if (owner_of_run.id == viewer.id) return;
+  throw Error{Code::not_allowed,
+              {"This run is shared with you for reviewing alone", "Ask whoever started it."}};
 }
 
 }  // namespace homeroom::gradebook

@@ -1,26 +1,38 @@
-// Reads back a run that the ledger has kept.
+// Reads a run back from the store, with each grade as it stands now.
 #pragma once
-#include "gradebook/kept_files.hpp"
 #include "gradebook/run.hpp"
+#include "tasks/record.hpp"
 
 namespace homeroom::gradebook {
 
-// With what staff have changed. It takes an id or the start of one, and throws unless there is one
-// such run that is the viewer's or is shared with them, and it has completed.
+struct FoundRun {
+  std::string run_id;
+  store::Owner owner;
+};
+// It takes an id or the start of one, and throws unless there is one such run that is the viewer's
+// or is shared with them.
+FoundRun find_run(store::Database& database, store::Owner viewer, const std::string& run_id);
+
+// These also throw unless it has completed. Neither reads the similar pairs.
 Run read_run(store::Database& database, store::Owner viewer, const std::string& run_id,
              const std::optional<std::string>& only_submission = {});
-// The same, with no submission.
 Run read_summary(store::Database& database, store::Owner viewer, const std::string& run_id);
-void read_similar_sources(store::Database& database, Run& run);
 
-std::vector<KeptFile> files_of(store::Database& database, const Run& run,
-                               const SubmissionResult& result);
-// Throws unless that file's bytes were kept.
-std::string bytes_of(store::Database& database, const Run& run, const SubmissionResult& result,
-                     const std::string& path);
+// The class as it stands: the assignment's latest run of everyone, with each student whom a later
+// run graded alone in their place. It has that first run's id.
+Run read_current(store::Database& database, const Run& run);
 
-SubmissionResult result_in(const store::Row& row);
-// Under which the bytes of one of a submission's files are kept.
-std::string key_of_bytes(const std::string& work, const std::string& path);
+// The runs that have ended since this one, of its assignment or of that Canvas assignment. Newest
+// first.
+std::vector<std::string> newer_runs(store::Database& database, const Run& run,
+                                    const CanvasPlace& place);
+
+void read_similarity(store::Database& database, Run& run);
+// With the code of the pairs that have a page: all of them, or these students'.
+void read_similar_sources(store::Database& database, Run& run,
+                          const std::set<std::string>& only = {});
+
+// Throws if the run is only shared with the viewer.
+void require_own(store::Owner owner_of_run, store::Owner viewer);
 
 }  // namespace homeroom::gradebook

@@ -1,19 +1,49 @@
--- name: exhibit
-SELECT content FROM exhibits WHERE owner_id = :owner_id AND key = :key;
-
--- name: run
-SELECT id, owner_id, status, result FROM tasks
-WHERE kind = 'grade' AND id LIKE :pattern
-  AND (owner_id = :owner_id OR id IN (SELECT run_id FROM run_shares WHERE owner_id = :owner_id))
+-- name: find
+SELECT tasks.id, tasks.owner_id FROM tasks LEFT JOIN runs ON runs.id = tasks.id
+WHERE kind = 'grade' AND tasks.id LIKE :pattern AND (tasks.owner_id = :owner_id
+  OR assignment_id IN (SELECT assignment_id FROM shares WHERE owner_id = :owner_id))
 LIMIT 2;
 
--- name: latest_run
+-- name: latest
 SELECT id FROM tasks WHERE owner_id = :owner_id AND kind = 'grade' ORDER BY submitted_at DESC LIMIT 1;
 
+-- name: summary
+SELECT assignment_id, only_student, number, summary FROM runs WHERE id = :run_id AND number > 0;
+
 -- name: results
-SELECT COALESCE(reviewed, result) AS result FROM graded_submissions
-WHERE owner_id = :owner_id AND run_id = :run_id;
+SELECT attempt, report, proposal, source, contents,
+  (SELECT runs.id FROM runs JOIN results AS later ON later.run_id = runs.id
+   WHERE assignment_id = :assignment_id AND number > :number
+     AND later.student_id = results.student_id
+   ORDER BY number DESC LIMIT 1) AS superseded_by
+FROM results LEFT JOIN proposals
+  ON proposals.run_id = results.run_id AND proposals.student_id = results.student_id
+WHERE results.run_id = :run_id;
 
 -- name: one_result
-SELECT COALESCE(reviewed, result) AS result FROM graded_submissions
-WHERE owner_id = :owner_id AND run_id = :run_id AND submission_id = :only;
+SELECT attempt, report, proposal, source, contents,
+  (SELECT runs.id FROM runs JOIN results AS later ON later.run_id = runs.id
+   WHERE assignment_id = :assignment_id AND number > :number
+     AND later.student_id = results.student_id
+   ORDER BY number DESC LIMIT 1) AS superseded_by
+FROM results LEFT JOIN proposals
+  ON proposals.run_id = results.run_id AND proposals.student_id = results.student_id
+WHERE results.run_id = :run_id AND results.student_id = :only;
+
+-- name: current
+SELECT id FROM runs WHERE assignment_id = :assignment_id AND number >= (
+  SELECT COALESCE(MAX(number), 0) FROM runs
+  WHERE assignment_id = :assignment_id AND only_student IS NULL)
+ORDER BY number;
+
+-- name: newer
+SELECT runs.id FROM runs JOIN assignments ON assignments.id = assignment_id
+WHERE runs.owner_id = :owner_id AND number > :number AND (assignment_id = :assignment_id
+  OR (canvas_assignment_id = :canvas_id AND COALESCE(canvas_origin, :origin) = :origin))
+ORDER BY number DESC;
+
+-- name: similarity
+SELECT similarity FROM runs WHERE id = :run_id AND similarity IS NOT NULL;
+
+-- name: similar_files
+SELECT similar_files FROM runs WHERE id = :run_id AND similarity IS NOT NULL;

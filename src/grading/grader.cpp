@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "grading/commands.hpp"
 #include "grading/feedback.hpp"
+#include "grading/reuse.hpp"
 #include "grading/runners/rules.hpp"
 
 namespace homeroom::grading {
@@ -36,7 +37,7 @@ sandbox::Outcome run_build(Workbench& bench, const sandbox::Program& build) {
   return outcome;
 }
 
-void skip_all(const Part& part, const std::string& message, SubmissionResult& result) {
+void skip_all(const Part& part, const std::string& message, TestReport& result) {
   for (const Test& test : part.tests) {
     for (TestResult& skipped : blank_results(test)) {
       skipped.status = TestStatus::skipped;
@@ -46,14 +47,16 @@ void skip_all(const Part& part, const std::string& message, SubmissionResult& re
   }
 }
 
+using Results = std::map<const Test*, std::vector<TestResult>>;
+
 // Visible tests run first, so that nothing of a hidden one can be kept and echoed into them.
-void run_tests(Workbench& bench, SubmissionResult& result) {
-  std::map<const Test*, std::vector<TestResult>> results;
+void run_other_tests(Workbench& bench, Results& results, Flags& flags) {
   for (const bool hidden : {false, true}) {
     const auto those = [&](Kind kind) {
       std::vector<const Test*> tests;
       for (const Test& test : bench.part.tests) {
-        if (test.kind == kind && test.hidden == hidden) tests.push_back(&test);
+        if (test.kind == kind && test.hidden == hidden && !results.contains(&test))
+          tests.push_back(&test);
       }
       return tests;
     };
@@ -63,15 +66,13 @@ void run_tests(Workbench& bench, SubmissionResult& result) {
       results[calls[index]].push_back(std::move(call_results[index]));
     for (const Test* test : those(Kind::program))
       results[test].push_back(run_program_test(bench, *test));
-    for (const Test* test : those(Kind::suite))
-      results[test] = run_suite(bench, *test, result.flags);
+    for (const Test* test : those(Kind::suite)) results[test] = run_suite(bench, *test, flags);
   }
-  for (auto& [test, each] : results) std::ranges::move(each, std::back_inserter(result.tests));
 }
 
 // The student may have used a library that the course allows and this machine lacks, or the spec
 // may hold a mistyped command.
-void flag_what_may_not_be_their_fault(SubmissionResult& result) {
+void flag_what_may_not_be_their_fault(TestReport& result) {
   static const Pattern unknown_command{R"(bash: line \d+: (.{1,100}): command not found)"};
   static const Pattern missing{
       R"((?:No module named|Cannot find (?:module|package)|there is no package called) ['‘]([\w@][^'’\s]{0,60})['’])"};
@@ -80,13 +81,17 @@ void flag_what_may_not_be_their_fault(SubmissionResult& result) {
     const std::string said = test.message.value_or("") + test.log.value_or("");
     if (const auto match = unknown_command.find(said)) {
       return result.flags.push_back(
-          fmt::format("A test runs \"{}\", which is not a command here.", (*match)[1]));
+          {FlagCode::unknown_command,
+           fmt::format("A test runs \"{}\", which is not a command here.", (*match)[1]),
+           std::string{(*match)[1]}});
     }
     if (const auto match = missing.find(said)) {
       return result.flags.push_back(
-          fmt::format("The code needs \"{}\", which is neither handed in nor installed. If it is "
-                      "allowed, add it to the spec's setup.",
-                      (*match)[1]));
+          {FlagCode::missing_library,
+           fmt::format("The code needs \"{}\", which is neither handed in nor installed. If it is "
+                       "allowed, add it to the spec's setup.",
+                       (*match)[1]),
+           std::string{(*match)[1]}});
     }
   }
 }
@@ -142,32 +147,57 @@ std::optional<std::string> set_up(Workbench& bench, const Submission& submission
   return complaint;
 }
 
-void Grader::grade_part(const Part& part, const Submission& handed_in, SubmissionResult& result) {
+void Grader::test_program(const Part& part, const Submission& submission, const TestReport& earlier,
+                          TestReport& result) {
+  const std::vector<std::string> keys = keys_for(part, submission);
+  Results results;
+  std::int64_t reused = 0;
+  for (std::size_t index = 0; index < keys.size(); ++index) {
+    auto kept = reused_results(earlier, keys[index], part.tests[index]);
+    reused += std::ssize(kept);
+    if (!kept.empty()) results[&part.tests[index]] = std::move(kept);
+  }
+  Flags suite_flags;
+  if (results.size() < part.tests.size()) {
+    sandbox::Cell cell{sandbox_for(part)};
+    Workbench bench{cell, part, submission.entry, run_program(part, submission)};
+    if (const auto complaint = set_up(bench, submission)) {
+      result.output = result.output.value_or("") + *complaint;
+      return skip_all(part, "The build failed.", result);
+    }
+    run_other_tests(bench, results, suite_flags);
+  }
+  result.reused_tests += reused;
+  add_flags(result.flags, suite_flags);
+  for (std::size_t index = 0; index < keys.size(); ++index) {
+    const Test& test = part.tests[index];
+    // A flag is not kept with a test's results, so a suite that raised one runs again.
+    if (test.kind != Kind::suite || suite_flags.empty())
+      result.keys.push_back({keys[index], std::ssize(result.tests), std::ssize(results[&test]),
+                             std::ssize(part.prefix() + test.name)});
+    std::ranges::move(results[&test], std::back_inserter(result.tests));
+  }
+}
+
+void Grader::grade_part(const Part& part, const Submission& handed_in, const TestReport& earlier,
+                        TestReport& result) {
   const Submission submission = arrange(handed_in, part);
   add_once(result.notes, submission.notes);
-  add_once(result.flags, submission.flags);
+  add_flags(result.flags, submission.flags);
   const std::size_t first_test = result.tests.size();
 
   const std::string prefix = part.prefix();
-  for (const Criterion& criterion : part.criteria)
-    result.criteria.push_back({.name = prefix + criterion.name, .max_points = criterion.points});
+
   if (part.is_statement()) return;
   if (part.language == nullptr) {
     sandbox::Cell cell{sandbox_for(part)};
-    if (part.has(Kind::autograder)) return run_autograder(cell, part, submission.files, result);
+    if (part.has(Kind::autograder)) return run_autograder(cell, part, submission, result);
     write_files(cell, part, submission);
     for (const Test& test : part.tests) result.tests.push_back(run_classroom_step(cell, test));
   } else if (submission.entry.empty()) {
     skip_all(part, "There was no file to test.", result);
   } else if (!part.tests.empty()) {
-    sandbox::Cell cell{sandbox_for(part)};
-    Workbench bench{cell, part, submission.entry, run_program(part, submission)};
-    if (const auto complaint = set_up(bench, submission)) {
-      result.output = result.output.value_or("") + *complaint;
-      skip_all(part, "The build failed.", result);
-    } else {
-      run_tests(bench, result);
-    }
+    test_program(part, submission, earlier, result);
   }
 
   for (TestResult& test : std::span{result.tests}.subspan(first_test)) test.name.insert(0, prefix);
@@ -177,8 +207,9 @@ void Grader::grade_part(const Part& part, const Submission& handed_in, Submissio
   }
 }
 
-void Grader::grade(const Submission& submission, SubmissionResult& result) {
-  for (const Part& part : spec_.parts) grade_part(part, submission, result);
+TestReport Grader::grade(const Submission& submission, const TestReport& earlier) {
+  TestReport result;
+  for (const Part& part : spec_.parts) grade_part(part, submission, earlier, result);
   flag_what_may_not_be_their_fault(result);
 
   result.tests.shrink_to_fit();  // the whole class's are kept
@@ -191,11 +222,10 @@ void Grader::grade(const Submission& submission, SubmissionResult& result) {
       possible += std::exchange(each.max_points, rounded(each.max_points));
     }
   }
-  for (const CriterionResult& criterion : result.criteria) possible += criterion.max_points;
+
   result.score = rounded(result.score.value_or(earned));
   result.max_score = rounded(possible);
-  result.status =
-      result.flags.empty() && result.criteria.empty() ? Status::graded : Status::needs_review;
+  return result;
 }
 
 }  // namespace homeroom::grading

@@ -24,12 +24,17 @@ class Grader {
  public:
   Grader(const Spec& spec, const Host& host) : spec_{spec}, host_{host} {}
 
-  // Fills in `result`, which names the student. Throws on any fault that is not the student's.
-  void grade(const Submission& submission, SubmissionResult& result);
-  void grade_part(const Part& part, const Submission& handed_in, SubmissionResult& result);
+  // Throws on any fault that is not the student's. `earlier` is a report on the same files with the
+  // same toolchain, whose tests are not run again unless they have changed.
+  TestReport grade(const Submission& submission, const TestReport& earlier = {});
+  void grade_part(const Part& part, const Submission& handed_in, const TestReport& earlier,
+                  TestReport& result);
   sandbox::Sandbox& sandbox_for(const Part& part);
 
  private:
+  void test_program(const Part& part, const Submission& submission, const TestReport& earlier,
+                    TestReport& result);
+
   const Spec& spec_;
   const Host& host_;
   std::map<std::string, std::unique_ptr<sandbox::Sandbox>> sandboxes_;

@@ -7,6 +7,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "grading/commands.hpp"
+#include "grading/reuse.hpp"
 
 namespace homeroom::grading {
 namespace {
@@ -119,8 +120,8 @@ void check_solution(Part& part, Grader& grader) {
     part.solution = std::move(inside);
   }
   discover_suites(part, grader.sandbox_for(part));
-  SubmissionResult result;
-  grader.grade_part(part, {.files = *part.solution}, result);
+  TestReport result;
+  grader.grade_part(part, {.files = *part.solution}, {}, result);
   if (result.output) refuse_solution("does not build: " + *result.output);
   for (const auto* list : {&result.tests, &result.rules}) {
     const auto failed =
@@ -155,6 +156,7 @@ Toolchain preflight(Spec& spec, std::size_t class_size, const Host& host, Grader
       warm_up_compiler(part, grader.sandbox_for(part));
     if (part.has(Test::Kind::call)) evaluate_expectations(part, grader.sandbox_for(part));
     if (part.solution) check_solution(part, grader);
+    add_digests(part);
   }
   return all;
 }

@@ -1,4 +1,5 @@
-// What grading says of one submission. All its text is valid UTF-8 with no control characters.
+// What the tests, and a model, say of one submission. Neither is a grade: gradebook/grade.hpp makes
+// that. All their text is valid UTF-8 with no control characters.
 #pragma once
 #include <cmath>
 #include <optional>
@@ -8,6 +9,7 @@
 #include "base/clock.hpp"
 #include "base/described.hpp"
 #include "base/message.hpp"
+#include "grading/flag.hpp"
 
 namespace homeroom::grading {
 
@@ -45,16 +47,6 @@ struct Evidence {
 };
 BOOST_DESCRIBE_STRUCT(Evidence, (), (file, line, quote, kind, comment))
 
-struct CriterionResult {
-  std::string name;
-  std::optional<double> points;  // null until someone has judged it
-  double max_points = 0;
-  std::optional<std::string> reason;
-  std::vector<Evidence> evidence;
-  Omittable<bool> proposed;  // by a model, and not accepted by staff
-};
-BOOST_DESCRIBE_STRUCT(CriterionResult, (), (name, points, max_points, reason, evidence, proposed))
-
 // For staff: how far the agents' view fell short.
 struct ReviewNotes {
   std::int64_t parts = 1;
@@ -62,13 +54,6 @@ struct ReviewNotes {
   std::vector<std::string> unseen_files;
 };
 BOOST_DESCRIBE_STRUCT(ReviewNotes, (), (parts, dropped_findings, unseen_files))
-
-enum class Status {
-  graded,
-  needs_review,
-  not_graded,  // through our fault or the spec's
-};
-BOOST_DESCRIBE_ENUM(Status, graded, needs_review, not_graded)
 
 // How a submission stood in Canvas when it was pulled.
 struct CanvasState {
@@ -80,51 +65,49 @@ struct CanvasState {
 };
 BOOST_DESCRIBE_STRUCT(CanvasState, (), (attempt, latest_attempt, members, score, commit))
 
-struct Adjustment {
-  double points = 0;
-  std::string reason;
+// Where the results of one of the spec's tests are, so that a later run can use them again.
+struct TestKey {
+  std::string key;  // a digest of all that the test can see
+  std::int64_t first = 0;
+  std::int64_t count = 0;
+  std::int64_t name_size = 0;  // each result's name starts with the test's
 };
-BOOST_DESCRIBE_STRUCT(Adjustment, (), (points, reason))
+BOOST_DESCRIBE_STRUCT(TestKey, (), (key, first, count, name_size))
 
-struct SubmissionResult {
-  std::string id;
-  Omittable<std::string> name;  // as Canvas spells it in a file's name
-  Status status = Status::graded;
-  std::optional<double> score;
+struct TestReport {
+  std::optional<double> score;  // for the tests and rules; null if there is a failure
   double max_score = 0;
-  Omittable<Message> reason;
-  std::optional<Instant> submitted_at;
-  std::optional<std::int64_t> seconds_late;
-  Omittable<bool> late;
+  Omittable<Message> failure;  // through our fault or the spec's
   std::vector<TestResult> tests;
   std::vector<TestResult> rules;
-  std::vector<CriterionResult> criteria;
-  std::vector<std::string> flags;  // for staff: why a person must look
+  Flags flags;
   std::vector<std::string> notes;  // for the student too
   Omittable<std::string> output;   // of a failed build or an autograder
   Omittable<bool> withheld;        // students see neither hidden tests' points nor the total
-  Omittable<ReviewNotes> review;
-  Omittable<std::string> work;  // a digest of the files
-  Omittable<CanvasState> canvas;
-  Omittable<std::vector<std::string>> attachment_ids;  // in Canvas's zip
-  // From staff.
-  std::int64_t version = 0;
-  Omittable<std::string> comment;
-  std::vector<Adjustment> adjustments;
+  std::vector<TestKey> keys;
+  std::int64_t reused_tests = 0;
 };
-BOOST_DESCRIBE_STRUCT(SubmissionResult, (),
-                      (id, name, status, score, max_score, reason, submitted_at, seconds_late, late,
-                       tests, rules, criteria, flags, notes, output, withheld, review, work, canvas,
-                       attachment_ids, version, comment, adjustments))
+BOOST_DESCRIBE_STRUCT(TestReport, (),
+                      (score, max_score, failure, tests, rules, flags, notes, output, withheld,
+                       keys, reused_tests))
+
+struct ProposedScore {
+  std::int64_t criterion = 0;  // its place in the run's rubric
+  double points = 0;
+  std::optional<std::string> reason;
+  std::vector<Evidence> evidence;
+};
+BOOST_DESCRIBE_STRUCT(ProposedScore, (), (criterion, points, reason, evidence))
+
+struct Proposal {
+  std::vector<ProposedScore> scores;
+  Flags flags;
+  Omittable<ReviewNotes> review;
+  Omittable<Message> failure;
+};
+BOOST_DESCRIBE_STRUCT(Proposal, (), (scores, flags, review, failure))
 
 // Points that were split over cases should add up to what they were.
 inline double rounded(double points) { return std::round(points * 1e4) / 1e4; }
-
-// To what the same work is out of in Canvas, which keeps hundredths.
-inline double scaled(double points, double most, std::optional<double> most_in_canvas) {
-  return std::round(100 *
-                    (most > 0 && most_in_canvas > 0 ? points / most * *most_in_canvas : points)) /
-         100;
-}
 
 }  // namespace homeroom::grading

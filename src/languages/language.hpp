@@ -27,6 +27,9 @@ struct Language {
   double start_seconds;
   double start_mb;
   bool any_encoding;
+  std::optional<Pattern> imports;
+  std::vector<std::string> stateless_modules;
+  Pattern shared_state;
   std::string alias;
   std::string build_file;
   bool is_typed;

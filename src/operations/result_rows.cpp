@@ -15,7 +15,7 @@ void add_lines(const char* label, std::string_view text, View& view) {
     view.rows.push_back({std::exchange(label, ""), std::string{all[index]}});
 }
 
-void add_test_rows(const grading::SubmissionResult& result, View& view) {
+void add_test_rows(const gradebook::SubmissionResult& result, View& view) {
   std::size_t passed = 0;
   for (const auto* list : {&result.tests, &result.rules}) {
     for (const grading::TestResult& test : *list) {
@@ -35,9 +35,9 @@ void add_test_rows(const grading::SubmissionResult& result, View& view) {
     view.rows.push_back({"tests", fmt::format("{} of {} passed", passed, count)});
 }
 
-void add_criterion_rows(const std::vector<grading::CriterionResult>& criteria, View& view) {
+void add_criterion_rows(const std::vector<gradebook::CriterionResult>& criteria, View& view) {
   for (std::size_t index = 0; index < criteria.size(); ++index) {
-    const grading::CriterionResult& each = criteria[index];
+    const gradebook::CriterionResult& each = criteria[index];
     view.rows.push_back(
         {fmt::format("criterion {}", index + 1),
          fmt::format("{}: {} of {}{}. {}", each.name,
@@ -50,7 +50,7 @@ void add_criterion_rows(const std::vector<grading::CriterionResult>& criteria, V
   }
 }
 
-Message remark_on(const grading::SubmissionResult& result) {
+Message remark_on(const gradebook::SubmissionResult& result) {
   if (result.reason)
     return result.reason->with_text(
         [](std::string_view text) { return shorten(replace_all(text, "\n", " "), 300); });
@@ -59,7 +59,7 @@ Message remark_on(const grading::SubmissionResult& result) {
                                    ? counted((*result.seconds_late + 3599) / 3600, "hour") + " late"
                                    : "late";
   if (!result.flags.empty())
-    return one_line(lateness + (lateness.empty() ? "" : ". ") + join(result.flags, " "));
+    return lateness + (lateness.empty() ? "" : ". ") + join(result.flags, " ");
   std::map<std::string, int> failures;
   for (const auto* list : {&result.tests, &result.rules}) {
     for (const auto& test : *list) {

@@ -1,15 +1,15 @@
 // One submission's tests and criteria, as rows of a view.
 #pragma once
 #include "core/view.hpp"
-#include "grading/result.hpp"
+#include "gradebook/result.hpp"
 
 namespace homeroom::operations {
 
 // In a line: what is wrong with it, or why it needs a person.
-Message remark_on(const grading::SubmissionResult& result);
+Message remark_on(const gradebook::SubmissionResult& result);
 // The last few of a long text.
 void add_lines(const char* label, std::string_view text, View& view);
-void add_test_rows(const grading::SubmissionResult& result, View& view);
-void add_criterion_rows(const std::vector<grading::CriterionResult>& criteria, View& view);
+void add_test_rows(const gradebook::SubmissionResult& result, View& view);
+void add_criterion_rows(const std::vector<gradebook::CriterionResult>& criteria, View& view);
 
 }  // namespace homeroom::operations

@@ -30,14 +30,15 @@ Operation prepare();
 Operation remove_document();
 Operation search_documents();
 Operation search_modules();
-Operation start_run();
+Operation erase_run();
+Operation find_similar_code();
 Operation submit();
 Operation upload();
 std::vector<Operation> account_operations();
 std::vector<Operation> backup_operations();
 std::vector<Operation> review_operations();
 std::vector<Operation> similar_pair_operations();
-std::vector<Operation> similarity_operations();
+
 std::vector<Operation> sync_operations();
 
 namespace {
@@ -60,8 +61,8 @@ const std::vector<Operation>& all_operations() {
         list_documents, remove_document);
     add(interop::submit_task, interop::get_task, interop::list_tasks, interop::list_task_steps,
         interop::list_task_artifacts, interop::resume_task, interop::inspect_delegation_tool);
-    add(init, prepare, grade, upload, start_run, get_run, list_runs, similarity_operations,
-        similar_pair_operations, review_operations, calibrate, post_grades);
+    add(init, prepare, grade, upload, get_run, list_runs, find_similar_code,
+        similar_pair_operations, review_operations, calibrate, post_grades, erase_run);
     add(
         demo, doctor, backup_operations, interop::discover_agents, interop::list_scorecards,
         interop::call_agent, [] { return interop::description_operations(whole_program()); },

@@ -12,6 +12,8 @@
 
 namespace homeroom::sandbox {
 
+constexpr std::size_t most_unsent_bytes = 256UL * 1024;
+
 Program shell_program(const std::string& command) {
   // A shell costs as much as a small test, so a command with no shell syntax goes without.
   static const Pattern plain{R"((\./[\w./-]+|gcc|g\+\+|javac?|node|Rscript)( +[\w./=+,:-]+)* *)"};
@@ -44,7 +46,7 @@ void Sandbox::fail() {
   const auto said = lines(trim(log));
   const std::string reason = said.empty() ? "it was killed" : one_line(said.back());
   if (has_started_) {
-    throw Error{Code::internal, {"The sandbox stopped: " + reason, "Try again."}};
+    throw Error{Code::internal, {"The sandbox stopped: " + reason, "Try the same thing again."}};
   }
   throw Error{Code::unavailable,
               {"The sandbox could not start, so nothing was run: " + reason, remedy_for(log)}};
@@ -52,6 +54,7 @@ void Sandbox::fail() {
 
 void Sandbox::send(const std::vector<std::string_view>& request) {
   append_message(unsent_, request);
+  if (unsent_.size() > most_unsent_bytes) flush();
 }
 
 void Sandbox::flush() {
@@ -60,6 +63,8 @@ void Sandbox::flush() {
     if (count < 0 && errno != EINTR) fail();
     rest.remove_prefix(std::max<ssize_t>(count, 0));
   }
+  // An idle sandbox should not keep the room that a large file took.
+  if (unsent_.capacity() > most_unsent_bytes) std::string{}.swap(unsent_);
   unsent_.clear();
 }
 

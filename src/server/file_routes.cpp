@@ -5,6 +5,7 @@
 
 #include "base/archive.hpp"
 #include "core/declare.hpp"
+#include "gradebook/attempts.hpp"
 #include "gradebook/report/reports.hpp"
 #include "gradebook/stored_run.hpp"
 #include "interop/operations/tasks.hpp"
@@ -74,7 +75,8 @@ Response calendar(const Call& call) {
 }
 
 gradebook::Run run_of(const Call& call) {
-  return operations::completed_run(call.context, from_json<RunChoice>(call.input));
+  return gradebook::read_run(call.context.database(), call.context.owner(),
+                             string_at(call.input, "/run_id"));
 }
 
 Response grades(const Call& call) {
@@ -84,7 +86,9 @@ Response grades(const Call& call) {
 Response reports(const Call& call) {
   FileSet files;
   std::mutex mutex;
-  gradebook::make_reports(run_of(call), [&](const std::string& path, const std::string& bytes) {
+  gradebook::Run run = run_of(call);
+  gradebook::read_similar_sources(call.context.database(), run);
+  gradebook::make_reports(run, [&](const std::string& path, const std::string& bytes) {
     const std::lock_guard lock{mutex};
     files.put(path, {bytes});
   });
@@ -105,7 +109,9 @@ Response handed_in_file(const Call& call) {
   const gradebook::Run run =
       gradebook::read_run(database, call.context.owner(), choice.run_id, choice.submission_id);
   return download(file_name_of(choice.path), gradebook::media_type_of(choice.path),
-                  gradebook::bytes_of(database, run, run.submissions.front(), choice.path));
+                  gradebook::bytes_to_download(
+                      database, run.owner,
+                      gradebook::manifest_of(database, run, run.submissions.front()), choice.path));
 }
 
 Operation of_run(std::string_view name, std::string_view path, std::string_view summary) {
@@ -128,7 +134,7 @@ std::vector<Handler> file_routes() {
           {describe<FileChoice, std::string>(
                {"get_submission_file", "",
                 Route{"GET", "/runs/{run_id}/submissions/{submission_id}/file"}, Caller::key_holder,
-                Effect::reads, "Download a picture or a document that was handed in"},
+                Effect::reads, "Download a file that was handed in"},
                {operations::run_note(), required("submission_id", "The submission's id"),
                 required("path", "As the submission lists it")}),
            handed_in_file, any_type},

@@ -67,7 +67,7 @@ Options Options::from(const Settings& settings) {
           .header_time = Seconds{*settings.number("HOMEROOM_HTTP_HEADER_SECONDS")},
           .requests_per_minute = *settings.count("HOMEROOM_REQUESTS_PER_MINUTE"),
           .logins_per_minute = *settings.count("HOMEROOM_LOGINS_PER_MINUTE"),
-          .flow = agents::Limits::from(settings),
+          .flow = agents::Limits{settings},
           .object = {*settings.count("HOMEROOM_SOCKET_OBJECT_BYTES"),
                      *settings.count("HOMEROOM_SOCKET_OBJECT_DEPTH")},
           .object_time = Seconds{*settings.number("HOMEROOM_SOCKET_OBJECT_SECONDS")},

@@ -37,6 +37,8 @@ std::string code_in(const std::string& path, std::string text) {
 
 }  // namespace
 
+bool may_be_source(const std::string& path) { return language_of(path, "", false) != nullptr; }
+
 std::vector<SourceFile> sources_in(const Files& files, std::vector<std::string>& notes) {
   const bool has_cpp = std::ranges::any_of(
       files, [](const auto& each) { return find_language("cpp")->is_source(each.first); });

@@ -2,9 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "base/crypto.hpp"
-#include "base/files.hpp"
-#include "base/parallel.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "brief/typed_text.hpp"
@@ -16,32 +13,6 @@ namespace homeroom::staff {
 namespace {
 
 using grading::Handin;
-
-// Enough to keep Canvas and its file store both busy. The HTTP client keeps to Canvas's own limit.
-constexpr std::size_t downloads_at_once = 12;
-
-// What an attempt's folder holds beside its files.
-struct Fetched {
-  std::vector<std::string> names;  // of the files 0, 1, 2…
-  std::vector<std::int64_t> sizes;
-  Omittable<std::string> commit;
-  std::vector<std::string> flags;
-};
-BOOST_DESCRIBE_STRUCT(Fetched, (), (names, sizes, commit, flags))
-
-// Empty unless it is whole. Nothing waits for the disk, so a power cut can leave files short.
-std::optional<Fetched> fetched_in(const fs::path& place) {
-  if (!fs::exists(place / "fetched.json")) return std::nullopt;
-  const auto listed = parse_json(read_file(place / "fetched.json", limits::reply_bytes));
-  if (!listed) return std::nullopt;
-  auto fetched = from_json<Fetched>(*listed);
-  for (std::size_t index = 0; index < fetched.sizes.size(); ++index) {
-    if (std::error_code gone; std::cmp_not_equal(fs::file_size(place / std::to_string(index), gone),
-                                                 fetched.sizes[index]))
-      return std::nullopt;
-  }
-  return fetched;
-}
 
 // As Canvas's zip spells it, which is the form that the anonymizer knows.
 std::string run_together(const canvas::Person& person) {
@@ -61,18 +32,75 @@ std::string name_for_text(const grading::Spec& spec) {
              : "text.txt";
 }
 
-class Puller {
- public:
-  Puller(Context& context, const courses::CanvasAssignment& canvas, const PullRequest& request,
-         const std::string& key, std::string text_name)
-      : context_{context},
-        canvas_{canvas},
-        request_{request},
-        text_name_{std::move(text_name)},
-        folder_{fs::absolute(context.settings().data_folder()) / "pulled" /
-                sha256_hex(fmt::format("{} {}", context.owner().id, key)).substr(0, 24)} {}
+std::string archive_of(Context& context, const canvas::Attempt& attempt,
+                       grading::Submission& remarks) {
+  static const Pattern commit_id{"[0-9a-f]{7,40}"};
+  github::Api api = github_api(context);
+  const auto address = github::parse_address(api, attempt.url);
+  const auto repository = address ? github::find_repository(api, address->full_name) : std::nullopt;
+  if (!repository) {
+    throw Error{
+        Code::not_found,
+        {compose("{} is {}", shorten(one_line(attempt.url), 200),
+                 address ? "gone, or your GitHub token cannot see it" : "not a GitHub repository"),
+         "Ask the student for access, or set the score with {homeroom adjust --score}."}};
+  }
+  const std::string start = address->ref.substr(0, address->ref.find('/'));
+  if (commit_id.matches(start)) {
+    remarks.commit = start;
+  } else {
+    const std::string tip =
+        github::tip_at(api, *repository, start.empty() ? repository->default_branch : address->ref);
+    const auto in_time = github::last_commit_by(api, *repository, tip, *attempt.submitted_at);
+    if (!in_time)
+      remarks.flags.push_back(
+          {grading::FlagCode::late_commits,
+           "Every commit is later than the submission, so the latest was graded."});
+    remarks.commit = in_time.value_or(tip);
+  }
+  return github::download_archive(api, *repository, *remarks.commit);
+}
 
-  grading::Roster pull() {
+grading::Submission download(Context& context, const courses::CanvasAssignment& canvas,
+                             const canvas::Attempt& attempt, const std::string& text_name) {
+  Handin fetched;
+  grading::Submission remarks;
+  const auto add_file = [&](const std::string& name, std::string bytes) {
+    fetched.uploads.push_back({name, {}, std::move(bytes)});
+  };
+  if (attempt.submission_type == "online_url") {
+    add_file("repository.tar.gz", archive_of(context, attempt, remarks));
+  } else if (attempt.submission_type == "online_text_entry") {
+    add_file(text_name, brief::typed_text(attempt.body));
+  } else {
+    std::size_t size = 0;
+    for (const canvas::Attachment& file : attempt.attachments) size += file.size;
+    if (size > limits::submission_bytes)
+      throw Error{Code::too_large,
+                  {"The submission holds more than " + megabytes(limits::submission_bytes),
+                   "Ask the student for their own files alone."}};
+    for (const canvas::Attachment& file : attempt.attachments)
+      add_file(file.display_name, canvas.submissions->download(file));
+  }
+  if (fetched.uploads.empty()) {
+    throw Error{Code::invalid_input,
+                {fmt::format("Canvas has no file, text or address for this {} submission",
+                             attempt.submission_type),
+                 "Look at it in SpeedGrader, and set its score with {homeroom adjust --score}."}};
+  }
+  grading::Submission submission = grading::unpack(fetched);
+  submission.commit = remarks.commit;
+  grading::add_flags(submission.flags, remarks.flags);
+  return submission;
+}
+
+class Lister {
+ public:
+  Lister(Context& context, const courses::CanvasAssignment& canvas, const PullRequest& request,
+         std::string text_name)
+      : context_{context}, canvas_{canvas}, request_{request}, text_name_{std::move(text_name)} {}
+
+  grading::Roster list() {
     context_.progress()("Listing the submissions");
     listed_ = request_.as_of ? canvas_.submissions->all({"user", "group", "submission_history"})
                              : canvas_.submissions->all({"user", "group"});
@@ -84,20 +112,6 @@ class Puller {
                                request_.as_of ? " by that time" : ""),
                    "Check the assignment, or try again later."}};
     }
-    make_private_folder(folder_);
-    drafts_.emplace(context_.settings().scratch_folder(random_uuid()));
-    std::atomic<std::size_t> done = 0;
-    parallel_for(
-        roster_.handins.size(),
-        [&](std::size_t index) {
-          Handin& handin = roster_.handins[index];
-          const auto wanted =
-              request_.only ? parse_number<canvas::Id>(*request_.only) : std::nullopt;
-          if (!request_.only || std::ranges::count(handin.pulled->state.members, wanted) > 0)
-            fetch(*attempts_[index], handin);
-          context_.progress()({"Downloading", ++done, roster_.handins.size()});
-        },
-        downloads_at_once);
     return std::move(roster_);
   }
 
@@ -134,8 +148,10 @@ class Puller {
       roster_.other_names.push_back(run_together(each.user));
       Handin::Pulled& group = *roster_.handins[place_of_group_[each.group.id]].pulled;
       if (attempt->submitted_at > *group.submitted_at + std::chrono::minutes{1})
-        add_once(group.flags,
-                 {"Another member of the group handed in later work, which was not graded."});
+        grading::add_flags(
+            group.flags,
+            {{grading::FlagCode::later_group_work,
+              "Another member of the group handed in later work, which was not graded."}});
       return group.state.members.push_back(each.user_id);
     }
     // Canvas works lateness out for the latest attempt, and may repeat that for earlier ones.
@@ -144,7 +160,7 @@ class Puller {
         is_earlier
             ? std::max<std::int64_t>(0, (*attempt->submitted_at - *each.cached_due_date).count())
             : static_cast<std::int64_t>(attempt->seconds_late);
-    attempts_.push_back(attempt);
+
     roster_.handins.push_back(
         {.id = id,
          .name = run_together(each.user),
@@ -155,106 +171,31 @@ class Puller {
                             attempt->submitted_at,
                             seconds_late,
                             {attempt->attempt, each.attempt, {each.user_id}, each.raw_score()},
-                            each.group.id != 0 ? std::to_string(each.group.id) : ""}});
-  }
-
-  void fetch(const canvas::Attempt& attempt, Handin& handin) try {
-    const fs::path place = folder_ / fmt::format("{}-{}-{}", handin.id, attempt.attempt,
-                                                 attempt.submitted_at->time_since_epoch().count());
-    const auto earlier = fetched_in(place);
-    const Fetched fetched = earlier ? *earlier : download(attempt, place);
-    for (const std::string& name : fetched.names)
-      handin.uploads.push_back({name, place / std::to_string(handin.uploads.size())});
-    if (attempt.submission_type == "online_text_entry") handin.uploads.at(0).name = text_name_;
-    handin.pulled->state.commit = fetched.commit;
-    add_once(handin.pulled->flags, fetched.flags);
-  } catch (const std::exception& failure) {
-    if (is_storage_failure(failure)) throw;
-    handin.pulled->failure = explain(failure);
-  }
-
-  // The folder appears only when it is whole.
-  Fetched download(const canvas::Attempt& attempt, const fs::path& place) {
-    const fs::path draft = drafts_->path / place.filename();
-    Fetched fetched;
-    const auto add_file = [&](const std::string& name, std::string_view bytes) {
-      create_file(draft / std::to_string(fetched.names.size()), bytes);
-      fetched.sizes.push_back(std::ssize(bytes));
-      fetched.names.push_back(name);
-    };
-    if (attempt.submission_type == "online_url") {
-      add_file("repository.tar.gz", archive_of(attempt, fetched));
-    } else if (attempt.submission_type == "online_text_entry") {
-      add_file("text.txt", brief::typed_text(attempt.body));
-    } else {
-      std::size_t size = 0;
-      for (const canvas::Attachment& file : attempt.attachments) size += file.size;
-      if (size > limits::submission_bytes)
-        throw Error{Code::too_large,
-                    {"The submission holds more than " + megabytes(limits::submission_bytes),
-                     "Ask the student for their own files alone."}};
-      for (const canvas::Attachment& file : attempt.attachments)
-        add_file(file.display_name, canvas_.submissions->download(file));
-    }
-    if (fetched.names.empty()) {
-      throw Error{Code::invalid_input,
-                  {compose("Canvas has no file, text or address for this {} submission",
-                           attempt.submission_type),
-                   "Look at it in SpeedGrader, and set its score with {homeroom adjust --score}."}};
-    }
-    create_file(draft / "fetched.json", compact_json(to_json(fetched)));
-    if (const auto meanwhile = fetched_in(place)) return *meanwhile;
-    fs::remove_all(place);
-    fs::rename(draft, place);
-    return fetched;
-  }
-
-  std::string archive_of(const canvas::Attempt& attempt, Fetched& fetched) {
-    static const Pattern commit_id{"[0-9a-f]{7,40}"};
-    github::Api api = github_api(context_);
-    const auto address = github::parse_address(api, attempt.url);
-    const auto repository =
-        address ? github::find_repository(api, address->full_name) : std::nullopt;
-    if (!repository) {
-      throw Error{Code::not_found,
-                  {compose("{} is {}", shorten(one_line(attempt.url), 200),
-                           address ? "gone, or your GitHub token cannot see it"
-                                   : "not a GitHub repository"),
-                   "Ask the student for access, or set the score with {homeroom adjust --score}."}};
-    }
-    const std::string start = address->ref.substr(0, address->ref.find('/'));
-    if (commit_id.matches(start)) {
-      fetched.commit = start;
-    } else {
-      const std::string tip = github::tip_at(
-          api, *repository, start.empty() ? repository->default_branch : address->ref);
-      const auto in_time = github::last_commit_by(api, *repository, tip, *attempt.submitted_at);
-      if (!in_time)
-        fetched.flags.emplace_back(
-            "Every commit is later than the submission, so the latest was graded.");
-      fetched.commit = in_time.value_or(tip);
-    }
-    return github::download_archive(api, *repository, *fetched.commit);
+                            each.group.id != 0 ? std::to_string(each.group.id) : ""},
+         .load =
+             [&context = context_, canvas = canvas_, attempt = *attempt, text_name = text_name_](
+                 const grading::Wanted&) { return download(context, canvas, attempt, text_name); },
+         .source = grading::source_named(fmt::format(
+             "canvas {} {} {} {}", id, attempt->attempt, rfc3339(*attempt->submitted_at),
+             attempt->submission_type == "online_text_entry" ? text_name_ : ""))});
   }
 
   Context& context_;
   const courses::CanvasAssignment& canvas_;
   const PullRequest& request_;
   std::string text_name_;
-  fs::path folder_;
-  std::optional<Scratch> drafts_;
+
   std::vector<canvas::Submission> listed_;
-  std::vector<const canvas::Attempt*> attempts_;  // of each hand-in
+
   std::map<canvas::Id, std::size_t> place_of_group_;
   grading::Roster roster_{.has_canvas_ids = true};
 };
 
 }  // namespace
 
-ClassInCanvas find_class(Context& context, PullRequest request, const grading::Spec& spec) {
-  courses::AssignmentChoice& choice = request.choice;
-  if (!choice.url && !choice.course && !choice.course_id) choice.course_id = spec.canvas_course_id;
-  if (!choice.url && !choice.assignment_id) choice.assignment_id = spec.canvas_assignment_id;
+ClassInCanvas class_in_canvas(Context& context, const PullRequest& request,
+                              const grading::Spec& spec) {
+  const courses::AssignmentChoice& choice = request.choice;
   if (!choice.url && !choice.assignment_id) {
     throw Error{Code::usage,
                 {"grade needs the submissions, or an assignment to pull them from",
@@ -265,8 +206,8 @@ ClassInCanvas find_class(Context& context, PullRequest request, const grading::S
   const gradebook::CanvasPlace place{canvas.source->origin(), canvas.course_id,
                                      canvas.assignment.id};
   return {place, canvas.assignment.points_possible,
-          [&context, canvas, request, key = place.key(), text_name = name_for_text(spec)] {
-            return Puller{context, canvas, request, key, text_name}.pull();
+          [&context, canvas, request, text_name = name_for_text(spec)] {
+            return Lister{context, canvas, request, text_name}.list();
           }};
 }
 

@@ -1,17 +1,23 @@
 // Fetches a class's work from Canvas, and from the repositories that it names.
 #pragma once
 #include "courses/selection.hpp"
-#include "staff/run/class_run.hpp"
+#include "gradebook/run.hpp"
 
 namespace homeroom::staff {
 
 struct PullRequest {
-  courses::AssignmentChoice choice;  // what it leaves out is taken from the spec
+  courses::AssignmentChoice choice;
   std::optional<Instant> as_of;
-  std::optional<std::string> only;
 };
 
-// Each attempt is downloaded once, and kept in the data folder.
-ClassInCanvas find_class(Context& context, PullRequest request, const grading::Spec& spec);
+struct ClassInCanvas {
+  gradebook::CanvasPlace place;
+  std::optional<double> points_possible;
+  // Downloads nothing. Each hand-in does that when it is unpacked.
+  std::function<grading::Roster()> list;
+};
+
+ClassInCanvas class_in_canvas(Context& context, const PullRequest& request,
+                              const grading::Spec& spec);
 
 }  // namespace homeroom::staff

@@ -3,18 +3,19 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "core/wording.hpp"
+#include "gradebook/attempts.hpp"
 #include "gradebook/report/statistics.hpp"
 #include "grading/spec/formats.hpp"
 
 namespace homeroom::staff {
 namespace {
 
-using gradebook::Change;
+using gradebook::CriterionResult;
+using gradebook::Mark;
+using gradebook::Marks;
 using gradebook::Run;
-using grading::CriterionResult;
-using grading::Status;
-using grading::SubmissionResult;
+using gradebook::Status;
+using gradebook::SubmissionResult;
 
 constexpr std::size_t most_used_comments = 50;
 
@@ -33,11 +34,80 @@ Run run_with(Context& context, const SubmissionChoice& choice) {
   throw Error{Code::usage, {cause, remedy}};
 }
 
-std::vector<UsedComment> used_in(const std::vector<Change>& changes) {
+// With what its author could see, so that the grade can tell when that has changed.
+void record(Context& context, const Run& run, const SubmissionResult& result, Marks marks) {
+  for (Mark& each : marks) {
+    if (each.kind == Mark::Kind::accept || each.kind == Mark::Kind::total) {
+      each.flags.clear();
+      for (const Message& flag : result.flags) each.flags.push_back(flag.without_paths());
+      each.flag_keys = result.flag_keys;
+    }
+    // A copy keeps what its original was made for, so that it is held if that has changed.
+    const bool is_copy = each.version != 0;
+    if (!is_copy || each.kind == Mark::Kind::total)
+      each.tested = result.tested ? Omittable<double>{*result.tested} : std::nullopt;
+    const auto criterion = std::ranges::find(run.rubric, each.criterion, &grading::Criterion::name);
+    if (is_copy || criterion == run.rubric.end()) continue;
+    each.max_points = criterion->points;
+    if (!criterion->id.empty()) each.criterion_id = criterion->id;
+  }
+  gradebook::record_marks(context.database(), run, result, std::move(marks), author_of(context));
+}
+
+Marks copies_of_earlier_marks(const SubmissionResult& result) {
+  if (!result.earlier_marks)
+    refuse(result.id + " has no earlier marks to reuse", "Mark it afresh.");
+  Marks copies = *result.earlier_marks;
+  for (Mark& each : copies) each.replaces.reset();
+  copies.push_back({.kind = Mark::Kind::reuse});
+  return copies;
+}
+
+// The one that the request edits or removes, as it stands.
+Mark adjustment_meant(Context& context, const Run& run, std::int64_t number) {
+  const SubmissionResult& result = run.submissions.front();
+  if (std::ranges::count(result.adjustments, number, &gradebook::Adjustment::number) == 0)
+    refuse(fmt::format("{} has no adjustment with the number {}", result.id, number),
+           "Give a number that the submission shows.");
+  const Marks log = gradebook::marks_in(context.database(), run, result.id).at(result.id);
+  return *std::find_if(log.rbegin(), log.rend(), [&](const Mark& each) {
+    return each.replaces.value_or(each.version) == number;
+  });
+}
+
+Mark adjustment_for(Context& context, const Run& run, const Adjusting& adjusting) {
+  const SubmissionResult& result = run.submissions.front();
+  Mark mark;
+  std::optional<double> score = result.score;  // without this adjustment
+  if (const auto number = adjusting.edit ? adjusting.edit : adjusting.remove) {
+    const Mark before = adjustment_meant(context, run, *number);
+    if (adjusting.remove) return {.kind = Mark::Kind::remove, .replaces = *number};
+    mark = {.kind = before.kind,
+            .points = before.points,
+            .comment = before.comment,
+            .replaces = *number};
+    *score -=
+        std::ranges::find(result.adjustments, *number, &gradebook::Adjustment::number)->points;
+  }
+  if (adjusting.points || adjusting.score) {
+    mark.kind = adjusting.score ? Mark::Kind::total : Mark::Kind::adjust;
+    mark.points = adjusting.score ? adjusting.score : adjusting.points;
+  }
+  if (!trim(adjusting.reason).empty()) mark.comment = printable(trim(adjusting.reason));
+  if (mark.kind == Mark::Kind::adjust && !score)
+    refuse(result.id + " was not graded, so it has no score to add to",
+           "Grade it again, or set one with {--score}.");
+  const double total = *mark.points + (mark.kind == Mark::Kind::total ? 0 : *score);
+  if (total < 0 || total > grading::most_points)
+    refuse(fmt::format("That would make the score {}", gradebook::points_text(total)),
+           "Keep the total at 0 or above; an amount to add may be negative.");
+  return mark;
+}
+
+std::vector<UsedComment> used_in(const Marks& marks) {
   std::map<std::pair<std::optional<std::string>, std::string>, std::int64_t> uses;
-  for (const Change& each : changes) {
-    const bool is_comment =
-        each.kind == Change::Kind::criterion || each.kind == Change::Kind::comment;
+  for (const Mark& each : marks) {
+    const bool is_comment = each.kind == Mark::Kind::criterion || each.kind == Mark::Kind::comment;
     if (is_comment && !each.comment->empty()) ++uses[{each.criterion, *each.comment}];
   }
   std::vector<UsedComment> used;
@@ -50,7 +120,7 @@ std::vector<UsedComment> used_in(const std::vector<Change>& changes) {
   return used;
 }
 
-Change judgement(const Run& run, const SubmissionResult& result, const Edit& edit) {
+Mark judgement(const Run& run, const SubmissionResult& result, const Edit& edit) {
   const auto criterion = std::ranges::find(result.criteria, fold(*edit.criterion),
                                            [](const auto& each) { return fold(each.name); });
   if (criterion == result.criteria.end())
@@ -66,31 +136,31 @@ Change judgement(const Run& run, const SubmissionResult& result, const Edit& edi
     points = defined->levels[*edit.level - 1].points;
   }
   const auto comment = edit.comment ? std::optional{printable(trim(*edit.comment))} : std::nullopt;
-  if (!points && comment) return {Change::Kind::criterion, criterion->name, {}, comment};
+  if (!points && comment) return {Mark::Kind::criterion, criterion->name, {}, comment};
   if (!(points >= 0 && points <= criterion->max_points))
     refuse(compose("\"{}\" takes from 0 to {} points", criterion->name,
                    gradebook::points_text(criterion->max_points)),
            "Give points in that range; {homeroom adjust} adds more.");
-  return {Change::Kind::criterion, criterion->name, grading::rounded(*points), comment};
+  return {Mark::Kind::criterion, criterion->name, grading::rounded(*points), comment};
 }
 
 // The model's scores become the staff's, so that no later reply can change them.
-void add_acceptance(const SubmissionResult& result, std::vector<Change>& changes) {
+void add_acceptance(const SubmissionResult& result, Marks& marks) {
   for (const CriterionResult& each : result.criteria) {
-    if (!changes.empty() && changes[0].criterion == each.name && changes[0].points) continue;
+    if (!marks.empty() && marks[0].criterion == each.name && marks[0].points) continue;
     if (!each.points)
       refuse(fmt::format("\"{}\" has no score yet", each.name), "Give it one, then accept.");
     if (each.proposed)
-      changes.push_back({.kind = Change::Kind::criterion,
-                         .criterion = each.name,
-                         .points = each.points,
-                         .comment = each.reason,
-                         .is_models = true});
+      marks.push_back({.kind = Mark::Kind::criterion,
+                       .criterion = each.name,
+                       .points = each.points,
+                       .comment = each.reason,
+                       .is_models = true});
   }
   if (result.status == Status::not_graded && result.criteria.empty())
     refuse(result.id + " was not graded, so there is nothing to accept",
            "Grade it again, or set its score with {homeroom adjust --score}.");
-  changes.push_back({.kind = Change::Kind::accept, .flags = result.flags});
+  marks.push_back({.kind = Mark::Kind::accept});
 }
 
 }  // namespace
@@ -98,13 +168,16 @@ void add_acceptance(const SubmissionResult& result, std::vector<Change>& changes
 Opened open_submission(Context& context, const SubmissionChoice& choice) {
   const Run run = run_with(context, choice);
   const SubmissionResult& result = run.submissions.front();
-  auto logs = gradebook::changes_in(context.database(), run, result.id);
-  Opened opened{
-      run.run_id,      result,
-      run.rubric,      gradebook::files_of(context.database(), run, result),
-      logs[result.id], used_in(gradebook::changes_with_typed_comments(context.database(), run))};
+  auto logs = gradebook::marks_in(context.database(), run, result.id);
+  Opened opened{run.run_id,
+                result,
+                run.rubric,
+                gradebook::shown_files(context.database(), run.owner,
+                                       gradebook::manifest_of(context.database(), run, result)),
+                logs[result.id],
+                used_in(gradebook::marks_with_typed_comments(context.database(), run))};
 
-  gradebook::cite_kept_files(opened.files, opened.submission.criteria);
+  gradebook::cite_shown_files(opened.files, opened.submission.criteria);
   return opened;
 }
 
@@ -112,45 +185,42 @@ Opened edit_submission(Context& context, const Edit& edit) {
   const Run run = run_with(context, edit);
   const SubmissionResult& result = run.submissions.front();
   if (edit.version != result.version) throw gradebook::stale_view_of(result);
-  std::vector<Change> changes;
-  if (edit.criterion) {
-    changes.push_back(judgement(run, result, edit));
+  Marks marks;
+  if (edit.reuse_marks) {
+    if (edit.criterion || edit.comment || edit.accept || edit.points || edit.level)
+      refuse("Marks are reused in a step of their own", "Reuse them, then make the other change.");
+    marks = copies_of_earlier_marks(result);
+  } else if (edit.criterion) {
+    marks.push_back(judgement(run, result, edit));
   } else if (edit.points || edit.level) {
     refuse("Points need a criterion", "Name one, or adjust the total instead.");
   } else if (edit.comment) {
-    changes.push_back({.kind = Change::Kind::comment, .comment = printable(trim(*edit.comment))});
+    marks.push_back({.kind = Mark::Kind::comment, .comment = printable(trim(*edit.comment))});
   }
-  if (edit.accept) add_acceptance(result, changes);
-  if (changes.empty())
-    refuse("Nothing was to be changed", "Give a criterion, a comment or accept.");
-  gradebook::record_changes(context.database(), run, result, std::move(changes),
-                            author_of(context));
+  if (edit.accept) add_acceptance(result, marks);
+  if (marks.empty()) refuse("Nothing was to be changed", "Give a criterion, a comment or accept.");
+  record(context, run, result, std::move(marks));
   return open_submission(context, edit);
 }
 
 Opened adjust_submission(Context& context, const Adjusting& adjusting) {
-  if (adjusting.points.has_value() == adjusting.score.has_value() ||
-      trim(adjusting.reason).empty() || adjusting.submission_id.empty())
+  const int amounts = int{adjusting.points.has_value()} + int{adjusting.score.has_value()};
+  const bool has_reason = !trim(adjusting.reason).empty();
+  if (adjusting.remove && (amounts > 0 || adjusting.edit))
+    refuse("{--remove} takes an adjustment's number and nothing else",
+           "Leave out the rest, or use {--edit}.");
+  const bool is_whole =
+      adjusting.remove ||
+      (adjusting.edit ? amounts == 1 || (amounts == 0 && has_reason) : amounts == 1 && has_reason);
+  if (!is_whole || adjusting.submission_id.empty())
     refuse("adjust needs a run, a submission, a reason, and either {--points} or {--score}",
-           "{?terminal}Run it as {homeroom adjust RUN_ID ID --points N --reason TEXT}.");
+           "Give each of those. {?terminal}Run it as {homeroom adjust RUN_ID ID --points N "
+           "--reason TEXT}.");
   const Run run = run_with(context, adjusting);
   const SubmissionResult& result = run.submissions.front();
   if (adjusting.version.value_or(result.version) != result.version)
     throw gradebook::stale_view_of(result);
-  if (!adjusting.score && !result.score)
-    refuse(result.id + " was not graded, so it has no score to add to",
-           "Grade it again, or set one with {--score}.");
-  const double score = adjusting.score ? *adjusting.score : *result.score + *adjusting.points;
-  if (score < 0 || score > grading::most_points)
-    refuse(fmt::format("That would make the score {}", gradebook::points_text(score)),
-           "Keep the total at 0 or above; an amount to add may be negative.");
-  gradebook::record_changes(
-      context.database(), run, result,
-      {{.kind = adjusting.score ? Change::Kind::total : Change::Kind::adjust,
-        .points = adjusting.score ? adjusting.score : adjusting.points,
-        .comment = printable(trim(adjusting.reason)),
-        .flags = adjusting.score ? result.flags : std::vector<std::string>{}}},
-      author_of(context));
+  record(context, run, result, {adjustment_for(context, run, adjusting)});
   return open_submission(context, adjusting);
 }
 
@@ -165,10 +235,9 @@ std::vector<std::string> accept_unflagged(Context& context, const Run& run) {
   context.database().transaction([&] {
     for (const SubmissionResult& result : run.submissions) {
       if (!is_unflagged_proposal(result)) continue;
-      std::vector<Change> changes;
-      add_acceptance(result, changes);
-      gradebook::record_changes(context.database(), run, result, std::move(changes),
-                                author_of(context));
+      Marks marks;
+      add_acceptance(result, marks);
+      record(context, run, result, std::move(marks));
       accepted.push_back(result.id);
     }
   });

@@ -1,7 +1,8 @@
 // Staff look at a submission, and accept or change its result.
 #pragma once
 #include "core/context.hpp"
-#include "gradebook/changes.hpp"
+#include "gradebook/marks.hpp"
+#include "gradebook/shown_files.hpp"
 #include "gradebook/stored_run.hpp"
 
 namespace homeroom::staff {
@@ -21,10 +22,10 @@ BOOST_DESCRIBE_STRUCT(UsedComment, (), (criterion, comment, uses))
 
 struct Opened {
   std::string run_id;
-  grading::SubmissionResult submission;
+  gradebook::SubmissionResult submission;
   std::vector<grading::Criterion> rubric;
-  std::vector<gradebook::KeptFile> files;
-  std::vector<gradebook::Change> history;
+  std::vector<gradebook::ShownFile> files;
+  std::vector<gradebook::Mark> history;
   std::vector<UsedComment> used_comments;  // by staff on this assignment, most used first
 };
 BOOST_DESCRIBE_STRUCT(Opened, (), (run_id, submission, rubric, files, history, used_comments))
@@ -37,9 +38,10 @@ struct Edit : SubmissionChoice {
   std::optional<std::int64_t> level;  // from 1
   std::optional<std::string> comment;
   bool accept = false;
+  bool reuse_marks = false;  // of the student's earlier files
 };
 BOOST_DESCRIBE_STRUCT(Edit, (SubmissionChoice),
-                      (version, criterion, points, level, comment, accept))
+                      (version, criterion, points, level, comment, accept, reuse_marks))
 Opened edit_submission(Context& context, const Edit& edit);
 
 struct Adjusting : SubmissionChoice {
@@ -47,12 +49,14 @@ struct Adjusting : SubmissionChoice {
   std::optional<double> score;
   std::string reason;
   std::optional<std::int64_t> version;
+  std::optional<std::int64_t> edit;  // these two take the number of an adjustment
+  std::optional<std::int64_t> remove;
 };
-BOOST_DESCRIBE_STRUCT(Adjusting, (SubmissionChoice), (points, score, reason, version))
+BOOST_DESCRIBE_STRUCT(Adjusting, (SubmissionChoice), (points, score, reason, version, edit, remove))
 Opened adjust_submission(Context& context, const Adjusting& adjusting);
 
 // It needs review, and has a score for each criterion and no flag.
-bool is_unflagged_proposal(const grading::SubmissionResult& result);
+bool is_unflagged_proposal(const gradebook::SubmissionResult& result);
 // Returns their ids.
 std::vector<std::string> accept_unflagged(Context& context, const gradebook::Run& run);
 

@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "base/crypto.hpp"
 #include "base/text.hpp"
 #include "core/clients.hpp"
 #include "courses/selection.hpp"
+#include "gradebook/stored_run.hpp"
 #include "services/canvas/submissions.hpp"
 #include "store/queries.hpp"
 
@@ -31,16 +33,10 @@ const canvas::Person& person_meant(const std::vector<canvas::Person>& staff,
 
 }  // namespace
 
-void require_own(Context& context, const gradebook::Run& run) {
-  if (run.owner.id == context.owner().id) return;
-  throw Error{Code::not_allowed,
-              {"This run is shared with you for reviewing alone", "Ask whoever started it."}};
-}
-
 std::vector<Share> share_run(Context& context, const gradebook::Run& run,
                              const std::vector<std::string>& users,
                              std::optional<std::int64_t> course_id) {
-  require_own(context, run);
+  gradebook::require_own(run.owner, context.owner());
   course_id = run.course_id(course_id);
   if (!course_id || users.empty()) {
     throw Error{Code::usage,
@@ -56,20 +52,22 @@ std::vector<Share> share_run(Context& context, const gradebook::Run& run,
       shares.push_back({person.id, one_line(person.name)});
   }
   // Each kind in turn, so that the work is as even as the count.
+  const auto whole_class =
+      run.only ? gradebook::read_current(context.database(), run).submissions : run.submissions;
   std::size_t turn = 0;
-  for (const auto status :
-       {grading::Status::needs_review, grading::Status::not_graded, grading::Status::graded}) {
-    for (const grading::SubmissionResult& each : run.submissions) {
+  for (const auto status : {gradebook::Status::needs_review, gradebook::Status::not_graded,
+                            gradebook::Status::graded}) {
+    for (const gradebook::SubmissionResult& each : whole_class) {
       if (each.status == status) shares[turn++ % shares.size()].submissions.push_back(each.id);
     }
   }
   store::Database& database = context.database();
   database.transaction([&] {
-    database.run(sql("clear"), {{"run_id", run.run_id}});
+    database.run(sql("clear"), {{"assignment_id", run.scope}});
     for (const Share& share : shares) {
       const store::Owner reviewer =
           store::find_or_add_owner(database, canvas.url.origin, share.canvas_user_id);
-      database.run(sql("add"), {{"run_id", run.run_id},
+      database.run(sql("add"), {{"assignment_id", run.scope},
                                 {"owner_id", reviewer.id},
                                 {"share", compact_json(to_json(share))}});
     }
@@ -79,8 +77,17 @@ std::vector<Share> share_run(Context& context, const gradebook::Run& run,
 
 std::vector<Share> shares_of(Context& context, const gradebook::Run& run) {
   std::vector<Share> shares;
-  for (const store::Row& row : context.database().run(sql("of_run"), {{"run_id", run.run_id}}))
+  for (const store::Row& row :
+       context.database().run(sql("of_assignment"), {{"assignment_id", run.scope}}))
     shares.push_back(from_json_text<Share>(row.text("share")));
+  std::set<std::string> assigned;
+  for (const Share& each : shares)
+    assigned.insert(each.submissions.begin(), each.submissions.end());
+  // Work that came after the split goes to a reviewer too, and always to the same one.
+  for (const gradebook::SubmissionResult& each : run.submissions) {
+    if (!shares.empty() && !assigned.contains(each.id))
+      shares[stable_id(each.id) % shares.size()].submissions.push_back(each.id);
+  }
   return shares;
 }
 
@@ -95,14 +102,6 @@ Share own_share(Context& context, const gradebook::Run& run) {
   throw Error{Code::usage,
               {"No part of this run is yours to review",
                "Leave out {--mine}, or have it shared with you."}};
-}
-
-std::vector<std::pair<store::Owner, std::string>> runs_shared_with(Context& context) {
-  std::vector<std::pair<store::Owner, std::string>> runs;
-  for (const store::Row& row :
-       context.database().run(sql("shared_with"), {{"owner_id", context.owner().id}}))
-    runs.emplace_back(store::Owner{row.integer("owner_id")}, row.text("id"));
-  return runs;
 }
 
 }  // namespace homeroom::staff

@@ -1,4 +1,5 @@
-// Splits a run's reviewing among a course's staff, who can then open it on the server.
+// Splits an assignment's reviewing among a course's staff, who can then open all its runs on the
+// server.
 #pragma once
 #include "core/context.hpp"
 #include "gradebook/run.hpp"
@@ -19,9 +20,5 @@ std::vector<Share> share_run(Context& context, const gradebook::Run& run,
 std::vector<Share> shares_of(Context& context, const gradebook::Run& run);
 // Throws if the caller has none.
 Share own_share(Context& context, const gradebook::Run& run);
-
-// The owners and ids of the runs that are shared with the caller.
-std::vector<std::pair<store::Owner, std::string>> runs_shared_with(Context& context);
-void require_own(Context& context, const gradebook::Run& run);
 
 }  // namespace homeroom::staff

@@ -1,12 +1,8 @@
 -- name: clear
-DELETE FROM run_shares WHERE run_id = :run_id;
+DELETE FROM shares WHERE assignment_id = :assignment_id;
 
 -- name: add
-INSERT INTO run_shares (run_id, owner_id, share) VALUES (:run_id, :owner_id, :share);
+INSERT INTO shares (assignment_id, owner_id, share) VALUES (:assignment_id, :owner_id, :share);
 
--- name: of_run
-SELECT share FROM run_shares WHERE run_id = :run_id;
-
--- name: shared_with
-SELECT id, tasks.owner_id FROM run_shares JOIN tasks ON id = run_id
-WHERE run_shares.owner_id = :owner_id AND tasks.owner_id <> :owner_id;
+-- name: of_assignment
+SELECT share FROM shares WHERE assignment_id = :assignment_id ORDER BY owner_id;

@@ -11,7 +11,9 @@ namespace homeroom::store {
 namespace {
 
 // They say who is working on what, which means nothing anywhere else.
-bool is_passing(std::string_view table) { return one_of(table, {"leases", "spreads", "batches"}); }
+bool is_passing(std::string_view table) {
+  return one_of(table, {"leases", "distributed_runs", "batches"});
+}
 
 // In the order of their making, so each comes after those that it refers to.
 std::vector<std::string> all_tables() {
@@ -56,7 +58,11 @@ std::vector<TableSize> copy_rows(Database& from, Database& to) {
     auto& [query, count] = copied[table];
     if (count++ == 0) query = insertion(table, row);
     Parameters values;
-    for (auto& [name, text] : row.columns) values[name] = text ? Value{std::move(*text)} : Value{};
+    for (auto& [name, text] : row.columns) {
+      values[name] = !text             ? Value{}
+                     : name == "bytes" ? Value{Blob{*text}}
+                                       : Value{std::move(*text)};
+    }
     to.run(query, values);
   });
   std::vector<TableSize> sizes;

@@ -7,7 +7,8 @@ namespace homeroom::store {
 // The few places where the two databases spell SQL differently. Queries write `{{name}}`.
 struct Dialect {
   std::string_view serial_key;  // the type of an id that the database assigns
-  std::string_view now_ms;      // the database's clock, which all machines share
+  std::string_view bytes;
+  std::string_view now_ms;  // the database's clock, which all machines share
   std::string_view begin;
   std::string_view lock_schema;  // keeps other processes from migrating at the same time
   std::string_view skip_locked;  // passes over the rows that another worker is claiming
@@ -27,6 +28,7 @@ class Connection {
   virtual void execute_script(const std::string& sql) = 0;
   virtual void prepare(const std::string& sql) = 0;
   virtual void reconnect_if_broken() {}
+  virtual void scrub() {}
 };
 
 }  // namespace homeroom::store

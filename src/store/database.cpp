@@ -23,6 +23,7 @@ std::string Database::in_dialect(std::string_view query) const {
   if (!query.contains("{{")) return std::string{query};
   const Dialect words = writer_->dialect();
   std::string sql = replace_all(query, "{{serial_key}}", words.serial_key);
+  sql = replace_all(sql, "{{bytes}}", words.bytes);
   sql = replace_all(sql, "{{now_ms}}", words.now_ms);
   sql = replace_all(sql, "{{skip_locked}}", words.skip_locked);
   sql = replace_all(sql, "{{lock_tables}}", words.lock_tables);
@@ -78,6 +79,11 @@ void Database::read_snapshot(const std::vector<std::string>& tables,
   reader->execute_script(std::string{reader->dialect().begin_snapshot});
   for (const std::string& table : tables)
     reader->for_each_row("SELECT * FROM " + table, [&](Row& row) { visit(table, row); });
+}
+
+void Database::scrub() {
+  const std::lock_guard lock{writing_};
+  writer().scrub();
 }
 
 void Database::check(std::string_view query) {

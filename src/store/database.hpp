@@ -18,13 +18,14 @@
 
 namespace homeroom::store {
 
-// For SQLite alone. The bytes must outlive the query.
+// For a column of the type {{bytes}}, which is always named `bytes`. They must outlive the query.
 struct Blob {
   std::string_view bytes;
 };
 using Value = std::variant<std::nullptr_t, std::int64_t, std::string, Blob>;
-inline Value text_or_null(const std::optional<std::string>& text) {
-  return text ? Value{*text} : Value{};
+template <class T>
+Value or_null(const std::optional<T>& value) {
+  return value ? Value{*value} : Value{};
 }
 // Bound to `:name` in the query.
 using Parameters = std::map<std::string, Value>;
@@ -36,6 +37,9 @@ struct Row {
     return columns.at(name);
   }
   const std::string& text(const std::string& name) const { return columns.at(name).value(); }
+  std::optional<std::int64_t> optional_integer(const std::string& name) const {
+    return optional_text(name) ? std::optional{integer(name)} : std::nullopt;
+  }
   std::int64_t integer(const std::string& name) const { return std::stoll(text(name)); }
   std::optional<Instant> time(const std::string& name) const {
     return optional_text(name) ? std::optional{instant_at(integer(name))} : std::nullopt;
@@ -63,6 +67,9 @@ class Database {
   // Reads whole tables as they all stood at one moment, while others go on writing.
   void read_snapshot(const std::vector<std::string>& tables,
                      const std::function<void(const std::string& table, Row&)>& visit);
+  // Makes sure that the database's own files no longer hold what has been deleted, as far as it can
+  // be told to. Not for use in a transaction.
+  void scrub();
   // Throws if the query is not valid for this database, without running it.
   void check(std::string_view query);
   // Rolls back if `work` throws. Other threads' writes wait until it ends. One inside another is a

@@ -21,8 +21,10 @@ class Sqlite final : public Connection {
     sqlite3_busy_timeout(opened, 30'000);
     if (flags == SQLITE_OPEN_READONLY) return;
     use_write_ahead_log();
+    // The limit keeps the log from staying as large as the largest write.
     execute_script(
-        "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON");
+        "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA "
+        "journal_size_limit = 8000000");
   }
 
  private:
@@ -41,6 +43,7 @@ class Sqlite final : public Connection {
 
   Dialect dialect() const override {
     return {.serial_key = "INTEGER PRIMARY KEY",
+            .bytes = "BLOB",
             .now_ms = "CAST((julianday('now') - 2440587.5) * 86400000 AS INTEGER)",
             .begin = "BEGIN IMMEDIATE",
             .lock_schema = "SELECT 1",
@@ -85,7 +88,8 @@ class Sqlite final : public Connection {
       } else if (const auto* text = std::get_if<std::string>(&value)) {
         expect(sqlite3_bind_text(statement, index, text->c_str(), -1, SQLITE_STATIC), SQLITE_OK);
       } else if (const auto* blob = std::get_if<Blob>(&value)) {
-        expect(sqlite3_bind_blob64(statement, index, std::to_address(blob->bytes.begin()),
+        expect(sqlite3_bind_blob64(statement, index,
+                                   blob->bytes.empty() ? "" : std::to_address(blob->bytes.begin()),
                                    blob->bytes.size(), SQLITE_STATIC),
                SQLITE_OK);
       }
@@ -115,9 +119,9 @@ class Sqlite final : public Connection {
       Row row;
       for (int column = 0; column < sqlite3_column_count(statement); ++column) {
         auto& cell = row.columns[sqlite3_column_name(statement, column)];
-        if (const auto* text = sqlite3_column_text(statement, column))
-          cell.emplace(reinterpret_cast<const char*>(text),
-                       sqlite3_column_bytes(statement, column));
+        if (sqlite3_column_type(statement, column) == SQLITE_NULL) continue;
+        const auto* bytes = static_cast<const char*>(sqlite3_column_blob(statement, column));
+        cell.emplace(bytes, bytes + sqlite3_column_bytes(statement, column));
       }
       visit(row);
     }
@@ -126,6 +130,13 @@ class Sqlite final : public Connection {
 
   void execute_script(const std::string& sql) override {
     expect(sqlite3_exec(connection_.get(), sql.c_str(), nullptr, nullptr, nullptr), SQLITE_OK);
+  }
+
+  // Pages that stay in use can hold stale copies of deleted rows, and the log holds old pages.
+  void scrub() override {
+    execute_script("VACUUM");
+    if (execute("PRAGMA wal_checkpoint(TRUNCATE)", {}).at(0).integer("busy") != 0)
+      expect(SQLITE_BUSY, SQLITE_OK);
   }
 
   void prepare(const std::string& sql) override { compile(sql); }

@@ -5,6 +5,7 @@
 #include "base/assets.hpp"
 #include "base/error.hpp"
 #include "base/files.hpp"
+#include "store/migrations/assignments.hpp"
 #include "store/queries.hpp"
 
 namespace homeroom::store {
@@ -37,6 +38,7 @@ void migrate(Database& database) {
       const std::string name{migration.name};
       if (applied.erase(name) > 0) continue;
       database.run_script(migration.bytes);
+      if (name.ends_with("_create_assignments.sql")) move_runs_into_assignments(database);
       database.run(sql("record_migration"), {{"name", name}});
     }
     if (!applied.empty()) {
@@ -45,6 +47,10 @@ void migrate(Database& database) {
                    "Upgrade Homeroom. Nothing was changed."}};
     }
   });
+}
+
+void lock_rows_of(Database& database, Owner owner) {
+  database.run(sql("lock_owner"), {{"owner_id", owner.id}});
 }
 
 Owner find_or_add_owner(Database& database, const std::string& canvas_host,

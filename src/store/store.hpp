@@ -21,4 +21,7 @@ struct Owner {
 Owner find_or_add_owner(Database& database, const std::string& canvas_host,
                         std::int64_t canvas_user_id);
 
+// Until the transaction ends, others that call this for the same owner wait.
+void lock_rows_of(Database& database, Owner owner);
+
 }  // namespace homeroom::store

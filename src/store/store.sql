@@ -14,3 +14,6 @@ SELECT id FROM owners WHERE canvas_host = :canvas_host AND canvas_user_id = :can
 INSERT INTO owners (canvas_host, canvas_user_id) VALUES (:canvas_host, :canvas_user_id)
 ON CONFLICT (canvas_host, canvas_user_id) DO UPDATE SET canvas_host = excluded.canvas_host
 RETURNING id;
+
+-- name: lock_owner
+UPDATE owners SET canvas_host = canvas_host WHERE id = :owner_id;

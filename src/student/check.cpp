@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "brief/from_html.hpp"
 #include "brief/markdown_to_html.hpp"
+#include "gradebook/grade.hpp"
 #include "grading/preflight.hpp"
 #include "grading/spec/criteria.hpp"
 #include "student/model_advice.hpp"
@@ -15,8 +16,8 @@
 namespace homeroom::student {
 namespace {
 
+using gradebook::SubmissionResult;
 using grading::Spec;
-using grading::SubmissionResult;
 
 class Checker {
  public:
@@ -75,9 +76,9 @@ class Checker {
             grading::preflight(*spec_, 1, host, grader, context_.progress()).missing)
       throw Error{Code::unavailable, {*missing, "Install it, then check again."}};
     context_.progress()("Running the course's tests");
-    SubmissionResult& graded = result_.course_tests.emplace(SubmissionResult{.id = "you"});
-    grader.grade({.files = work_}, graded);
-    add_once(result_.warnings, {graded.flags.begin(), graded.flags.end()});
+    const SubmissionResult& graded = result_.course_tests.emplace(gradebook::grade_of(
+        {{.id = "you"}, grader.grade({.files = work_, .student_id = "you"})}, spec_->rubric()));
+    add_once(result_.warnings, graded.flags);
     std::size_t failures = 0;
     for (const auto* list : {&graded.tests, &graded.rules})
       failures += std::ranges::count_if(
@@ -170,7 +171,7 @@ class Checker {
     if (result_.course_tests) work.tests = result_.course_tests->tests;
     SubmissionResult judged = model_advice(context_, std::move(work));
     result_.criteria = std::move(judged.criteria);
-    add_once(result_.warnings, {judged.flags.begin(), judged.flags.end()});
+    add_once(result_.warnings, judged.flags);
     result_.advice.emplace_back("The review is a model's opinion, and not your grade.");
   }
 

@@ -1,6 +1,6 @@
 // Tells a student how a workspace stands, before it is handed in. It changes no file.
 #pragma once
-#include "grading/result.hpp"
+#include "gradebook/result.hpp"
 #include "student/project_checks.hpp"
 #include "workspaces/name_checks.hpp"
 
@@ -18,10 +18,10 @@ struct Checked {
 
   Verdict verdict{};
   std::vector<std::string> advice;
-  std::optional<grading::SubmissionResult> course_tests;
+  std::optional<gradebook::SubmissionResult> course_tests;
   std::optional<OwnTests> own_tests;
   std::vector<workspaces::NameCheck> names;
-  std::vector<grading::CriterionResult> criteria;
+  std::vector<gradebook::CriterionResult> criteria;
   Messages warnings;
 };
 BOOST_DESCRIBE_STRUCT(Checked, (),

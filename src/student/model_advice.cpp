@@ -5,6 +5,7 @@
 #include "base/assets.hpp"
 #include "base/crypto.hpp"
 #include "base/files.hpp"
+#include "gradebook/grade.hpp"
 #include "grading/review/review.hpp"
 
 namespace homeroom::student {
@@ -23,7 +24,7 @@ grading::Spec spec_in(const fs::path& folder, const Unfinished& work) {
 
 }  // namespace
 
-grading::SubmissionResult model_advice(Context& context, Unfinished work) {
+gradebook::SubmissionResult model_advice(Context& context, Unfinished work) {
   llm::Client model{context.http(), context.model()};
   const Scratch scratch{context.settings().scratch_folder(random_uuid())};
   const grading::Spec spec = spec_in(scratch.path, work);
@@ -34,18 +35,15 @@ grading::SubmissionResult model_advice(Context& context, Unfinished work) {
   };
   grading::Review review{spec, {}, model.model(), chat, progress};
 
-  const fs::path folder = scratch.path / "work";
-  fs::create_directories(folder);
-  for (const auto& [path, file] : work.files) create_file(folder / path, file.bytes);
-  grading::SubmissionResult blank{.id = "you", .score = 0};
-  blank.tests = std::move(work.tests);
-  for (const grading::Criterion& each : spec.parts[0].criteria)
-    blank.criteria.push_back({.name = each.name, .max_points = each.points});
-  std::vector results{blank};
-  review.judge({.handins = {{.id = "you", .uploads = {{"work", folder}}}}}, results);
-  if (results[0].reason)
-    throw Error{Code::unavailable, {*results[0].reason, "Try again, or check without {--review}."}};
-  return std::move(results[0]);
+  const grading::TestReport report{.score = 0, .tests = std::move(work.tests)};
+  const grading::Handin handin{
+      .id = "you", .load = [&](const grading::Wanted&) { return grading::Submission{work.files}; }};
+  const auto proposal = review.judge({.handins = {handin}}, {report}).at(0);
+  gradebook::SubmissionResult result =
+      gradebook::grade_of({{.id = "you"}, report, proposal}, review.rubric());
+  if (result.reason)
+    throw Error{Code::unavailable, {*result.reason, "Try again. Or check without {--review}."}};
+  return result;
 }
 
 }  // namespace homeroom::student

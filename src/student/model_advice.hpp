@@ -1,7 +1,7 @@
 // Has the staff's review agents advise a student on work that is not handed in yet.
 #pragma once
 #include "core/context.hpp"
-#include "grading/result.hpp"
+#include "gradebook/result.hpp"
 #include "grading/spec/spec.hpp"
 
 namespace homeroom::student {
@@ -13,6 +13,6 @@ struct Unfinished {
   std::vector<grading::TestResult> tests;
 };
 
-grading::SubmissionResult model_advice(Context& context, Unfinished work);
+gradebook::SubmissionResult model_advice(Context& context, Unfinished work);
 
 }  // namespace homeroom::student

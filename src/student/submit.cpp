@@ -148,7 +148,7 @@ Submitted submit(Context& context, const Work& work, const PayloadRequest& reque
     throw Error{
         Code::wrong_state,
         {"The work or its attempts have changed since the preview, so nothing was handed in",
-         "Try again."}};
+         "Try the same thing again."}};
   result.receipt = hand_in(context, work, result, before);
   result.status = Submitted::Status::submitted;
   return result;

@@ -9,7 +9,7 @@
 #include "core/uploads.hpp"
 #include "core/wording.hpp"
 #include "interop/creation.hpp"
-#include "operations/staff/runs.hpp"
+#include "operations/staff/grade.hpp"
 #include "staff/run/class_run.hpp"
 
 namespace homeroom::worker {
@@ -170,8 +170,9 @@ json::value Workers::work_on(Kind kind, tasks::Task& task) {
   context = context.reporting_to([&](const Activity& activity) {
     activity.is_notice ? context_.progress()(activity) : task.report(activity);
   });
-  return kind == Kind::grade ? operations::run_grade_task(context, task)
-                             : interop::run_create_task(context, task);
+  if (kind == Kind::create) return interop::run_create_task(context, task);
+  operations::run_grade_task(context, task);
+  return nullptr;
 }
 
 void Workers::run(Kind kind, tasks::Task& task) try {

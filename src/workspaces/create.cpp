@@ -41,7 +41,7 @@ class Maker {
              {"course_id", reading.selection.course_id},
              {"assignment_id", reading.selection.assignment.id},
              {"destination", destination.key()},
-             {"task_id", store::text_or_null(task_id)}} {}
+             {"task_id", store::or_null(task_id)}} {}
 
   Workspace make() {
     std::int64_t copy = 1;

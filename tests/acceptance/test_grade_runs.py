@@ -30,7 +30,7 @@ def test_a_run_that_is_killed_carries_on(course):
     course.homeroom.fails("review", "0")  # makes the store
 
     def stored():
-        return sql(course.homeroom, "SELECT run_id FROM graded_submissions")
+        return sql(course.homeroom, "SELECT run_id FROM results")
 
     with course.homeroom.start("grade", "spec", "class", "--jobs", 1, "--no-cache") as run:
         while not stored() and run.poll() is None:

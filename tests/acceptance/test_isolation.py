@@ -88,6 +88,7 @@ def calls(school, name, held):
             200,
             200,
         ),
+        ("DELETE", RUN): (None, 200, 404),
         ("DELETE", COURSE + "/documents/{document_id}"): (None, 200, 404),
         ("POST", COURSE + "/documents/ingest"): (as_json("notes.md", "Mine."), 200, 200),
         ("DELETE", "/account/tokens/{token_id}"): (None, 200, 404),

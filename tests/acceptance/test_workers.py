@@ -97,16 +97,16 @@ class TestOnPostgresql:
         path, leader, _ = under_way(homeroom, api, hire)
         self.stall(homeroom, leader, "grade")
         assert_completes(api, path)
-        before = api.get(path), sql(homeroom, "SELECT MAX(graded_at) FROM graded_submissions")
+        before = api.get(path), sql(homeroom, "SELECT MAX(graded_at) FROM results")
         leader.process.send_signal(signal.SIGCONT)
         wait_until(lambda: leader.said("took its work over"))
-        after = api.get(path), sql(homeroom, "SELECT MAX(graded_at) FROM graded_submissions")
+        after = api.get(path), sql(homeroom, "SELECT MAX(graded_at) FROM results")
         assert after == before
 
     def test_a_worker_with_other_tools_does_not_help(self, homeroom, api, hire):
         hire()
         path = start_run(api, SPEC, slow_class())
-        wait_until(lambda: sql(homeroom, "SELECT 1 FROM spreads"))
+        wait_until(lambda: sql(homeroom, "SELECT 1 FROM distributed_runs"))
         other = """replace(terms, '"conditions":"', '"conditions":"another ')"""
         sql(homeroom, f"UPDATE spreads SET terms = {other}")
         stranger = hire()

@@ -209,7 +209,7 @@ void test_results(Bytes input) {
   for (std::string_view rest = input; sandbox::take_message(rest);) continue;
   const sandbox::Outcome outcome{.output = input, .records = input};
   grading::read_records(outcome, 100);
-  grading::SubmissionResult result;
+  grading::TestReport result;
   if (const auto results = parse_json(input))
     grading::read_autograder_results(*results, outcome, result);
 }

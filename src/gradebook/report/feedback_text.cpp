@@ -51,7 +51,7 @@ std::string adjustment_text(const Adjustment& adjustment) {
                      points_text(adjustment.points), adjustment.reason);
 }
 
-std::string feedback_text(const SubmissionResult& result) {
+std::string staff_text(const SubmissionResult& result) {
   std::vector<std::string> parts{result.comment.value_or("")};
   std::ranges::transform(result.adjustments, std::back_inserter(parts), adjustment_text);
   for (const CriterionResult& each : result.criteria) {
@@ -64,7 +64,12 @@ std::string feedback_text(const SubmissionResult& result) {
       parts.back() +=
           fmt::format("\n- {}, line {}: {}", finding.file, finding.line, finding.comment);
   }
-  parts.push_back(tests_text(result));
+  std::erase(parts, "");
+  return join(parts, "\n\n");
+}
+
+std::string feedback_text(const SubmissionResult& result) {
+  std::vector parts{staff_text(result), tests_text(result)};
   if (!parts.back().empty()) {
     parts.push_back(shorten(result.output.value_or(""), 2000));
     parts.push_back(join(result.notes, "\n"));

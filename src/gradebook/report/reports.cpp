@@ -213,6 +213,15 @@ void remove_earlier_pages(const fs::path& folder) {
   }
 }
 
+std::vector<std::string> pages_of(const Run& run) {
+  FileSet names;
+  std::vector<std::string> pages;
+  pages.reserve(run.submissions.size());
+  for (const auto& result : run.submissions)
+    pages.push_back(names.add("feedback/" + portable_name(result.id + ".html"), {}));
+  return pages;
+}
+
 ReportSink into(const fs::path& folder) {
   return [folder](const std::string& path, const std::string& bytes) {
     // Waiting for the disk once for each student would be slow.
@@ -225,11 +234,7 @@ ReportSink into(const fs::path& folder) {
 }  // namespace
 
 void make_reports(const Run& run, const ReportSink& sink) {
-  FileSet names;
-  std::vector<std::string> pages;
-  pages.reserve(run.submissions.size());
-  for (const auto& result : run.submissions)
-    pages.push_back(names.add("feedback/" + portable_name(result.id + ".html"), {}));
+  const std::vector<std::string> pages = pages_of(run);
   parallel_for(pages.size(), [&](std::size_t index) {
     sink(pages[index], student_page(run, run.submissions[index]));
   });
@@ -242,6 +247,14 @@ void write_reports(const Run& run, const fs::path& folder) {
   remove_earlier_pages(folder / "feedback");
   remove_earlier_pages(folder / "similarity");
   make_reports(run, into(folder));
+}
+
+bool holds_only_pages_of(const Run& run, const fs::path& folder) {
+  if (!fs::is_directory(folder / "feedback")) return true;
+  const std::vector<std::string> pages = pages_of(run);
+  return std::ranges::all_of(fs::directory_iterator{folder / "feedback"}, [&](const auto& entry) {
+    return std::ranges::count(pages, "feedback/" + entry.path().filename().string()) > 0;
+  });
 }
 
 void write_similarity_report(const std::string& title, const Similarity& found,

@@ -12,6 +12,8 @@ using ReportSink = std::function<void(const std::string& path, const std::string
 void make_reports(const Run& run, const ReportSink& sink);
 void write_reports(const Run& run, const std::filesystem::path& folder);
 
+// Whether writing its reports there would remove no other student's page.
+bool holds_only_pages_of(const Run& run, const std::filesystem::path& folder);
 void write_similarity_report(const std::string& title, const Similarity& found,
                              const std::filesystem::path& folder);
 // "2 pairs stand out".

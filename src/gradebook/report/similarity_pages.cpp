@@ -19,7 +19,8 @@ using Sources = std::multimap<std::string_view, const ComparedFile*>;
 std::string percent(double score) { return fmt::format("{:.0f}%", 100 * score); }
 
 // Each match's number leads to the same match on the other side.
-std::string listing(const ComparedFile& file, const std::vector<Match>& matches, char side) {
+std::string listing(const ComparedFile& file, const std::vector<grading::Match>& matches,
+                    char side) {
   const auto text = lines(file.text);
   std::vector<std::size_t> numbers(text.size() + 1);
   for (std::size_t index = 0; index < matches.size(); ++index) {
@@ -95,7 +96,7 @@ void make_similarity_pages(const std::string& title, const Similarity& found,
                     {"page", page}});
   }
   json::array groups;
-  for (const SimilarGroup& group : found.groups)
+  for (const grading::SimilarGroup& group : found.groups)
     groups.emplace_back(html_text(join(group.members, ", ")));
   json::array warnings;
   for (const Message& warning : found.warnings)

@@ -4,8 +4,6 @@
 
 namespace homeroom::gradebook {
 
-using namespace grading;
-
 void make_similarity_pages(const std::string& title, const Similarity& found,
                            const ReportSink& sink);
 

@@ -40,6 +40,4 @@ Statistics sum_up(const std::vector<SubmissionResult>& submissions) {
   return all;
 }
 
-std::string points_text(double points) { return fmt::to_string(std::round(points * 100) / 100); }
-
 }  // namespace homeroom::gradebook

@@ -3,11 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "grading/result.hpp"
+#include "gradebook/result.hpp"
 
 namespace homeroom::gradebook {
-
-using namespace grading;
 
 struct PassRate {
   std::string name;
@@ -34,7 +32,5 @@ BOOST_DESCRIBE_STRUCT(Statistics, (),
                       (graded, needs_review, not_graded, mean, median, max_score, by_tenth, tests))
 
 Statistics sum_up(const std::vector<SubmissionResult>& submissions);
-// At most two decimals, and none that is a final zero.
-std::string points_text(double points);
 
 }  // namespace homeroom::gradebook

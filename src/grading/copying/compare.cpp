@@ -6,6 +6,7 @@
 #include <numeric>
 #include <set>
 
+#include "base/crypto.hpp"
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/limits.hpp"
@@ -40,7 +41,8 @@ struct Work {
 };
 
 void read(Work& work, const similarity::Starter& starter) try {
-  const auto sources = similarity::sources_in(unpack(*work.handin).files, work.notes);
+  const auto sources =
+      similarity::sources_in(unpack(*work.handin, similarity::may_be_source).files, work.notes);
   if (sources.empty())
     work.failure = work.notes.empty() ? "It has no source code in a language that Homeroom reads."
                                       : work.notes.back();
@@ -199,7 +201,8 @@ class Comparer {
         for (const std::uint32_t each : {listed[index].a, listed[index].b}) {
           if (!added.insert(each).second) continue;
           for (auto& source :
-               similarity::sources_in(unpack(*works_[each].handin).files, works_[each].notes)) {
+               similarity::sources_in(unpack(*works_[each].handin, similarity::may_be_source).files,
+                                      works_[each].notes)) {
             size += source.text.size();
             files.push_back({result_.ids[each], std::move(source.path), std::move(source.text)});
           }
@@ -214,6 +217,22 @@ class Comparer {
 };
 
 }  // namespace
+
+std::string Background::digest() const {
+  Sha256 hash;
+  for (const Files& files : starters) {
+    for (const auto& [path, file] : files) hash.add_field(path + ' ' + sha256_hex(file.bytes));
+  }
+  for (const auto& [id, team] : teams) hash.add_field(id + '\n' + team);
+  for (const Handin& each : earlier) {
+    try {
+      hash.add_field(each.id + ' ' + source_of(each));
+    } catch (const std::exception& failure) {
+      hash.add_field(each.id + ' ' + failure.what());
+    }
+  }
+  return hash.hex();
+}
 
 void Background::add_starter(const fs::path& path) {
   if (!fs::exists(path))

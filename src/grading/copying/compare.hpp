@@ -15,6 +15,8 @@ struct Background {
   std::vector<Handin> earlier;
   Teams teams;
 
+  // Of all three.
+  std::string digest() const;
   // A file, a folder or an archive.
   void add_starter(const std::filesystem::path& path);
   // Their ids start with the path's name. An archive is unpacked somewhere in `scratch`.

@@ -89,7 +89,8 @@ class Arranger {
     if (!claimed_.empty()) return true;
     submission_.notes.push_back(
         fmt::format("No {} file was found for {}.", part_.language->title, part_.name));
-    if (of_others == 0 || !sources.empty()) submission_.flags.push_back(submission_.notes.back());
+    if (of_others == 0 || !sources.empty())
+      submission_.flags.push_back({FlagCode::no_source, submission_.notes.back()});
     return false;
   }
 
@@ -116,7 +117,9 @@ class Arranger {
         rename(paths.front(), original);
       } else if (mentioned_.contains(original)) {
         submission_.flags.push_back(
-            fmt::format("More than one file could be {}: see {}.", original, join(paths, ", ")));
+            {FlagCode::ambiguous_entry,
+             fmt::format("More than one file could be {}: see {}.", original, join(paths, ", ")),
+             original});
         if (!files_.contains(original)) rename(paths.back(), original);
       }
     }
@@ -215,7 +218,7 @@ class Arranger {
     if (found.empty()) {
       submission_.notes.push_back(
           fmt::format("No {} file of the student's own was found.", part_.language->title));
-      return submission_.flags.push_back(submission_.notes.back());
+      return submission_.flags.push_back({FlagCode::no_source, submission_.notes.back()});
     }
     const bool needs_entry = !named.empty() || part_.has(Test::Kind::call) ||
                              (part_.has(Test::Kind::program) && !part_.driver());
@@ -224,8 +227,10 @@ class Arranger {
     };
     if (needs_entry && std::ranges::any_of(found, differs)) {
       submission_.flags.push_back(
-          fmt::format("More than one file could be {}: {}. The first was graded.", wanted,
-                      shorten(join(found, ", "), 300)));
+          {FlagCode::ambiguous_entry,
+           fmt::format("More than one file could be {}: {}. The first was graded.", wanted,
+                       shorten(join(found, ", "), 300)),
+           wanted});
     }
 
     // Our own build takes the files where and as they are, which keeps their includes working.

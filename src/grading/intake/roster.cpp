@@ -57,26 +57,38 @@ class ClassSize {
   std::size_t bytes_ = 0;
 };
 
-void unpack_class(const fs::path& archive, const fs::path& scratch) {
-  // First by what it states, which writes nothing.
+// Makes the top two levels, with empty files: enough to tell whose submissions it holds.
+void list_class(const fs::path& archive, const fs::path& scratch) {
   ClassSize stated{archive};
-  for (ArchiveReader listing{archive}; const auto entry = listing.next();)
+  std::set<std::pair<std::string, bool>> tops;  // each with whether it is a folder
+  for (ArchiveReader listing{archive}; const auto entry = listing.next();) {
     stated.add(entry->stated_size);
-  ArchiveReader reader{archive};
-  ClassSize size{archive};
-  while (const auto entry = reader.next()) {
-    // One file that is too large is that submission's problem, so just enough is kept to show it.
-    const auto content = reader.read(limits::submission_bytes);
-    size.add(content ? content->size() : limits::submission_bytes);
     if (is_clutter(entry->path)) continue;
-    const auto parts = split(entry->path, "/\\");
     if (entry->is_link || !portable_path(entry->path)) {
       throw Error{
           Code::invalid_input,
           {compose("{} holds a link, or a path that leads out of it: {}", archive, entry->path),
            "Remove that entry, or unpack the rest yourself and grade the folder."}};
     }
-    const fs::path file = scratch / join(parts, "/");
+    auto parts = split(entry->path, "/\\");
+    std::erase(parts, ".");
+    const bool is_folder = parts.size() > 2;
+    if (is_folder) parts.resize(2);
+    tops.emplace(join(parts, "/"), is_folder);
+  }
+  for (const auto& [path, is_folder] : tops)
+    is_folder ? void(fs::create_directories(scratch / path)) : create_file(scratch / path, "");
+}
+
+void unpack_class(const fs::path& archive, const fs::path& scratch) {
+  ArchiveReader reader{archive};
+  ClassSize size{archive};
+  while (const auto entry = reader.next()) {
+    // One file that is too large is that submission's problem, so just enough is kept to show it.
+    const auto content = reader.read(limits::submission_bytes);
+    size.add(content ? content->size() : limits::submission_bytes);
+    if (is_clutter(entry->path) || entry->is_link || !portable_path(entry->path)) continue;
+    const fs::path file = scratch / join(split(entry->path, "/\\"), "/");
     fs::remove(file);
     create_file(file, content.value_or(""),
                 entry->executable ? Access::executable : Access::ordinary);
@@ -155,7 +167,7 @@ std::pair<std::optional<std::int64_t>, std::string> rank_of_id(const std::string
   return {parse_number<std::int64_t>(id), id};
 }
 
-Roster read_roster(const fs::path& submissions, const fs::path& scratch,
+Roster list_roster(const fs::path& submissions, const fs::path& scratch,
                    const std::vector<fs::path>& ignored) {
   const bool is_archive = fs::is_regular_file(submissions) && is_archive_name(submissions.string());
   if (!is_archive && !fs::is_directory(submissions)) {
@@ -166,7 +178,7 @@ Roster read_roster(const fs::path& submissions, const fs::path& scratch,
   }
   if (is_archive) {
     make_private_folder(scratch);
-    unpack_class(submissions, scratch);
+    list_class(submissions, scratch);
   }
   auto entries = entries_of(is_archive ? scratch : submissions, ignored);
   if (is_archive && entries.size() == 1 && fs::is_directory(entries.front()))
@@ -179,7 +191,19 @@ Roster read_roster(const fs::path& submissions, const fs::path& scratch,
   auto roster = as_canvas_download(entries);
   if (!roster) roster = as_plain_folder(entries);
   std::ranges::sort(roster->handins, {}, [](const Handin& each) { return rank_of_id(each.id); });
+  if (is_archive) {
+    const std::string source = source_named(digest_of_file(submissions));
+    for (Handin& each : roster->handins) each.source = source;
+    roster->extract = [submissions, scratch] { unpack_class(submissions, scratch); };
+  }
   return std::move(*roster);
+}
+
+Roster read_roster(const fs::path& submissions, const fs::path& scratch,
+                   const std::vector<fs::path>& ignored) {
+  Roster roster = list_roster(submissions, scratch, ignored);
+  if (roster.extract) std::exchange(roster.extract, nullptr)();
+  return roster;
 }
 
 }  // namespace homeroom::grading

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "grading/intake/submission.hpp"
 #include "grading/result.hpp"
 
 namespace homeroom::grading {
@@ -13,6 +14,7 @@ struct Handin {
   struct Item {
     std::string name;  // without what Canvas puts before it
     std::filesystem::path path;
+    std::optional<std::string> bytes;  // in place of a path
   };
   std::string id;
   std::string name;
@@ -28,10 +30,13 @@ struct Handin {
     std::int64_t seconds_late = 0;
     CanvasState state;
     std::string group;
-    std::vector<std::string> flags;
-    std::optional<Message> failure;  // to fetch the work
+    Flags flags;
   };
   std::optional<Pulled> pulled;
+
+  // Set if the files are not at the paths of `uploads`, but in Canvas or the store.
+  std::function<Submission(const Wanted&)> load;
+  std::string source;  // set if they can be told from any others without being read
 };
 
 struct Absent {
@@ -49,6 +54,8 @@ struct Roster {
   bool has_canvas_ids = false;
   std::vector<Absent> absent;
   std::vector<std::string> other_names;  // of students with no hand-in of their own
+  // If it is set, it must be called before any hand-in is unpacked.
+  std::function<void()> extract;
 };
 
 // Numbers are in order of value.
@@ -57,6 +64,9 @@ std::pair<std::optional<std::int64_t>, std::string> rank_of_id(const std::string
 // An archive is unpacked into `scratch`. What is `ignored` is passed over if it is among the
 // submissions.
 Roster read_roster(const std::filesystem::path& submissions, const std::filesystem::path& scratch,
+                   const std::vector<std::filesystem::path>& ignored);
+// The same, but it leaves an archive for `extract`, which a class that is known already can skip.
+Roster list_roster(const std::filesystem::path& submissions, const std::filesystem::path& scratch,
                    const std::vector<std::filesystem::path>& ignored);
 
 }  // namespace homeroom::grading

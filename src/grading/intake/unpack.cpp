@@ -1,10 +1,12 @@
 #include <fmt/core.h>
 
 #include "base/archive.hpp"
+#include "base/crypto.hpp"
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "grading/intake/roster.hpp"
 #include "grading/intake/submission.hpp"
 
 namespace homeroom::grading {
@@ -18,13 +20,17 @@ bool is_installed(std::string_view path) {
 
 class Unpacker {
  public:
+  // With a hash, the files go into that as they lie, and nothing is unpacked.
+  explicit Unpacker(Sha256* hash = nullptr) : hash_{hash} {}
+
   void add_upload(const Handin::Item& upload) {
-    if (fs::is_directory(upload.path)) return add_folder(upload.path);
+    if (!upload.bytes && fs::is_directory(upload.path)) return add_folder(upload.path);
     // Canvas can turn hw.tar.gz into hw.tar-1.gz.
     static const Pattern renamed_tar{R"((?i)\.tar-\d+\.)"};
     const std::string name =
         renamed_tar.replace(portable_name(upload.name), [](const auto&) { return ".tar."; });
-    File file = read(upload.path);
+    if (upload.bytes) spend(upload.bytes->size());
+    File file = upload.bytes ? File{*upload.bytes} : read(upload.path, name);
     if (is_archive_name(name) || extension_of(name) == "jar")
       return add_archive(name, file.bytes, "", 1);
     add(name, std::move(file), 0);
@@ -45,14 +51,18 @@ class Unpacker {
 
   void refuse_entry(std::string_view path) {
     if (submission.flags.size() >= 5) return;
-    submission.flags.push_back(fmt::format(
+    submission.notes.push_back(fmt::format(
         "Refused {}: it is a link, or leads out of the submission.", shorten(one_line(path), 100)));
-    submission.notes.push_back(submission.flags.back());
+    submission.flags.push_back({FlagCode::refused_entry, submission.notes.back()});
   }
 
-  File read(const fs::path& path) {
+  File read(const fs::path& path, const std::string& name) {
     spend(fs::file_size(path));
-    return read_with_mode(path, limits::submission_bytes);
+    if (hash_ == nullptr) return read_with_mode(path, limits::submission_bytes);
+    hash_->add_field(fmt::format(
+        "{} {} {}", digest_of_file(path),
+        static_cast<int>(fs::status(path).permissions() & fs::perms::owner_exec), name));
+    return {};
   }
 
   void add(const std::string& path, File file, int depth) {
@@ -61,10 +71,12 @@ class Unpacker {
     if (path.size() > 1000) refuse("a path of over 1,000 characters");
     if (is_archive_name(path))
       return add_archive(path, file.bytes, std::string{without_extension(path)} + '/', depth + 1);
-    const auto [known, added] = submission.files.try_emplace(path, file);
+    const auto [known, added] = submission.files.try_emplace(path, std::move(file));
+    // NOLINTNEXTLINE(bugprone-use-after-move): it is moved only if it is added
     if (!added && known->second.bytes != file.bytes) {
       submission.flags.push_back(
-          fmt::format("Two different files are named {}; the first was graded.", path));
+          {FlagCode::duplicate_name,
+           fmt::format("Two different files are named {}; the first was graded.", path)});
     }
   }
 
@@ -83,12 +95,15 @@ class Unpacker {
     }
     std::ranges::sort(paths);
     for (const fs::path& path : paths) {
-      add(portable_path(path.lexically_relative(folder).string()).value_or("file"), read(path), 0);
+      const std::string name =
+          portable_path(path.lexically_relative(folder).string()).value_or("file");
+      add(name, read(path, name), 0);
     }
   }
 
   void add_archive(const std::string& name, std::string_view bytes, const std::string& folder,
                    int depth) {
+    if (hash_ != nullptr) return;
     if (depth > limits::nested_archives)
       refuse(fmt::format("archives nested more than {} deep", limits::nested_archives));
     ArchiveReader archive{name, bytes};
@@ -110,20 +125,37 @@ class Unpacker {
     }
   }
 
+  Sha256* hash_;
   std::size_t bytes_left_ = limits::submission_bytes;
   std::size_t files_ = 0;
 };
 
 }  // namespace
 
-Submission unpack(const Handin& handin) {
-  if (handin.pulled && handin.pulled->failure)
-    throw Error{Code::unavailable, {*handin.pulled->failure, ""}};
+Submission unpack(const Handin& handin, const Wanted& wanted) {
   Unpacker unpacker;
-  if (handin.pulled) unpacker.submission.flags = handin.pulled->flags;
+  if (handin.load) {
+    unpacker.submission = handin.load(wanted);
+  } else {
+    for (const auto& upload : handin.uploads) unpacker.add_upload(upload);
+  }
   unpacker.submission.is_from_canvas = handin.is_from_canvas;
-  for (const auto& upload : handin.uploads) unpacker.add_upload(upload);
   return std::move(unpacker.submission);
+}
+
+std::string source_named(std::string_view name) {
+  // Raise it when the same uploads would unpack to other files, so that they are read again.
+  constexpr int unpacker_version = 1;
+  return fmt::format("{} {}", unpacker_version, name);
+}
+
+std::string source_of(const Handin& handin) {
+  if (!handin.source.empty()) return handin.source;
+  Sha256 hash;
+  Unpacker unpacker{&hash};
+  for (const auto& upload : handin.uploads) unpacker.add_upload(upload);
+  for (const std::string& note : unpacker.submission.notes) hash.add_field(note);
+  return source_named(hash.hex());
 }
 
 }  // namespace homeroom::grading

@@ -33,26 +33,26 @@ class StoreAlone final : public llm::Chat {
   agents::StoredChat& chat_;
 };
 
-void record(Verdict verdict, SubmissionResult& result) {
-  for (auto& [place, judged] : verdict.criteria) {
-    CriterionResult& criterion = result.criteria.at(place);
-    criterion = {criterion.name,
-                 judged.points,
-                 criterion.max_points,
-                 std::move(judged.reason),
-                 std::move(judged.evidence),
-                 true};
-    result.score = rounded(*result.score + *criterion.points);
-    if (*criterion.points < criterion.max_points &&
-        std::ranges::count(criterion.evidence, Evidence::Kind::fault, &Evidence::kind) == 0) {
+void record(Verdict verdict, const Rubric& rubric, Proposal& result) {
+  for (ProposedScore& judged : verdict.scores) {
+    const Criterion& criterion = rubric.criteria.at(judged.criterion - rubric.first_result);
+    const std::string name = rubric.prefix + criterion.name;
+    if (judged.points < criterion.points &&
+        std::ranges::count(judged.evidence, Evidence::Kind::fault, &Evidence::kind) == 0) {
       result.flags.push_back(
-          fmt::format("The model took points off \"{}\" with no evidence that passed the check.",
-                      criterion.name));
-    } else if (verdict.parts > 1 && criterion.evidence.empty()) {
-      result.flags.push_back(fmt::format(
-          "The model scored \"{}\" with no evidence, and without seeing the work whole.",
-          criterion.name));
+          {FlagCode::no_evidence,
+           fmt::format("The model took points off \"{}\" with no evidence that passed the check.",
+                       name),
+           name});
+    } else if (verdict.parts > 1 && judged.evidence.empty()) {
+      result.flags.push_back(
+          {FlagCode::no_evidence,
+           fmt::format(
+               "The model scored \"{}\" with no evidence, and without seeing the work whole.",
+               name),
+           name});
     }
+    result.scores.push_back(std::move(judged));
   }
   result.review->parts = std::max(result.review->parts, verdict.parts);
   result.review->dropped_findings += verdict.dropped_findings;
@@ -60,8 +60,9 @@ void record(Verdict verdict, SubmissionResult& result) {
 
 class ClassReview {
  public:
-  ClassReview(const ReviewInputs& inputs, std::vector<SubmissionResult>& results)
-      : inputs_{inputs}, results_{results} {
+  ClassReview(const ReviewInputs& inputs, const std::vector<TestReport>& reports,
+              std::vector<std::optional<Proposal>>& results)
+      : inputs_{inputs}, reports_{reports}, results_{results} {
     for (const Rubric& rubric : inputs.rubrics) {
       for (const auto subject : {Panel::Subject::code, Panel::Subject::documentation}) {
         Panel panel{rubric, subject, inputs.prompts, inputs.model.input_tokens()};
@@ -99,15 +100,14 @@ class ClassReview {
  private:
   using Judge = std::function<Verdict(const Panel&, const std::string& facts, const Listing&)>;
 
-  SubmissionResult reviewed(std::size_t index, const Judge& judge) const {
+  Proposal reviewed(std::size_t index, const Judge& judge) const {
     const Handin& handin = inputs_.roster.handins[index];
     const Submission submission = unpack(handin);
     const Anonymizer anonymizer{inputs_.names, handin};
-    SubmissionResult result = results_[index];
-    result.review = ReviewNotes{};
+    Proposal result{.review = ReviewNotes{}};
     for (const auto& [rubric, panels] : panels_) {
-      const Exhibit exhibit = exhibit_of(submission, result, *rubric, anonymizer);
-      add_once(result.flags, exhibit.flags);
+      const Exhibit exhibit = exhibit_of(submission, reports_[index], *rubric, anonymizer);
+      add_flags(result.flags, exhibit.flags);
       add_once(result.review->unseen_files, exhibit.unseen_files);
       for (const Panel& panel : panels) {
         const Listing& listing =
@@ -119,16 +119,17 @@ class ClassReview {
                                 "Judge it yourself."}};
           }
           if (listing.empty()) {
-            add_once(result.flags,
-                     {rubric->prefix +
-                      "There is no work of the student's own that the model could read."});
+            add_flags(result.flags,
+                      {{FlagCode::nothing_to_review,
+                        rubric->prefix +
+                            "There is no work of the student's own that the model could read."}});
           } else {
-            record(judge(panel, exhibit.facts, listing), result);
+            record(judge(panel, exhibit.facts, listing), *rubric, result);
           }
         } catch (const llm::TooLong& failure) {
-          add_once(result.flags, {compose("{}{} Its largest file is {}.", rubric->prefix,
-                                          explain(failure), exhibit.largest_file)
-                                      .local()});
+          add_flags(result.flags, {{FlagCode::too_large_to_review,
+                                    compose("{}{} Its largest file is {}.", rubric->prefix,
+                                            explain(failure), exhibit.largest_file)}});
         }
       }
     }
@@ -136,9 +137,9 @@ class ClassReview {
   }
 
   void try_store(std::size_t index) try {
-    if (results_[index].status == Status::not_graded) return;
+    if (reports_[index].failure) return;
     std::map<std::string, std::size_t> to_send;
-    SubmissionResult result =
+    Proposal result =
         reviewed(index, [&](const Panel& panel, const std::string& facts, const Listing& listing) {
           StoreAlone store{inputs_.chat};
           try {
@@ -158,7 +159,7 @@ class ClassReview {
     unanswered_.push_back(index);
     tokens_.merge(to_send);
   } catch (const std::exception& failure) {
-    leave_ungraded(results_[index], explain(failure));
+    results_[index] = failed_review(explain(failure));
   }
 
   void announce() const {
@@ -181,16 +182,19 @@ class ClassReview {
   }
 
   void ask_model(std::size_t index) try {
-    if (const auto reason = reason_to_stop()) return leave_ungraded(results_[index], *reason);
+    if (const auto reason = reason_to_stop()) {
+      results_[index] = failed_review(*reason);
+      return;
+    }
     results_[index] =
         reviewed(index, [&](const Panel& panel, const std::string& facts, const Listing& listing) {
           return panel.judge(facts, listing, inputs_.chat);
         });
     failures_in_a_row_ = 0;
   } catch (const llm::Unusable& failure) {
-    leave_ungraded(results_[index], explain(failure));
+    results_[index] = failed_review(explain(failure));
   } catch (const std::exception& failure) {
-    leave_ungraded(results_[index], explain(failure));
+    results_[index] = failed_review(explain(failure));
     if (dynamic_cast<const llm::Hopeless*>(&failure) != nullptr ||
         ++failures_in_a_row_ >= most_failures_in_a_row) {
       const std::lock_guard lock{mutex_};
@@ -204,7 +208,8 @@ class ClassReview {
   }
 
   const ReviewInputs& inputs_;
-  std::vector<SubmissionResult>& results_;
+  const std::vector<TestReport>& reports_;
+  std::vector<std::optional<Proposal>>& results_;
   std::map<const Rubric*, std::vector<Panel>> panels_;
   std::atomic<int> failures_in_a_row_ = 0;
 
@@ -216,14 +221,15 @@ class ClassReview {
 
 }  // namespace
 
-void review_class(const ReviewInputs& inputs, std::vector<SubmissionResult>& results) {
-  ClassReview{inputs, results}.run();
+std::vector<std::optional<Proposal>> review_class(const ReviewInputs& inputs,
+                                                  const std::vector<TestReport>& reports) {
+  std::vector<std::optional<Proposal>> proposals(reports.size());
+  ClassReview{inputs, reports, proposals}.run();
+  return proposals;
 }
 
-void leave_ungraded(SubmissionResult& result, const Message& failure) {
-  if (std::exchange(result.status, Status::not_graded) == Status::not_graded) return;
-  result.score.reset();
-  result.reason = excerpt_of("The review failed. " + failure);
+Proposal failed_review(const Message& failure) {
+  return {.failure = excerpt_of("The review failed. " + failure)};
 }
 
 }  // namespace homeroom::grading

@@ -18,9 +18,10 @@ struct ReviewInputs {
   const Progress& progress;
 };
 
-// `results` are in the roster's order.
-void review_class(const ReviewInputs& inputs, std::vector<SubmissionResult>& results);
+// Both are in the roster's order. Work whose tests could not be run gets no proposal.
+std::vector<std::optional<Proposal>> review_class(const ReviewInputs& inputs,
+                                                  const std::vector<TestReport>& reports);
 
-void leave_ungraded(SubmissionResult& result, const Message& failure);
+Proposal failed_review(const Message& failure);
 
 }  // namespace homeroom::grading

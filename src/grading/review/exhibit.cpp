@@ -55,7 +55,7 @@ std::string results_text(std::string_view heading, const std::vector<TestResult>
   return text.empty() ? "" : fmt::format("# {}\n\n{}\n", heading, text);
 }
 
-std::string facts_of(const SubmissionResult& tested, const Rubric& rubric,
+std::string facts_of(const TestReport& tested, const Rubric& rubric,
                      std::vector<std::string> unseen) {
   std::string facts = results_text("Tests", tested.tests, rubric.prefix, !tested.withheld) +
                       results_text("Rules", tested.rules, rubric.prefix, false);
@@ -118,8 +118,9 @@ class Curator {
   void flag(const std::string& place, std::string_view text) {
     if (std::exchange(has_flagged_, true)) return;
     exhibit_.flags.push_back(
-        fmt::format("{} is addressed to the grader, and was kept from the model: {}", place,
-                    shorten(one_line(text), 120)));
+        {FlagCode::addressed_to_grader,
+         fmt::format("{} is addressed to the grader, and was kept from the model: {}", place,
+                     shorten(one_line(text), 120))});
   }
 
   const Rubric& rubric_;
@@ -132,8 +133,8 @@ class Curator {
 
 }  // namespace
 
-Exhibit exhibit_of(const Submission& handed_in, const SubmissionResult& tested,
-                   const Rubric& rubric, const Anonymizer& anonymizer) {
+Exhibit exhibit_of(const Submission& handed_in, const TestReport& tested, const Rubric& rubric,
+                   const Anonymizer& anonymizer) {
   const Sorted sorted = sort_files(files_for(handed_in, *rubric.part), rubric);
   // A program that is missing must not be stood in for by a note about it.
   const bool is_code_expected =
@@ -163,7 +164,8 @@ Exhibit exhibit_of(const Submission& handed_in, const SubmissionResult& tested,
   exhibit.facts = facts_of(tested, rubric, std::move(unseen));
   if (!sorted.documents.empty())
     exhibit.flags.push_back(
-        fmt::format("The model could not read {}.", shorten(join(sorted.documents, ", "), 300)));
+        {FlagCode::unreadable_document,
+         fmt::format("The model could not read {}.", shorten(join(sorted.documents, ", "), 300))});
   return exhibit;
 }
 

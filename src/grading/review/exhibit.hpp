@@ -15,10 +15,10 @@ struct Exhibit {
   std::size_t bytes = 0;  // past the limit, the listings are empty
   std::string largest_file;
   std::vector<std::string> unseen_files;
-  std::vector<std::string> flags;
+  Flags flags;
 };
 
-Exhibit exhibit_of(const Submission& handed_in, const SubmissionResult& tested,
-                   const Rubric& rubric, const Anonymizer& anonymizer);
+Exhibit exhibit_of(const Submission& handed_in, const TestReport& tested, const Rubric& rubric,
+                   const Anonymizer& anonymizer);
 
 }  // namespace homeroom::grading

@@ -16,7 +16,9 @@ constexpr std::size_t smallest_part_tokens = 200;
 
 void run_to_end(const agents::Flow& flow, llm::Chat& chat) {
   // A slow local model may have the whole class waiting for it; its silence has its own limit.
-  const auto outcome = agents::run_flow(flow, chat, {.run_time = std::chrono::hours{24}}, {});
+  agents::Limits limits;
+  limits.run_time = std::chrono::hours{24};
+  const auto outcome = agents::run_flow(flow, chat, limits, {});
   if (outcome.failure) std::rethrow_exception(outcome.failure);
 }
 
@@ -161,14 +163,14 @@ Verdict Panel::run(const std::string& facts, const Listing& listing,
   Verdict verdict{.parts = std::ssize(parts)};
   for (std::size_t index = 0; index < criteria_.size(); ++index) {
     const auto& [points, reason] = scores[index];
-    CriterionResult result{.points = points};
+    ProposedScore result{static_cast<std::int64_t>(criteria_[index].result), points};
     for (const Findings& found : findings) {
       for (const auto& [keyed, evidence] : found.kept) {
         if (keyed == &criteria_[index]) result.evidence.push_back(evidence);
       }
     }
     result.reason = with_source_lines(reason, listing, only_file(listing, result.evidence));
-    verdict.criteria.emplace_back(criteria_[index].result, std::move(result));
+    verdict.scores.push_back(std::move(result));
   }
   for (const Findings& found : findings) verdict.dropped_findings += found.dropped;
   return verdict;

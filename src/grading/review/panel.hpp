@@ -10,7 +10,7 @@
 namespace homeroom::grading {
 
 struct Verdict {
-  std::vector<std::pair<std::size_t, CriterionResult>> criteria;  // each with its place
+  std::vector<ProposedScore> scores;
   std::int64_t parts = 1;
   std::int64_t dropped_findings = 0;
 };

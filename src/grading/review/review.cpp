@@ -56,32 +56,28 @@ void Review::draw_criteria() {
   }
 }
 
-RunReview Review::judge(const Roster& roster, std::vector<SubmissionResult>& results) {
-  RunReview review{
-      .model = model_.name, .address = model_.endpoint.url.origin, .prompts = prompts_.overridden};
-  std::optional<Message> failure;
+std::vector<std::optional<Proposal>> Review::judge(const Roster& roster,
+                                                   const std::vector<TestReport>& reports) {
   try {
     if (rubrics_.front().criteria.empty()) draw_criteria();
   } catch (const Error& error) {
-    failure = explain(error);
+    return {reports.size(), failed_review(explain(error))};
   }
-  if (uses_drawn_criteria_) {
-    if (fs::exists(spec_.criteria_file())) review.criteria_file = shown_path(spec_.criteria_file());
-    for (SubmissionResult& result : results) {
-      for (const Criterion& each : rubrics_.front().criteria) {
-        result.criteria.push_back({.name = each.name, .max_points = each.points});
-        result.max_score = rounded(result.max_score + each.points);
-      }
-      if (result.status == Status::graded) result.status = Status::needs_review;
-    }
-  }
-  if (failure) {
-    for (SubmissionResult& result : results) leave_ungraded(result, *failure);
-  } else {
-    const ClassNames names{roster, staff_text(spec_, rubrics_)};
-    review_class({roster, names, rubrics_, prompts_, model_, chat_, progress_}, results);
-  }
-  review.usage = chat_.usage();
+  const ClassNames names{roster, staff_text(spec_, rubrics_)};
+  return review_class({roster, names, rubrics_, prompts_, model_, chat_, progress_}, reports);
+}
+
+std::vector<Criterion> Review::rubric() const {
+  return uses_drawn_criteria_ ? rubrics_.front().criteria : spec_.rubric();
+}
+
+RunReview Review::summary() const {
+  RunReview review{.model = model_.name,
+                   .address = model_.endpoint.url.origin,
+                   .prompts = prompts_.overridden,
+                   .usage = chat_.usage()};
+  if (uses_drawn_criteria_ && fs::exists(spec_.criteria_file()))
+    review.criteria_file = shown_path(spec_.criteria_file());
   return review;
 }
 

@@ -23,8 +23,12 @@ class Review {
   Review(const Spec& spec, const std::optional<std::filesystem::path>& brief,
          const llm::Model& model, agents::StoredChat& chat, const Progress& progress);
 
-  // A submission whose review failed becomes not_graded, and keeps its test results.
-  RunReview judge(const Roster& roster, std::vector<SubmissionResult>& results);
+  // One for each of `reports`, which are in the roster's order.
+  std::vector<std::optional<Proposal>> judge(const Roster& roster,
+                                             const std::vector<TestReport>& reports);
+  // These three are for afterwards. The rubric is the spec's, or else drawn from the brief.
+  std::vector<Criterion> rubric() const;
+  RunReview summary() const;
   const Messages& warnings() const { return warnings_; }
 
  private:

@@ -22,11 +22,12 @@ constexpr std::size_t most_tests = 2000;
 }
 
 // Scripts expect every field. Those that a folder of files cannot tell are empty.
-std::string metadata_for(const SubmissionResult& result) {
+std::string metadata_for(const Submission& submission) {
   const std::string time = replace_all(rfc3339(now()), "Z", ".000000+00:00");
-  const json::value user{{"email", ""},
-                         {"id", parse_number<std::int64_t>(result.id).value_or(0)},
-                         {"name", result.name.value_or(result.id)}};
+  const json::value user{
+      {"email", ""},
+      {"id", parse_number<std::int64_t>(submission.student_id).value_or(0)},
+      {"name", submission.student_name.empty() ? submission.student_id : submission.student_name}};
   return compact_json({{"id", 0},
                        {"created_at", time},
                        {"submission_method", "upload"},
@@ -61,7 +62,7 @@ bool is_visible(const json::value& object, const std::string& otherwise) {
 }  // namespace
 
 void read_autograder_results(const json::value& results, const sandbox::Outcome& outcome,
-                             SubmissionResult& result) {
+                             TestReport& result) {
   std::optional<double> total;
   for (const auto& given : array_at(results, "/tests")) {
     if (!given.is_object() || result.tests.size() == most_tests)
@@ -88,15 +89,16 @@ void read_autograder_results(const json::value& results, const sandbox::Outcome&
   if (!trim(output).empty() && is_visible(results, "")) result.output = excerpt(output, 4000);
 }
 
-void run_autograder(sandbox::Cell& cell, const Part& part, const Files& submission,
-                    SubmissionResult& result) {
+void run_autograder(sandbox::Cell& cell, const Part& part, const Submission& submission,
+                    TestReport& result) {
   // With a setup, the source is there already, as the setup left it.
   if (!part.setup) {
     for (const auto& [path, file] : part.files) cell.write("/autograder/source/" + path, file);
   }
-  for (const auto& [path, file] : submission) cell.write("/autograder/submission/" + path, file);
+  for (const auto& [path, file] : submission.files)
+    cell.write("/autograder/submission/" + path, file);
   cell.write("/autograder/run_autograder", part.files.at("run_autograder"));
-  cell.write("/autograder/submission_metadata.json", {metadata_for(result)});
+  cell.write("/autograder/submission_metadata.json", {metadata_for(submission)});
 
   const Test& test = part.tests.front();
   sandbox::Program program =

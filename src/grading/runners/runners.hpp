@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/json.hpp"
+#include "grading/intake/submission.hpp"
 #include "grading/result.hpp"
 #include "grading/spec/spec.hpp"
 
@@ -43,19 +44,18 @@ TestResult run_program_test(Workbench& bench, const Test& test);
 TestResult run_classroom_step(sandbox::Cell& cell, const Test& test);
 
 // One result for each case. `flags` hears of a failure whose cause is unclear.
-std::vector<TestResult> run_suite(Workbench& bench, const Test& test,
-                                  std::vector<std::string>& flags);
+std::vector<TestResult> run_suite(Workbench& bench, const Test& test, Flags& flags);
 // What a suite gives when it cannot run: each case, failed.
 std::vector<TestResult> blank_results(const Test& test);
 // The names of the cases that the suite reports and does not skip.
 std::vector<std::string> discover_cases(Workbench& bench, const Test& test);
 
 // Fills in the tests and the score. Throws if the autograder gives no usable result.
-void run_autograder(sandbox::Cell& cell, const Part& part, const Files& submission,
-                    SubmissionResult& result);
+void run_autograder(sandbox::Cell& cell, const Part& part, const Submission& submission,
+                    TestReport& result);
 // What an autograder wrote in results.json.
 void read_autograder_results(const json::value& results, const sandbox::Outcome& outcome,
-                             SubmissionResult& result);
+                             TestReport& result);
 // What the harness said of each call, which the student's code may have written over.
 std::vector<CallRecord> read_records(const sandbox::Outcome& outcome, std::size_t most);
 

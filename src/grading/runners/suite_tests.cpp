@@ -119,8 +119,7 @@ std::vector<std::string> discover_cases(Workbench& bench, const Test& test) {
        "Correct its command or its junit path, or install what it needs with the spec's setup."}};
 }
 
-std::vector<TestResult> run_suite(Workbench& bench, const Test& test,
-                                  std::vector<std::string>& flags) {
+std::vector<TestResult> run_suite(Workbench& bench, const Test& test, Flags& flags) {
   const SuiteRun suite = run(bench, test);
   const std::vector<JunitCase> cases = suite.cases.value_or(std::vector<JunitCase>{});
   Test scored{.name = test.name,
@@ -147,9 +146,12 @@ std::vector<TestResult> run_suite(Workbench& bench, const Test& test,
     }
   }
   if (!any_reported && results.size() > 1 && results.front().status != TestStatus::failed) {
-    flags.push_back(fmt::format(
-        "The suite \"{}\" was stopped as a whole, so cases that would pass earned nothing.",
-        test.name));
+    flags.push_back(
+        {FlagCode::suite_stopped,
+         fmt::format(
+             "The suite \"{}\" was stopped as a whole, so cases that would pass earned nothing.",
+             test.name),
+         test.name});
   }
   // Only a solution that passes shows that the suite itself works.
   if (!any_reported && !bench.part.solution) {
@@ -162,9 +164,11 @@ std::vector<TestResult> run_suite(Workbench& bench, const Test& test,
                    "Give the spec a solution."}};
     }
     flags.push_back(
-        fmt::format("The suite \"{}\" reported none of its cases, and the spec has no solution to "
-                    "show that it can.",
-                    test.name));
+        {FlagCode::suite_unproven,
+         fmt::format("The suite \"{}\" reported none of its cases, and the spec has no solution to "
+                     "show that it can.",
+                     test.name),
+         test.name});
   }
   return results;
 }

@@ -134,6 +134,21 @@ double Part::points() const {
   return sum;
 }
 
+fs::path Spec::home() const {
+  if (path.filename() == "homeroom.toml") return path.parent_path();
+  return path.string().ends_with(classroom_file) ? path.parent_path().parent_path().parent_path()
+                                                 : path;
+}
+
+std::vector<Criterion> Spec::rubric() const {
+  std::vector<Criterion> all;
+  for (const Part& part : parts) {
+    for (const Criterion& each : part.criteria)
+      all.emplace_back(each).name.insert(0, part.prefix());
+  }
+  return all;
+}
+
 fs::path Spec::criteria_file() const {
   if (fs::is_directory(path)) return path / "criteria.toml";
   return path.parent_path() / (path.filename() == "homeroom.toml"

@@ -53,6 +53,8 @@ struct Test {
   std::string command;
   std::string junit;
   std::vector<std::string> cases;
+
+  std::string digest;  // see reuse.hpp
 };
 
 struct Rule {
@@ -105,6 +107,8 @@ struct Part {
   // The name and entry of each other part, whose files are not this one's.
   std::vector<std::pair<std::string, std::string>> siblings;
 
+  std::string digest;  // see reuse.hpp
+
   // The staff's own file where the program starts, if they supply one.
   std::optional<std::string> driver() const;
   double points() const;
@@ -125,6 +129,10 @@ struct Spec {
   std::filesystem::path start;                 // `path` as it was given, and `sources` with it
   std::vector<std::filesystem::path> sources;
 
+  // What stays the same while staff edit it: its folder, or its file if that stands alone.
+  std::filesystem::path home() const;
+  // All the parts' criteria, each under the name of its result.
+  std::vector<Criterion> rubric() const;
   // Beside it; neither need exist.
   std::filesystem::path criteria_file() const;
   std::filesystem::path prompts_folder() const;

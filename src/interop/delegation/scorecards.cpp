@@ -76,7 +76,7 @@ void add_score(Context& context, const Score& score) {
                                       {"blocks", score.status == blocked ? 1 : 0},
                                       {"status", name_of(score.status)},
                                       {"tool_name", one_line(score.tool_name)},
-                                      {"task_id", store::text_or_null(score.task_id)},
+                                      {"task_id", store::or_null(score.task_id)},
                                       {"step_id", score.step_id}});
 }
 

@@ -154,8 +154,7 @@ AssignmentPlan run(Context& context, const PlanInput& input) {
         compose("The type is a close call. If it is wrong, pass {--assignment-type} {}.",
                 is_coding ? "writing" : "coding"));
   }
-  output.recommendations.emplace_back(
-      "To make it, use {homeroom create-repo} with the same options.");
+  output.recommendations.emplace_back("To make it, run create-repo with the same options.");
   return output;
 }
 

@@ -10,10 +10,13 @@
 #include "base/text.hpp"
 #include "core/declare.hpp"
 #include "courses/sample_course.hpp"
+#include "gradebook/assignments.hpp"
 #include "gradebook/report/statistics.hpp"
+#include "gradebook/stored_run.hpp"
 #include "operations/demo/scripted_review.hpp"
 #include "operations/staff/grade.hpp"
 #include "operations/table.hpp"
+#include "staff/run/class_run.hpp"
 #include "workspaces/create.hpp"
 
 namespace homeroom::operations {
@@ -112,19 +115,20 @@ Settings own_settings(const fs::path& folder) {
 
 bool has_reviewed_sample(Context& context) {
   return std::ranges::any_of(
-      tasks::list_tasks(context.database(), context.owner(), tasks::Kind::grade, 500),
-      [](const tasks::Record& run) {
-        return !value_at(from_json_text<json::value>(run.result.value_or("{}")), "/review")
-                    .is_null();
+      gradebook::assignments_of(context.database(), context.owner()),
+      [&](const gradebook::Assignment& each) {
+        return std::ranges::count(each.runs, tasks::Status::completed,
+                                  &gradebook::RunEntry::status) > 0 &&
+               gradebook::read_summary(context.database(), context.owner(), each.run_id).review;
       });
 }
 
 void review_sample_class(Context& context, const fs::path& folder) {
   copy_assets("demo/review", folder);
   ScriptedReview reviewer{asset("demo/review/script.json")};
-  staff::grade_class({folder / "spec", folder / "class",
-                      static_cast<std::size_t>(available_cores()), true, &reviewer},
-                     context.settings(), context.database(), [](const Activity&) {});
+  Context quiet = context.reporting_to([](const Activity&) {});
+  staff::grade_class(quiet, {folder / "spec", folder / "class",
+                             static_cast<std::size_t>(available_cores()), true, &reviewer});
 }
 
 Demo run(Context& users_context, const DemoInput& input) {

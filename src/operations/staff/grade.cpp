@@ -2,82 +2,30 @@
 
 #include <fmt/core.h>
 
-#include "base/error.hpp"
+#include "accounts/allowance.hpp"
+#include "base/archive.hpp"
 #include "base/files.hpp"
+#include "base/limits.hpp"
 #include "base/text.hpp"
+#include "base/url.hpp"
+#include "core/call.hpp"
+#include "core/credentials.hpp"
 #include "core/declare.hpp"
+#include "core/queued.hpp"
+#include "core/uploads.hpp"
 #include "gradebook/report/reports.hpp"
-#include "gradebook/report/statistics.hpp"
-#include "operations/result_rows.hpp"
-#include "staff/pull.hpp"
+#include "gradebook/stored_run.hpp"
+#include "operations/courses/assignment.hpp"
+#include "operations/staff/graded_view.hpp"
+#include "operations/staff/runs.hpp"
+#include "operations/table.hpp"
+#include "staff/canvas_spec.hpp"
+#include "staff/run/class_run.hpp"
 
 namespace homeroom::operations {
 namespace {
 
-using gradebook::points_text;
-using grading::Status;
-using staff::most_jobs;
-
-std::string class_summary(const Graded& output) {
-  gradebook::Statistics all = gradebook::sum_up(output.submissions);
-  std::string text = fmt::format("{}: {} graded, {} to review, {} not graded", output.title,
-                                 all.graded, all.needs_review, all.not_graded);
-  if (output.reused > 0) text += fmt::format(" ({} unchanged since an earlier run)", output.reused);
-  if (!output.absent.empty()) {
-    const auto excused = std::ranges::count(output.absent, grading::Absent::Reason::excused,
-                                            &grading::Absent::reason);
-    text += fmt::format("; {} missing, {} excused", std::ssize(output.absent) - excused, excused);
-  }
-  if (all.graded + all.needs_review > 0) {
-    text += fmt::format("\nMean {}, median {}, out of {}", points_text(all.mean),
-                        points_text(all.median), points_text(all.max_score));
-  }
-  std::ranges::sort(all.tests, {},
-                    [](const auto& test) { return std::pair{test.percent(), test.name}; });
-  for (std::size_t index = 0;
-       index < std::min<std::size_t>(all.tests.size(), 3) && all.tests[index].percent() < 100;
-       ++index) {
-    text += fmt::format("\n{:>3.0f}% passed {}", all.tests[index].percent(),
-                        one_line(all.tests[index].name));
-  }
-  if (output.similarity && !output.similarity->groups.empty())
-    text += "\nSimilar code: " + gradebook::standing_out(*output.similarity);
-  if (output.review) {
-    const llm::Usage& usage = output.review->usage;
-    text += fmt::format(
-        "\n{} to {}: {} tokens in, {} out. Its scores are proposals; to test them against yours:\n "
-        " homeroom calibrate {} GRADES.csv",
-        counted(usage.calls, "call"), one_line(output.review->model), usage.prompt_tokens,
-        usage.completion_tokens, output.run_id);
-  }
-  text += "\nRun " + output.run_id;
-  if (all.needs_review > 0 || output.canvas)
-    text += fmt::format(". Next: homeroom {} {}", all.needs_review > 0 ? "review" : "post-grades",
-                        output.run_id.substr(0, 8));
-  return text + (output.out ? "\nOpen " + (fs::path{*output.out} / "index.html").string()
-                            : "\nAdd --out DIR for grades.csv and a page for each student.");
-}
-
-View present(const Graded& output) {
-  View view{.headings = {"ID", "STATUS", "SCORE", "OUT OF", "REMARKS"},
-            .closing = class_summary(output),
-            .warnings = output.warnings};
-  for (const auto& each : output.submissions) {
-    const Tone tone = each.status == Status::graded         ? Tone::good
-                      : each.status == Status::needs_review ? Tone::caution
-                                                            : Tone::bad;
-    view.rows.push_back({each.id,
-                         {name_of(each.status), tone},
-                         each.score ? points_text(*each.score) : "",
-                         points_text(each.max_score),
-                         remark_on(each)});
-    view.failed |= each.status == Status::not_graded;
-  }
-  return view;
-}
-
-}  // namespace
-
+// A time with no zone is this machine's.
 std::optional<Instant> time_in(const std::optional<std::string>& typed) {
   if (!typed) return std::nullopt;
   if (const auto time = parse_typed_time(*typed)) return time;
@@ -87,21 +35,110 @@ std::optional<Instant> time_in(const std::optional<std::string>& typed) {
        "Write it like 2027-01-15T23:59, in this machine's zone, or end it with Z or -05:00."}};
 }
 
-FieldNotes pull_notes() {
-  return {{"course_id", "The course to pull the submissions from", "ID"},
-          {"assignment_id", "The Canvas assignment to pull, or that grades.csv is for", "ID"},
-          {"as_of", "Pull each student's last attempt up to this time", "TIME"},
-          {"only", "Grade this submission alone", "ID"}};
+staff::PullRequest pull_in(const GradeInput& input, bool has_submissions) {
+  staff::PullRequest pull{{{{}, input.course_id, input.course}, input.assignment_id},
+                          time_in(input.as_of)};
+  if (!pull.as_of || !has_submissions) return pull;
+  throw Error{Code::usage,
+              {"{--as-of} needs each attempt, which only Canvas has",
+               "Leave out the submissions, and name the assignment."}};
 }
 
-FieldNotes with_background_notes(FieldNotes notes) {
-  notes.insert(
-      notes.end(),
-      {{"earlier", "An earlier term's submissions, to compare with too; may be repeated", "FILE",
-        Reach::local},
-       {"groups", "A CSV of ids and groups, whose members are not compared with each other", "FILE",
-        Reach::local}});
-  return notes;
+// `request` has what only a task gives. Returns the run's id.
+std::string grade_class(Context& context, const GradeInput& input, staff::RunRequest request) {
+  const bool is_address = Url::parse(input.submissions).has_value();
+  request.spec = input.spec;
+  request.submissions = is_address ? "" : input.submissions;
+  request.pull = pull_in(input, !request.submissions.empty());
+  if (is_address) request.pull.choice.url = input.submissions;
+  request.jobs = input.jobs ? *input.jobs : staff::jobs_in(context.settings());
+  request.reuses_results = !input.no_cache;
+  request.brief = input.brief;
+  request.earlier = input.earlier;
+  request.teams = teams_in(input.groups);
+  request.only = input.only;
+  request.continue_run_id = input.continue_run_id;
+  std::optional<llm::Client> reviewer;
+  if (input.review)
+    request.reviewer =
+        &reviewer.emplace(context.http(), context.model(), accounts::model_meter(context));
+  if (input.out) make_report_folder(*input.out, request.submissions);
+  return staff::grade_class(context, request);
+}
+
+// After a run of one student, the reports still cover the class.
+void write_reports(Context& context, Graded& output) {
+  context.progress()("Writing the reports");
+  gradebook::Run whole =
+      output.only ? gradebook::read_current(context.database(), output) : gradebook::Run{};
+  gradebook::Run& reported = output.only ? whole : output;
+  if (output.only && whole.only && !gradebook::holds_only_pages_of(whole, *output.out)) {
+    return output.warnings.push_back(
+        compose("{} was left as it was: it holds the reports of a class that has not been graded "
+                "here. Name another folder, or leave out {--only}.",
+                fs::path{*std::exchange(output.out, {})}));
+  }
+  gradebook::read_similar_sources(context.database(), reported);
+  gradebook::write_reports(reported, *output.out);
+  if (reported.similarity) reported.similarity->sources.reset();
+  if (output.has_canvas_ids && !output.canvas_assignment_id)
+    output.warnings.emplace_back(
+        "grades.csv names no assignment id, so Canvas may offer to make a new assignment. Add "
+        "{--assignment-id}.");
+}
+
+// With no upload, it is the assignment's rubric.
+fs::path spec_of_task(Context& context, const GradeInput& input, const fs::path& folder) {
+  if (!input.spec.empty())
+    return is_archive_name(input.spec) ? grading::unpack_spec(input.spec, folder / "unpacked")
+                                       : fs::path{input.spec};
+  const workspaces::Reading reading = read_brief(context, {*input.course_id, *input.assignment_id});
+  for (const auto& [path, file] : staff::rubric_spec(
+           context, reading, input.review ? staff::Judge::agents : staff::Judge::staff))
+    create_file(folder / "spec" / path, file.bytes);
+  return folder / "spec";
+}
+
+// It refuses at once whatever can be seen to be wrong.
+json::value start(Context& context, const json::object& given) {
+  accounts::require_trust(context);
+  const auto input = from_json<GradeInput>(given);
+  const auto has_upload = [&](const char* field) {
+    const json::value* id = given.if_contains(field);
+    if (id != nullptr && id->is_string()) find_upload(context, string_at(*id, ""));
+    return id != nullptr && id->is_string();
+  };
+  const bool names_assignment = input.course_id && input.assignment_id;
+  const char* missing = "It is required, or else course_id and assignment_id";
+  if (!has_upload("spec_upload_id") && !names_assignment)
+    throw BadInput{{{"missing", "spec_upload_id", missing}}};
+  const bool has_submissions = has_upload("submissions_upload_id");
+  if (!has_submissions && !names_assignment && !input.continue_run_id)
+    throw BadInput{{{"missing", "submissions_upload_id", missing}}};
+  if (input.continue_run_id)
+    gradebook::require_own(
+        gradebook::read_summary(context.database(), context.owner(), *input.continue_run_id).owner,
+        context.owner());
+  pull_in(input, has_submissions);
+  accounts::spend(context, accounts::Resource::programs, 0);
+  if (input.review) {
+    model_server(context.settings());
+    accounts::spend(context, accounts::Resource::model_tokens, 0);
+  }
+  const tasks::Record task = enqueue(context, tasks::Kind::grade, given);
+  return to_json(RunStatus{{task, task.id}});
+}
+
+}  // namespace
+
+FieldNotes background_notes() {
+  return {{.name = "earlier",
+           .help = "An earlier term's submissions, to compare with too; may be repeated",
+           .placeholder = "FILE",
+           .reach = Reach::upload,
+           .remote_help = "An earlier term's submissions, to compare these with"},
+          {"groups", "A CSV of ids and groups, whose members are not compared with each other",
+           "FILE", Reach::upload}};
 }
 
 grading::Teams teams_in(const std::optional<std::string>& file) {
@@ -119,83 +156,100 @@ void make_report_folder(const std::string& out, const std::string& submissions) 
 }
 
 Graded grade_and_report(Context& context, const GradeInput& input) {
-  const std::int64_t jobs =
-      input.jobs ? *input.jobs : static_cast<std::int64_t>(staff::jobs_in(context.settings()));
-  if (input.spec.empty() || jobs < 1 || jobs > most_jobs) {
+  if (input.spec.empty() || std::cmp_greater(input.jobs.value_or(1), limits::jobs) ||
+      input.jobs == 0) {
     throw Error{Code::usage,
-                {compose("grade needs a spec, and {--jobs} from 1 to {}", most_jobs),
-                 "{?terminal}Run it as {homeroom grade SPEC SUBMISSIONS}."}};
+                {compose("grade needs a spec, and {--jobs} from 1 to {}", limits::jobs),
+                 "Run it as {homeroom grade SPEC SUBMISSIONS}."}};
   }
   if (input.brief && !input.review)
     throw Error{Code::usage,
                 {"{--brief} is read by the agents alone", "Add {--review}, or leave it out."}};
-  staff::PullRequest pull{
-      {{{}, input.course_id, input.course}, input.assignment_id}, time_in(input.as_of), input.only};
-  if (Url::parse(input.submissions)) pull.choice.url = input.submissions;
-  const std::string submissions = pull.choice.url ? "" : input.submissions;
-  if (pull.as_of && !submissions.empty())
-    throw Error{Code::usage,
-                {"{--as-of} needs each attempt, which only Canvas has",
-                 "Leave out SUBMISSIONS, and name the assignment."}};
-  std::optional<llm::Client> reviewer;
-  if (input.review) reviewer.emplace(context.http(), context.model());
-  if (input.out) make_report_folder(*input.out, submissions);
-  Graded output{staff::grade_class({input.spec, submissions, static_cast<std::size_t>(jobs),
-                                    !input.no_cache, reviewer ? &*reviewer : nullptr, input.brief,
-                                    input.earlier, teams_in(input.groups), input.only,
-                                    std::bind_front(staff::find_class, std::ref(context), pull)},
-                                   context.settings(), context.database(), context.progress()),
-                input.out};
-  if (input.assignment_id) output.canvas_assignment_id = input.assignment_id;
-  if (input.out && output.has_canvas_ids && !output.canvas_assignment_id) {
-    output.warnings.emplace_back(
-        "grades.csv names no assignment id, so Canvas may offer to make a new assignment. Add "
-        "{--assignment-id}.");
-  }
-  if (input.out) {
-    context.progress()("Writing the reports");
-    gradebook::write_reports(output, *input.out);
-  }
-  if (output.similarity) output.similarity->sources.reset();
+  const std::string run_id = grade_class(context, input, {});
+  Graded output{gradebook::read_run(context.database(), context.owner(), run_id), input.out};
+  gradebook::read_similarity(context.database(), output);
+  if (input.out) write_reports(context, output);
   return output;
 }
 
+void run_grade_task(Context& context, tasks::Task& task) try {
+  const Scratch scratch{context.settings().scratch_folder(task.id() + "-uploads")};
+  auto input = from_json<GradeInput>(with_uploads(context, operation_named("start_grading"),
+                                                  task.request().as_object(), scratch.path));
+  input.spec = spec_of_task(context, input, scratch.path);
+  const auto pay_once = [&](std::size_t submissions) {
+    if (!task.state().is_null()) return;
+    context.database().transaction([&] {
+      accounts::spend(context, accounts::Resource::programs,
+                      static_cast<std::int64_t>(submissions));
+      task.save({{"is_paid", true}});
+    });
+  };
+  grade_class(context, input,
+              {.task = &task,
+               .before_grading = pay_once,
+               .guest_time = context.identity().account
+                                 ? std::optional{accounts::run_time(context.settings())}
+                                 : std::nullopt});
+} catch (const std::exception& failure) {
+  tasks::rethrow_if_store_lost(failure);
+  const Error error = as_told_to(context, failure);
+  throw tasks::Failed{
+      error.code() == Code::internal ? "internal_execution_error" : "grading_failed",
+      explain(error)};
+}
+
 Operation grade() {
-  return declare(
-      {.name = "grade",
+  Operation operation = declare(
+      {.name = "start_grading",
        .command = "grade",
-       .caller = Caller::local_owner,
+       .route = Route{"POST", "/runs", 202},
+       .caller = Caller::key_holder,
        .effect = Effect::writes,
-       .summary = "Grade a class's submissions in a sandbox",
+       .summary = "Start a run that grades a class's submissions in a sandbox",
        .examples = {"homeroom grade lab3 submissions.zip --out results",
                     "homeroom grade lab3 --course-id 12 --assignment-id 345",
+                    "homeroom grade lab3-mended --continue 3f9a1c2e",
                     "homeroom grade problem.md submissions --review --out results"}},
-      with_background_notes(
-          FieldNotes{
-              {.name = "spec",
-               .help =
-                   "A folder with homeroom.toml, a Gradescope autograder, autograding.json, or a "
+      FieldNotes{
+          {.name = "spec",
+           .help = "A folder with homeroom.toml, a Gradescope autograder, autograding.json, or a "
                    "problem statement",
-               .placeholder = "SPEC",
-               .reach = Reach::local,
-               .positional = true},
-              {.name = "submissions",
-               .help = "Canvas's zip, or a folder with an entry for each student; without it, they "
-                       "are pulled",
-               .placeholder = "SUBMISSIONS",
-               .reach = Reach::local,
-               .positional = true},
-              {"out", "Write grades.csv, a page for staff and one for each student here", "DIR",
-               Reach::local},
-              {"jobs", "How many to grade at once; one for each core by default", "N"},
-              {"course", "The course's code, in place of its id", "CODE"},
-              {"review",
-               "Send the code to a model, whose agents propose a score for each criterion"},
-              {"brief", "The assignment's text for --review, in place of the spec's", "FILE",
-               Reach::local},
-              {"no_cache", "Grade again even what has not changed, and ask the model again"}} +
-          pull_notes()),
-      grade_and_report, present);
+           .placeholder = "SPEC",
+           .reach = Reach::upload,
+           .positional = true,
+           .remote_help =
+               "A spec's folder as an archive, a Gradescope autograder, homeroom.toml, "
+               "autograding.json or a problem statement; without it, the assignment's rubric"},
+          {.name = "submissions",
+           .help = "Canvas's zip, or a folder with an entry for each student; without it, they are "
+                   "pulled",
+           .placeholder = "SUBMISSIONS",
+           .reach = Reach::upload,
+           .positional = true,
+           .remote_help = "Canvas's zip, or an archive with an entry for each student; without it, "
+                          "they are pulled, or are those of the run that is continued"},
+          {"out", "Write grades.csv, a page for staff and one for each student here", "DIR",
+           Reach::local},
+          {"jobs", "How many to grade at once; one for each core by default", "N", Reach::local},
+          {"course", "The course's code, in place of its id", "CODE", Reach::local},
+          {"review", "Send the code to a model, whose agents propose a score for each criterion"},
+          {"brief", "The assignment's text for --review, in place of the spec's", "FILE",
+           Reach::local},
+          {"no_cache", "Grade again even what has not changed, and ask the model again"},
+          {"course_id", "The course to pull the submissions from", "ID"},
+          {"assignment_id", "The Canvas assignment to pull, or that the submissions are for", "ID"},
+          {"as_of", "Pull each student's last attempt up to this time", "TIME"},
+          {"only", "Grade this submission alone", "ID"},
+          {.name = "continue_run_id",
+           .help = "Grade the assignment of this run again, keeping its marks and sharing",
+           .placeholder = "RUN_ID",
+           .own_flag = "continue"}} +
+          background_notes(),
+      grade_and_report, present_graded);
+  operation.start = start;
+  operation.output_schema = schema_of<RunStatus>;
+  return operation;
 }
 
 }  // namespace homeroom::operations

@@ -1,11 +1,9 @@
-// Grading, which `demo` does too.
+// Grading, at the command line or as a task.
 #pragma once
-#include <cstdint>
-#include <optional>
-#include <string>
-
 #include "core/operation.hpp"
-#include "staff/run/class_run.hpp"
+#include "gradebook/run.hpp"
+#include "grading/copying/teams.hpp"
+#include "tasks/task.hpp"
 
 namespace homeroom::operations {
 
@@ -24,26 +22,25 @@ struct GradeInput {
   std::optional<std::string> course;
   std::optional<std::string> as_of;
   std::optional<std::string> only;
+  std::optional<std::string> continue_run_id;
 };
 BOOST_DESCRIBE_STRUCT(GradeInput, (),
                       (spec, submissions, out, jobs, assignment_id, no_cache, review, brief,
-                       earlier, groups, course_id, course, as_of, only))
+                       earlier, groups, course_id, course, as_of, only, continue_run_id))
 
 struct Graded : gradebook::Run {
   std::optional<std::string> out;
 };
 BOOST_DESCRIBE_STRUCT(Graded, (gradebook::Run), (out))
 
-// A time with no zone is this machine's.
-std::optional<Instant> time_in(const std::optional<std::string>& typed);
-FieldNotes pull_notes();
+Graded grade_and_report(Context& context, const GradeInput& input);
+// For a worker. The task's request is what a program gave.
+void run_grade_task(Context& context, tasks::Task& task);
 
-// For `similarity` too.
-FieldNotes with_background_notes(FieldNotes notes);
+// These three are for `similarity` too.
+FieldNotes background_notes();
 grading::Teams teams_in(const std::optional<std::string>& file);
 // Before the work, so that a folder which cannot be written does not cost a whole run.
 void make_report_folder(const std::string& out, const std::string& submissions);
-
-Graded grade_and_report(Context& context, const GradeInput& input);
 
 }  // namespace homeroom::operations

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "core/declare.hpp"
 #include "core/wording.hpp"
+#include "gradebook/assignments.hpp"
 #include "gradebook/report/feedback_text.hpp"
 #include "gradebook/report/statistics.hpp"
 #include "operations/result_rows.hpp"
@@ -26,19 +27,21 @@ BOOST_DESCRIBE_STRUCT(ReviewChoice, (RunChoice), (mine, only))
 struct Listed {
   std::string id;
   Omittable<std::string> name;
-  grading::Status status{};
+  gradebook::Status status{};
   std::optional<double> score;
   double max_score = 0;
-  std::vector<std::string> flags;
+  Messages flags;
+  std::vector<grading::FlagCode> flag_codes;
   std::int64_t version = 0;
   std::optional<std::string> reviewer;
   Message remark;
   bool is_similar = false;   // to another's, so much that it stands out
   std::int64_t urgency = 0;  // the highest needs a person first
+  Omittable<std::string> superseded_by;
 };
 BOOST_DESCRIBE_STRUCT(Listed, (),
-                      (id, name, status, score, max_score, flags, version, reviewer, remark,
-                       is_similar, urgency))
+                      (id, name, status, score, max_score, flags, flag_codes, version, reviewer,
+                       remark, is_similar, urgency, superseded_by))
 
 struct Reviews {
   std::string run_id;
@@ -52,10 +55,12 @@ struct Reviews {
   std::int64_t acceptable = 0;       // how many accept_unflagged would take
   std::optional<gradebook::CanvasPlace> canvas;
   bool is_own = false;  // or else it is shared with the caller
+  gradebook::Assignment assignment;
+  Omittable<std::string> only;
 };
 BOOST_DESCRIBE_STRUCT(Reviews, (),
                       (run_id, title, accepted, submissions, statistics, absent, warnings, model,
-                       acceptable, canvas, is_own))
+                       acceptable, canvas, is_own, assignment, only))
 
 struct ShareInput : RunChoice {
   std::vector<std::string> users;
@@ -79,13 +84,14 @@ gradebook::Run chosen(Context& context, const ReviewChoice& choice) {
   return run;
 }
 
-std::int64_t urgency_of(const grading::SubmissionResult& result) {
-  if (result.status == grading::Status::graded) return 0;
-  return result.status == grading::Status::not_graded ? 3 : result.flags.empty() ? 1 : 2;
+std::int64_t urgency_of(const gradebook::SubmissionResult& result) {
+  if (result.status == gradebook::Status::graded) return 0;
+  return result.status == gradebook::Status::not_graded ? 3 : result.flags.empty() ? 1 : 2;
 }
 
 Reviews list(Context& context, const ReviewChoice& choice) {
-  const gradebook::Run run = chosen(context, choice);
+  gradebook::Run run = chosen(context, choice);
+  gradebook::read_similarity(context.database(), run);
   std::map<std::string, std::optional<std::string>> reviewers;
   for (const staff::Share& share : staff::shares_of(context, run)) {
     for (const std::string& id : share.submissions) reviewers[id] = share.name;
@@ -94,20 +100,24 @@ Reviews list(Context& context, const ReviewChoice& choice) {
   for (const auto& group :
        run.similarity ? run.similarity->groups : std::vector<grading::SimilarGroup>{})
     similar.insert(group.members.begin(), group.members.end());
-  Reviews output{.run_id = run.run_id,
-                 .title = run.title,
-                 .statistics = gradebook::sum_up(run.submissions),
-                 .absent = run.absent,
-                 .warnings = run.warnings,
-                 .model = run.review ? std::optional{run.review->model} : std::nullopt,
-                 .acceptable = std::ranges::count_if(run.submissions, staff::is_unflagged_proposal),
-                 .canvas = run.canvas,
-                 .is_own = run.owner.id == context.owner().id};
-  for (const grading::SubmissionResult& each : run.submissions) {
+  Reviews output{
+      .run_id = run.run_id,
+      .title = run.title,
+      .statistics = gradebook::sum_up(run.submissions),
+      .absent = run.absent,
+      .warnings = run.warnings,
+      .model = run.review ? std::optional{run.review->model} : std::nullopt,
+      .acceptable = std::ranges::count_if(run.submissions, staff::is_unflagged_proposal),
+      .canvas = run.canvas,
+      .is_own = run.owner.id == context.owner().id,
+      .assignment = gradebook::assignments_of(context.database(), context.owner(), run.scope).at(0),
+      .only = run.only};
+  for (const gradebook::SubmissionResult& each : run.submissions) {
     const Message remark = remark_on(each);
     output.submissions.push_back({each.id, each.name, each.status, each.score, each.max_score,
-                                  each.flags, each.version, reviewers[each.id], remark,
-                                  similar.contains(each.id), urgency_of(each)});
+                                  each.flags, each.flag_codes, each.version, reviewers[each.id],
+                                  remark, similar.contains(each.id), urgency_of(each),
+                                  each.superseded_by});
   }
   return output;
 }
@@ -127,12 +137,26 @@ View present_reviews(const Reviews& output) {
   view.closing = fmt::format(
       "{}{} left to review.",
       output.accepted.empty() ? "" : fmt::format("Accepted {}; ", output.accepted.size()),
-      std::ranges::count(output.submissions, grading::Status::needs_review, &Listed::status));
+      std::ranges::count(output.submissions, gradebook::Status::needs_review, &Listed::status));
+  if (std::ranges::any_of(output.submissions,
+                          [](const Listed& each) { return each.superseded_by.has_value(); }))
+    view.warnings.emplace_back("A newer run has graded some of these again. See {homeroom runs}.");
   return view;
 }
 
+std::string mark_text(const gradebook::Mark& mark) {
+  using enum gradebook::Mark::Kind;
+  const std::string points = mark.points ? points_text(*mark.points) : "";
+  const std::string what = mark.kind == criterion
+                               ? *mark.criterion + (mark.points ? ": " : "") + points
+                           : mark.kind == adjust ? "Adjusted by " + points
+                           : mark.kind == total  ? "Total set to " + points
+                                                 : "Comment";
+  return fmt::format("{}. {}", what, mark.comment.value_or(""));
+}
+
 View present_submission(const staff::Opened& output) {
-  const grading::SubmissionResult& result = output.submission;
+  const gradebook::SubmissionResult& result = output.submission;
   View view{.rows = {{"submission",
                       result.name ? fmt::format("{} ({})", *result.name, result.id) : result.id}}};
   if (result.late == true)
@@ -140,13 +164,18 @@ View present_submission(const staff::Opened& output) {
         {"late",
          {result.seconds_late ? counted((*result.seconds_late + 3599) / 3600, "hour") : "yes",
           Tone::caution}});
-  for (const std::string& flag : result.flags) view.rows.push_back({"flag", {flag, Tone::caution}});
+  for (const Message& flag : result.flags) view.rows.push_back({"flag", {flag, Tone::caution}});
+  for (const gradebook::Mark& each : result.earlier_marks.value_or(gradebook::Marks{}))
+    view.rows.push_back({"earlier mark", mark_text(each)});
+  if (result.superseded_by)
+    view.rows.push_back({"newer run", {*result.superseded_by, Tone::caution}});
   if (result.reason) view.rows.push_back({"not graded", {*result.reason, Tone::bad}});
   add_test_rows(result, view);
   add_criterion_rows(result.criteria, view);
   if (result.comment) view.rows.push_back({"comment", *result.comment});
   for (const auto& each : result.adjustments)
-    view.rows.push_back({"adjustment", gradebook::adjustment_text(each)});
+    view.rows.push_back(
+        {fmt::format("adjustment {}", each.number), gradebook::adjustment_text(each)});
   view.rows.push_back(
       {"score", fmt::format("{} of {}, {}", result.score ? points_text(*result.score) : "?",
                             points_text(result.max_score), name_of(result.status))});
@@ -160,7 +189,7 @@ Shared share(Context& context, const ShareInput& input) {
 
 View present_shares(const Shared& output) {
   View view{.headings = {"ID", "NAME", "SUBMISSIONS"},
-            .closing = "They can open the run on a server that uses this store."};
+            .closing = "They can open this run, and later ones, on a server that uses this store."};
   for (const staff::Share& each : output.reviewers)
     view.rows.push_back(
         {std::to_string(each.canvas_user_id), each.name, std::to_string(each.submissions.size())});
@@ -190,34 +219,40 @@ std::vector<Operation> review_operations() {
       declare(for_staff("get_submission", {"GET", "/runs/{run_id}/submissions/{submission_id}"},
                         reads, "Show one submission's result, files and history"),
               of_submission, staff::open_submission, present_submission),
+      declare(for_staff("change_submission", {"POST", "/runs/{run_id}/submissions/{submission_id}"},
+                        writes, "Accept or change one submission's scores and comments"),
+              of_submission +
+                  FieldNotes{required("version", "The submission's, as you last saw it"),
+                             {"criterion", "Its name; without one, the comment is on the whole"},
+                             {"points", "For that criterion"},
+                             {"level", "In place of points: which of its levels, from 1"},
+                             {"comment", "For the student"},
+                             {"accept", "Take the other scores as they are, and the flags as seen"},
+                             {"reuse_marks", "Copy its earlier_marks to these files"}},
+              staff::edit_submission, present_submission),
       declare(
-          for_staff("change_submission", {"POST", "/runs/{run_id}/submissions/{submission_id}"},
-                    writes, "Accept or change one submission's scores and comments"),
+          {.name = "adjust_submission",
+           .command = "adjust",
+           .route = Route{"POST", "/runs/{run_id}/submissions/{submission_id}/adjust"},
+           .caller = Caller::key_holder,
+           .effect = writes,
+           .summary = "Add points to one submission's score, or set it; or edit or remove that",
+           .examples = {"homeroom adjust 3f9a1c2e 4217 --points 2 --reason 'Test 3 was unclear'",
+                        "homeroom adjust 3f9a1c2e 4217 --edit 1 --points 3",
+                        "homeroom adjust 3f9a1c2e 4217 --remove 1"},
+           .in_app = "an adjustment of the total"},
           of_submission +
-              FieldNotes{required("version", "The submission's, as you last saw it"),
-                         {"criterion", "Its name; without one, the comment is on the whole"},
-                         {"points", "For that criterion"},
-                         {"level", "In place of points: which of its levels, from 1"},
-                         {"comment", "For the student"},
-                         {"accept", "Take the other scores as they are, and the flags as seen"}},
-          staff::edit_submission, present_submission),
-      declare(
-          for_staff("adjust_submission",
-                    {"POST", "/runs/{run_id}/submissions/{submission_id}/adjust"}, writes,
-                    "Add points to one submission's score, or set it", "adjust",
-                    {"homeroom adjust 3f9a1c2e 4217 --points 2 --reason 'Test 3 was unclear'"}),
-          of_submission +
-              FieldNotes{{"points", "To add; negative to take away", "N"},
-                         {"score", "The new total, in place of --points", "N"},
-                         {"version", "The submission's, to refuse the change if it has moved on",
-                          "", Reach::remote},
-                         {.name = "reason",
-                          .help = "Which the student will read",
-                          .placeholder = "TEXT",
-                          .required_remotely = true}},
+              FieldNotes{
+                  {"points", "To add; negative to take away", "N"},
+                  {"score", "The new total, in place of --points", "N"},
+                  {"version", "The submission's, to refuse the change if it has moved on", "",
+                   Reach::remote},
+                  {"reason", "Which the student will read; a new adjustment needs one", "TEXT"},
+                  {"edit", "Change the adjustment with this number, and add none", "N"},
+                  {"remove", "Take back the adjustment with this number", "N"}},
           staff::adjust_submission, present_submission),
       declare(for_staff("share_run", {"POST", "/runs/{run_id}/share"}, writes,
-                        "Split a run's reviewing among the course's staff", "share",
+                        "Split an assignment's reviewing among the course's staff", "share",
                         {"homeroom share 3f9a1c2e 501 502"}),
               {run_note(),
                argument("users", "Their Canvas ids or names", "USER"),

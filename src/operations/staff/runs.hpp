@@ -1,7 +1,8 @@
-// Grading for a caller whose files were uploaded.
+// What the operations on one run share.
 #pragma once
 #include "core/operation.hpp"
 #include "gradebook/run.hpp"
+#include "tasks/record.hpp"
 
 namespace homeroom::operations {
 
@@ -11,38 +12,19 @@ struct RunChoice {
 BOOST_DESCRIBE_STRUCT(RunChoice, (), (run_id))
 FieldNote run_note();
 
-struct BackgroundUploads {
-  std::optional<std::string> earlier_upload_id;
-  std::optional<std::string> groups_upload_id;
+struct ListedRun : tasks::TaskState {
+  std::string run_id;
+  std::optional<std::string> title;  // once it has completed
+  std::optional<std::string> scope;  // its assignment, once it has one
 };
-BOOST_DESCRIBE_STRUCT(BackgroundUploads, (), (earlier_upload_id, groups_upload_id))
-FieldNotes with_class_upload_notes(FieldNotes notes);
+BOOST_DESCRIBE_STRUCT(ListedRun, (tasks::TaskState), (run_id, title, scope))
 
-struct BackgroundFiles {
-  std::vector<std::string> earlier;
-  std::optional<std::string> groups;
+struct RunStatus : ListedRun {
+  std::optional<gradebook::Run> result;
 };
-BackgroundFiles write_background(Context& context, const BackgroundUploads& uploads,
-                                 const std::filesystem::path& folder);
+BOOST_DESCRIBE_STRUCT(RunStatus, (ListedRun), (result))
 
-struct RunInput : BackgroundUploads {
-  std::optional<std::string> spec_upload_id;
-  std::optional<std::string> submissions_upload_id;
-  std::optional<std::int64_t> course_id;
-  std::optional<std::string> as_of;
-  std::optional<std::string> only;
-  bool review = false;
-  bool no_cache = false;
-  std::optional<std::int64_t> assignment_id;
-};
-BOOST_DESCRIBE_STRUCT(RunInput, (BackgroundUploads),
-                      (spec_upload_id, submissions_upload_id, course_id, as_of, only, review,
-                       no_cache, assignment_id))
-
-json::value run_grade_task(Context& context, tasks::Task& task);
 // The caller's own, or one that is shared with them.
 tasks::Record run_record(Context& context, const std::string& run_id);
-// Throws unless it has completed.
-gradebook::Run completed_run(Context& context, const RunChoice& choice);
 
 }  // namespace homeroom::operations

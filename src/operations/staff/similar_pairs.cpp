@@ -19,20 +19,20 @@ struct PairWithCode : grading::SimilarPair {
 BOOST_DESCRIBE_STRUCT(PairWithCode, (grading::SimilarPair), (files))
 
 grading::Similarity list(Context& context, const RunChoice& input) {
-  return gradebook::read_summary(context.database(), context.owner(), input.run_id)
-      .similarity.value_or(grading::Similarity{});
+  gradebook::Run run = gradebook::read_summary(context.database(), context.owner(), input.run_id);
+  gradebook::read_similarity(context.database(), run);
+  return run.similarity.value_or(grading::Similarity{});
 }
 
 PairWithCode get(Context& context, const PairChoice& input) {
   gradebook::Run run = gradebook::read_summary(context.database(), context.owner(), input.run_id);
+  gradebook::read_similarity(context.database(), run);
   if (!run.similarity || input.rank < 1 || input.rank > std::ssize(run.similarity->pairs))
     throw Error{Code::no_such_item,
                 {"The run has no such pair", "Give its place in the run's list, from 1."}};
-  gradebook::read_similar_sources(context.database(), run);
   PairWithCode pair{run.similarity->pairs[input.rank - 1]};
-  std::ranges::copy_if(
-      *run.similarity->sources, std::back_inserter(pair.files),
-      [&](const ComparedFile& file) { return file.id == pair.a || file.id == pair.b; });
+  gradebook::read_similar_sources(context.database(), run, {pair.a, pair.b});
+  pair.files = std::move(*run.similarity->sources);
   return pair;
 }
 

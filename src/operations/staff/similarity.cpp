@@ -5,11 +5,9 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "core/declare.hpp"
-#include "core/uploads.hpp"
 #include "gradebook/report/reports.hpp"
 #include "grading/copying/compare.hpp"
 #include "operations/staff/grade.hpp"
-#include "operations/staff/runs.hpp"
 
 namespace homeroom::operations {
 namespace {
@@ -26,13 +24,6 @@ struct SimilarityInput {
 };
 BOOST_DESCRIBE_STRUCT(SimilarityInput, (), (submissions, starter, earlier, groups, all, out))
 
-struct UploadedInput : BackgroundUploads {
-  std::string submissions_upload_id;
-  std::optional<std::string> starter_upload_id;
-};
-BOOST_DESCRIBE_STRUCT(UploadedInput, (BackgroundUploads),
-                      (submissions_upload_id, starter_upload_id))
-
 struct Compared : grading::Similarity {
   std::shared_ptr<const grading::ClassComparison> all;  // if every pair was asked for
   std::optional<std::string> out;
@@ -40,6 +31,7 @@ struct Compared : grading::Similarity {
 BOOST_DESCRIBE_STRUCT(Compared, (grading::Similarity), ())
 
 Compared compare(Context& context, const SimilarityInput& input) {
+  accounts::require_trust(context);
   if (input.submissions.empty())
     throw Error{Code::usage,
                 {"similarity needs the submissions",
@@ -74,20 +66,6 @@ Compared compare(Context& context, const SimilarityInput& input) {
         fs::weakly_canonical(fs::absolute(input.submissions)).stem().string(), output, *input.out);
   output.sources.reset();
   return output;
-}
-
-Compared compare_uploads(Context& context, const UploadedInput& uploads) {
-  accounts::require_trust(context);
-  const Scratch scratch{context.settings().scratch_folder(random_uuid())};
-  const BackgroundFiles background = write_background(context, uploads, scratch.path);
-  SimilarityInput input{
-      write_upload(context, uploads.submissions_upload_id, scratch.path / "class"),
-      {},
-      background.earlier,
-      background.groups};
-  if (uploads.starter_upload_id)
-    input.starter = write_upload(context, *uploads.starter_upload_id, scratch.path / "starter");
-  return compare(context, input);
 }
 
 // The pairs are the result's last field.
@@ -145,37 +123,29 @@ View present(const Compared& output) {
 
 }  // namespace
 
-std::vector<Operation> similarity_operations() {
-  return {
-      declare(
-          {.name = "similarity",
-           .command = "similarity",
-           .caller = Caller::local_owner,
-           .effect = Effect::reads,
-           .summary = "Find the submissions whose code is unusually alike",
-           .examples = {"homeroom similarity submissions.zip --starter starter --out report",
-                        "homeroom similarity submissions --earlier spring.zip --json"}},
-          with_background_notes(
-              {{.name = "submissions",
-                .help = "Canvas's zip, or a folder with an entry for each student",
-                .placeholder = "SUBMISSIONS",
-                .reach = Reach::local,
-                .positional = true},
-               {"starter", "The code that everyone was given, which is ignored", "DIR",
-                Reach::local},
-               {"all", "Score every pair, and not only the likely ones"},
-               {"out", "Write a report here, with each pair side by side", "DIR", Reach::local}}),
-          compare, present),
-      declare({.name = "find_similar_code",
-               .route = Route{"POST", "/similarity"},
-               .caller = Caller::key_holder,
-               .effect = Effect::reads,
-               .summary = "Find the uploaded submissions whose code is unusually alike"},
-              with_class_upload_notes(
-                  {required("submissions_upload_id",
-                            "Canvas's zip, or an archive with an entry for each student"),
-                   {"starter_upload_id", "The code that everyone was given, which is ignored"}}),
-              compare_uploads)};
+Operation find_similar_code() {
+  return declare(
+      {.name = "find_similar_code",
+       .command = "similarity",
+       .route = Route{"POST", "/similarity"},
+       .caller = Caller::key_holder,
+       .effect = Effect::reads,
+       .summary = "Find the submissions whose code is unusually alike",
+       .examples = {"homeroom similarity submissions.zip --starter starter --out report",
+                    "homeroom similarity submissions --earlier spring.zip --json"}},
+      FieldNotes{
+          {.name = "submissions",
+           .help = "Canvas's zip, or a folder with an entry for each student",
+           .placeholder = "SUBMISSIONS",
+           .reach = Reach::upload,
+           .positional = true,
+           .required_remotely = true,
+           .remote_help = "Canvas's zip, or an archive with an entry for each student"},
+          {"starter", "The code that everyone was given, which is ignored", "DIR", Reach::upload},
+          {"all", "Score every pair, and not only the likely ones", "", Reach::local},
+          {"out", "Write a report here, with each pair side by side", "DIR", Reach::local}} +
+          background_notes(),
+      compare, present);
 }
 
 }  // namespace homeroom::operations

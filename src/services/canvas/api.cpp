@@ -126,7 +126,7 @@ std::string Api::download(const std::string& url, const std::string& name, std::
   throw Error{
       Code::unavailable,
       {fmt::format("Canvas sent {} bytes of {}, which has {}", response.body.size(), name, size),
-       "Try again."}};
+       "Try the same thing again."}};
 }
 
 json::value Api::follow(const std::string& url, const Subject& subject) {

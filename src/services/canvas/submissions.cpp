@@ -53,7 +53,7 @@ Attachment Submissions::upload(const std::string& name, std::string_view bytes) 
   throw Error{Code::unavailable,
               {fmt::format("Canvas did not store all of {} (HTTP {}), so nothing was handed in",
                            name, stored.status),
-               "Try again."}};
+               "Try the same thing again."}};
 }
 
 void Submissions::hand_in(Form fields) {

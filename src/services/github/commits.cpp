@@ -147,7 +147,7 @@ Workflows commit_files(Api& api, const Repository& repository, const std::option
                json::object{{"sha", commit_sha}});
   if (string_at(expect_success(moved, "move the branch"), "/object/sha") != commit_sha) {
     throw Error{Code::unavailable,
-                {"GitHub did not move the branch to the new commit", "Try again."}};
+                {"GitHub did not move the branch to the new commit", "Try the same thing again."}};
   }
   return workflows;
 }

@@ -145,7 +145,8 @@ std::string Client::append(const std::string& block_id, json::array blocks,
                                   .safe_to_repeat = false});
   const json::array& added = array_at(reply, "/results");
   if (added.size() < count) {
-    throw InDoubt{Code::unavailable, {"Notion did not confirm every block", "Try again."}};
+    throw InDoubt{Code::unavailable,
+                  {"Notion did not confirm every block", "Try the same thing again."}};
   }
   return string_at(added[count - 1], "/id");
 }

@@ -11,7 +11,7 @@ namespace {
 
 constexpr char reference_words[] = "Homeroom reference ";
 
-using grading::scaled;
+using gradebook::scaled;
 
 std::optional<double> points_at(const json::value& rated) { return number_at(rated, "/points"); }
 
@@ -25,10 +25,10 @@ const canvas::Criterion* row_for(const std::string& name, const gradebook::Run& 
   return row != assignment.rubric.end() ? &*row : nullptr;
 }
 
-json::object assessment_of(const gradebook::Run& run, const grading::SubmissionResult& result,
+json::object assessment_of(const gradebook::Run& run, const gradebook::SubmissionResult& result,
                            const canvas::Assignment& assignment) {
   json::object assessment;
-  for (const grading::CriterionResult& each : result.criteria) {
+  for (const gradebook::CriterionResult& each : result.criteria) {
     const canvas::Criterion* row = row_for(each.name, run, assignment);
     if (row == nullptr || !each.points || each.proposed) continue;
     const double points = scaled(*each.points, each.max_points, row->points);
@@ -60,7 +60,7 @@ bool is_same_score(std::optional<double> one, std::optional<double> other) {
   return one && other ? std::abs(*one - *other) < 0.006 : one == other;
 }
 
-GradeEntry entry_for(const gradebook::Run& run, const grading::SubmissionResult& result,
+GradeEntry entry_for(const gradebook::Run& run, const gradebook::SubmissionResult& result,
                      const canvas::Assignment& assignment, const canvas::Submission& current) {
   GradeEntry entry{scaled(result.score.value(), result.max_score, assignment.points_possible),
                    assessment_of(run, result, assignment), gradebook::feedback_text(result)};

@@ -13,7 +13,7 @@ struct GradeEntry {
 };
 BOOST_DESCRIBE_STRUCT(GradeEntry, (), (score, rubric, comment, verdict))
 
-GradeEntry entry_for(const gradebook::Run& run, const grading::SubmissionResult& result,
+GradeEntry entry_for(const gradebook::Run& run, const gradebook::SubmissionResult& result,
                      const canvas::Assignment& assignment, const canvas::Submission& current);
 // The criteria that Canvas's rubric has no row for.
 std::vector<std::string> unmatched_criteria(const gradebook::Run& run,

@@ -4,16 +4,18 @@
 
 #include "base/parallel.hpp"
 #include "base/retry.hpp"
+#include "gradebook/assignments.hpp"
+#include "gradebook/report/feedback_text.hpp"
 #include "gradebook/stored_run.hpp"
 #include "staff/posting/posting_plan.hpp"
-#include "staff/sharing.hpp"
 #include "store/queries.hpp"
+#include "tasks/lease.hpp"
 
 namespace homeroom::staff {
 namespace {
 
 using Action = PostedGrade::Action;
-using grading::SubmissionResult;
+using gradebook::SubmissionResult;
 
 constexpr int most_rounds = 3;
 
@@ -58,23 +60,31 @@ courses::CanvasAssignment assignment_of(Context& context, const gradebook::Run& 
                "Change that in Canvas first."}};
 }
 
+bool gives_the_same(const SubmissionResult& one, const SubmissionResult& other) {
+  return one.status == other.status && one.score == other.score &&
+         one.max_score == other.max_score &&
+         (one.work_or_number() == other.work_or_number() ||
+          (one.contents && one.contents == other.contents)) &&
+         gradebook::staff_text(one) == gradebook::staff_text(other);
+}
+
 class Poster {
  public:
   Poster(Context& context, const PostRequest& request)
       : context_{context},
         state_{request, gradebook::read_run(context.database(), context.owner(), request.run_id,
                                             request.only)} {
-    require_own(context, state_.run);
+    gradebook::require_own(state_.run.owner, context.owner());
     state_.canvas = assignment_of(context, state_.run, request);
-    scope_ = gradebook::CanvasPlace{state_.canvas.source->origin(), state_.canvas.course_id,
-                                    state_.rules().id}
-                 .key();
+    place_ = {state_.canvas.source->origin(), state_.canvas.course_id, state_.rules().id};
   }
 
   Posted post() {
     std::optional<tasks::Lease> lease;
     if (state_.request.yes)
-      lease.emplace(context_.database(), state_.run.owner, "post " + scope_, context_.progress());
+      lease.emplace(context_.database(), state_.run.owner, "post " + place_.key(),
+                    context_.progress());
+    if (!state_.request.undo) find_superseded();
     read_canvas();
     for (const store::Row& row : context_.database().run(sql("all"), row_for(""))) {
       const auto posting = from_json_text<Posting>(row.text("posting"));
@@ -86,10 +96,11 @@ class Poster {
     Posted report = preview(state_, jobs_);
     if (!state_.request.yes) return report;
     if (state_.request.digest && state_.request.digest != report.digest)
-      throw Error{
-          Code::wrong_state,
-          {"The run or Canvas has changed since the preview, so nothing was sent", "Try again."}};
+      throw Error{Code::wrong_state,
+                  {"The run or Canvas has changed since the preview, so nothing was sent",
+                   "Try the same thing again."}};
 
+    gradebook::note_canvas_place(context_.database(), state_.run, place_);
     send_all(*lease);
     if (state_.request.release && !state_.request.undo) release();
     report.status = state_.request.undo ? Posted::Status::restored : Posted::Status::posted;
@@ -104,9 +115,32 @@ class Poster {
  private:
   store::Parameters row_for(const std::string& id) const {
     return {{"owner_id", state_.run.owner.id},
-            {"scope", scope_},
+            {"canvas_assignment", place_.key()},
             {"submission_id", id},
             {"run_id", state_.run.run_id}};
+  }
+
+  // An older run may still be posted where a newer one gives just the same.
+  void find_superseded() {
+    std::map<std::string, const SubmissionResult*> unchecked;
+    for (const SubmissionResult& each : state_.run.submissions) unchecked[each.id] = &each;
+    for (const std::string& id : gradebook::newer_runs(context_.database(), state_.run, place_)) {
+      if (unchecked.empty()) return;
+      const gradebook::Run newer = gradebook::read_run(context_.database(), state_.run.owner, id);
+      for (const SubmissionResult& each : newer.submissions) {
+        const auto older = unchecked.extract(each.id);
+        if (!older || gives_the_same(*older.mapped(), each)) continue;
+        if (!newer.only) {
+          throw Error{
+              Code::wrong_state,
+              {compose(
+                   "The newer run {} has graded this assignment differently, so nothing was sent",
+                   id),
+               compose("Post run {} instead.", id)}};
+        }
+        state_.superseded[each.id] = id;
+      }
+    }
   }
 
   void read_canvas() {
@@ -222,7 +256,7 @@ class Poster {
 
   Context& context_;
   PostingState state_;
-  std::string scope_;
+  gradebook::CanvasPlace place_;
   std::vector<Job> jobs_;
 };
 

@@ -4,13 +4,14 @@
 
 #include "base/crypto.hpp"
 #include "base/text.hpp"
+#include "gradebook/report/feedback_text.hpp"
 #include "gradebook/report/statistics.hpp"
 
 namespace homeroom::staff {
 namespace {
 
 using Action = PostedGrade::Action;
-using grading::SubmissionResult;
+using gradebook::SubmissionResult;
 
 std::vector<canvas::Id> members_of(const PostingState& state, canvas::Id id) {
   std::vector<canvas::Id> members{id};
@@ -54,14 +55,23 @@ std::optional<Message> obstacle_to(const PostingState& state, const SubmissionRe
     if (!state.own.contains(result.id)) return "This run has posted no grade for it.";
     if (state.latest.at(result.id).run_id != state.run.run_id)
       return "A later run has posted over it. Undo that one first.";
-  } else if (result.status != grading::Status::graded) {
-    return result.status == grading::Status::needs_review ? "It needs review."
-                                                          : "It is not graded.";
+  } else if (result.status != gradebook::Status::graded) {
+    return result.status == gradebook::Status::needs_review ? "It needs review."
+                                                            : "It is not graded.";
   } else if (state.rules().grading_type == "pass_fail" && result.score > 0 &&
              result.score < result.max_score) {
     return "The assignment takes only zero or full points. Choose with {homeroom adjust --score}.";
   }
   return std::nullopt;
+}
+
+std::string basis_of(const SubmissionResult& result) {
+  Sha256 hash;
+  hash.add_field(result.contents.value_or(result.work_or_number()));
+  hash.add_field(gradebook::staff_text(result));
+  for (const gradebook::CriterionResult& each : result.criteria)
+    hash.add_field(gradebook::points_text(each.points.value_or(-1)));
+  return hash.hex();
 }
 
 GradeEntry entry_to_restore(const Posting& posting, const canvas::Submission& current) {
@@ -102,6 +112,12 @@ Job plan(const PostingState& state, const SubmissionResult& result) {
   const canvas::Id id = parse_number<canvas::Id>(result.id).value_or(0);
   if (state.current.contains(id))
     job.line.before = job.line.score = state.current.at(id).raw_score();
+  if (const auto newer = state.superseded.find(result.id); newer != state.superseded.end()) {
+    job.line.reason =
+        compose("The newer run {} has graded it differently. Post that one.", newer->second);
+    job.line.is_conflict = true;
+    return job;
+  }
   job.line.reason = obstacle_to(state, result, id);
   if (job.line.reason) return job;
 
@@ -119,12 +135,17 @@ Job plan(const PostingState& state, const SubmissionResult& result) {
                                                : entry_held(current, state.rules()),
                  state.request.undo ? state.own.at(result.id).sent : job.entry,
                  {Held{current.raw_score()}}};
+  job.posting.basis = basis_of(result);
   if (const auto total = rubric_total(job.entry, state.rules()))
     job.posting.on_the_way.push_back({total});
-  // What staff have since deleted or reworded in Canvas is not put back.
+  // A regrade that changes no grade sends nothing, though the tests may word things differently.
+  // And
+  // what staff have since deleted or reworded in Canvas is not put back.
   const auto latest = state.latest.find(result.id);
   if (latest != state.latest.end() && latest->second.on_the_way.empty() && !state.request.undo &&
-      !state.request.overwrite && latest->second.sent.comment == job.entry.comment &&
+      !state.request.overwrite &&
+      (latest->second.basis == job.posting.basis ||
+       latest->second.sent.comment == job.entry.comment) &&
       is_same_score(latest->second.sent.score, job.entry.score) &&
       !latest->second.sent.rubric.empty() == !job.entry.rubric.empty())
     job.entry = {.score = job.entry.score, .verdict = job.entry.verdict};

@@ -20,11 +20,12 @@ struct Posting {
   GradeEntry sent;
   // What a student may hold if the posting was cut off. Empty once it has been read back.
   std::vector<Held> on_the_way;
+  std::string basis;  // a digest of the student's bytes and of what staff said of them
 };
-BOOST_DESCRIBE_STRUCT(Posting, (), (run_id, attempt, earlier, sent, on_the_way))
+BOOST_DESCRIBE_STRUCT(Posting, (), (run_id, attempt, earlier, sent, on_the_way, basis))
 
 struct Job {
-  const grading::SubmissionResult* result;
+  const gradebook::SubmissionResult* result;
   PostedGrade line;
   std::vector<canvas::Id> members;
   GradeEntry entry;
@@ -40,11 +41,12 @@ struct PostingState {
   std::map<canvas::Id, canvas::Submission> current;
   std::map<std::string, Posting> latest;  // by any run
   std::map<std::string, Posting> own;
+  std::map<std::string, std::string> superseded;  // by student, the run that has graded them since
 
   const canvas::Assignment& rules() const { return canvas.assignment; }
 };
 
-Job plan(const PostingState& state, const grading::SubmissionResult& result);
+Job plan(const PostingState& state, const gradebook::SubmissionResult& result);
 // Empty unless Canvas has moved on in a way that forbids the job.
 std::optional<Message> conflict_of(const PostingState& state, const Job& job);
 std::vector<canvas::Id> unreleased(const PostingState& state, const std::vector<Job>& jobs);

@@ -5,7 +5,9 @@
 #include <deque>
 #include <numeric>
 
+#include "base/codec.hpp"
 #include "base/crypto.hpp"
+#include "base/limits.hpp"
 #include "base/parallel.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
@@ -17,53 +19,35 @@ namespace {
 
 using namespace std::chrono_literals;
 
-std::string digest_of(const Files& files) {
-  std::string all;
-  for (const auto& [path, file] : files)
-    all += fmt::format("{}\n{}{}\n", path, sha256_hex(file.bytes), file.executable);
-  return sha256_hex(all);
-}
+using grading::Grader;
+using grading::TestReport;
 
-// What the result says of the student and of Canvas, which no reuse may make stale.
-void label(SubmissionResult& result, const Handin& handin) {
-  result.id = handin.id;
-  const std::string& name = handin.pulled ? handin.pulled->full_name : handin.name;
-  result.name = name.empty() ? Omittable<std::string>{} : name;
-  if (handin.is_from_canvas) result.late = handin.is_late;
-  if (!handin.attachment_ids.empty()) result.attachment_ids = handin.attachment_ids;
-  if (!handin.pulled) return;
-  result.submitted_at = handin.pulled->submitted_at;
-  result.seconds_late = handin.pulled->seconds_late;
-  result.canvas = handin.pulled->state;
-}
-
-double possible_points(const Spec& spec) {
+double possible_points(const grading::Spec& spec) {
   double points = 0;
-  for (const Part& part : spec.parts) points += part.points();
-  return points;
+  for (const grading::Part& part : spec.parts) points += part.points();
+  for (const grading::Criterion& each : spec.rubric()) points -= each.points;
+  return grading::rounded(points);
 }
 
 class ClassGrader final : Backlog, ClassWork {
  public:
-  ClassGrader(const ClassWork& work, Run& run)
+  explicit ClassGrader(const ClassWork& work)
       : ClassWork{work},
-        results_{run.submissions},
-        digests_(roster.handins.size()),
+        results_(attempts.size()),
         // Another build of Homeroom may grade differently.
-        conditions_{sha256_hex(fmt::format("{} {} {}", conditions_of(spec, toolchain),
-                                           toolchain.prepared_at, build_identity()))},
-        for_anyone_(roster.handins.size()) {
-    results_.resize(roster.handins.size());
+        conditions_{sha256_hex(fmt::format("{} {} {}", toolchain.fingerprint, toolchain.prepared_at,
+                                           build_identity()))},
+        for_anyone_(attempts.size()) {
     std::iota(for_anyone_.begin(), for_anyone_.end(), 0);
     if (time) cancellation_.deadline = deadline_after(*time);
   }
 
-  // Returns how many results were reused.
-  std::int64_t grade_all(Grader& first) {
+  Tested grade_all(Grader& first) {
+    const std::size_t most_workers = useful_jobs();
     std::vector<std::future<void>> workers;
     try {
       workers.push_back(in_background([&] { work(first); }));
-      while (workers.size() < std::min(jobs, results_.size())) {
+      while (workers.size() < most_workers) {
         workers.push_back(in_background([&] {
           Grader own{spec, host};
           work(own);
@@ -76,10 +60,20 @@ class ClassGrader final : Backlog, ClassWork {
     }
     for (auto& worker : workers) worker.get();
     ledger.save();
-    return reused_;
+    return {std::move(results_), reused_};
   }
 
  private:
+  // More would each start a sandbox, and then wait for memory to load a submission in.
+  std::size_t useful_jobs() const {
+    std::size_t bytes = 1;
+    for (const gradebook::TakenIn& each : attempts)
+      bytes += each.manifest ? each.manifest->size() : 0;
+    return std::min(
+        {jobs, attempts.size(),
+         std::max<std::size_t>(2, limits::open_submission_bytes * attempts.size() / bytes)});
+  }
+
   bool is_over() const { return has_given_up_ || done_ == results_.size(); }
 
   void give_up() {
@@ -109,8 +103,9 @@ class ClassGrader final : Backlog, ClassWork {
 
   void work(Grader& grader) try {
     while (const auto place = take(Taker::leader)) {
-      if (const auto submission = prepare(*place)) {
-        attempt(*place, [&] { grader.grade(*submission, results_[*place]); });
+      if (const auto item = prepare(*place)) {
+        guarded(*place,
+                [&] { results_[*place] = grade_item(*item, grader, database, task.owner()); });
         finish(*place);
       }
     }
@@ -134,51 +129,55 @@ class ClassGrader final : Backlog, ClassWork {
     return place;
   }
 
-  // False if it failed, which leaves the submission not_graded.
-  bool attempt(std::size_t place, const std::function<void()>& step) try {
+  // A failure here is ours or the spec's, and leaves the submission with no score.
+  void guarded(std::size_t place, const std::function<void()>& step) try {
     step();
-    return true;
   } catch (const std::exception& failure) {
     if (is_storage_failure(failure)) throw;
-    results_[place] = {.status = Status::not_graded,
-                       .max_score = possible_points(spec),
-                       .reason = excerpt_of(explain(failure)),
-                       .work = results_[place].work};
-    return false;
+    fail(place, grading::excerpt_of(explain(failure)));
+  }
+
+  void fail(std::size_t place, Message failure) {
+    results_[place] = {.max_score = possible_points(spec), .failure = std::move(failure)};
+  }
+
+  gradebook::Ledger::Basis basis_of(std::size_t place) const {
+    const auto& [attempt, manifest, failure] = attempts[place];
+    if (!manifest) return {};
+    const gradebook::Manifest remarks{.notes = manifest->notes, .flags = manifest->flags};
+    return {conditions_,
+            sha256_hex(fmt::format("{}\n{}\n{}\n{}", spec.digest, attempt.name.value_or(""),
+                                   roster.handins[place].is_from_canvas, stored_json(remarks)))};
   }
 
   // Empty if that is the end of it: it has an earlier result, or cannot be graded.
-  std::optional<Submission> prepare(std::size_t place) {
-    const Handin& handin = roster.handins[place];
-    SubmissionResult& result = results_[place];
-    std::optional<Submission> to_grade;
-    attempt(place, [&] {
-      Submission submission = unpack(handin);
-      result = {.work = digest_of(submission.files)};
-      ledger.add_files(*result.work, submission.files);
+  std::optional<WorkItem> prepare(std::size_t place) {
+    const auto& [attempt, manifest, failure] = attempts[place];
+    std::optional<WorkItem> item;
+    guarded(place, [&] {
+      if (failure) return fail(place, *failure);
       if (toolchain.missing) throw Error{Code::unavailable, {*toolchain.missing, ""}};
-      digests_[place] = sha256_hex(fmt::format("{}\n{}\n{}\n{}\n{}\n{}", conditions_, handin.id,
-                                               handin.name, handin.pulled.has_value(),
-                                               join(submission.flags, "\n"), *result.work));
-      if (auto known = ledger.find(digests_[place])) {
-        result = std::move(*known);
+      auto earlier = ledger.find(attempt, basis_of(place));
+      if (earlier && earlier->is_current) {
+        results_[place] = std::move(earlier->report);
+        results_[place].reused_tests = std::ssize(results_[place].tests);
         ++reused_;
       } else if (cancellation_.is_cancelled()) {
         throw Error{
             Code::over_quota,
             {"The run reached this server's limit of time", "Start it again, to go on from here."}};
       } else {
-        label(result, handin);
-        to_grade = std::move(submission);
+        item = {attempt.id, attempt.name.value_or(""), roster.handins[place].is_from_canvas,
+                *manifest, earlier ? std::move(earlier->report) : TestReport{}};
       }
     });
-    if (!to_grade) finish(place);
-    return to_grade;
+    if (!item) finish(place);
+    return item;
   }
 
   void finish(std::size_t place) {
-    label(results_[place], roster.handins[place]);
-    ledger.add(results_[place], digests_[place]);
+    ledger.add(attempts[place].attempt, results_[place], basis_of(place));
+    results_[place].keys = {};  // the whole class's reports are kept
     const std::lock_guard lock{mutex_};
     progress({"Grading", ++done_, results_.size()});
     if (is_over()) changed_.notify_all();
@@ -191,14 +190,12 @@ class ClassGrader final : Backlog, ClassWork {
 
   std::optional<std::pair<std::size_t, WorkItem>> next_item() override {
     const auto place = take(Taker::anyone);
-    const auto submission = place ? prepare(*place) : std::nullopt;
-    if (!submission) return std::nullopt;
-    return {{*place,
-             {results_[*place], packed(submission->files), submission->is_from_canvas,
-              submission->notes, submission->flags}}};
+    auto item = place ? prepare(*place) : std::nullopt;
+    if (!item) return std::nullopt;
+    return {{*place, std::move(*item)}};
   }
 
-  void take_result(std::size_t place, SubmissionResult result) override {
+  void take_result(std::size_t place, TestReport result) override {
     results_[place] = std::move(result);
     finish(place);
   }
@@ -209,8 +206,7 @@ class ClassGrader final : Backlog, ClassWork {
     changed_.notify_all();
   }
 
-  std::vector<SubmissionResult>& results_;
-  std::vector<std::string> digests_;  // of all that each result depends on
+  std::vector<TestReport> results_;
   std::string conditions_;
   Cancellation cancellation_;
   std::atomic<std::int64_t> reused_ = 0;
@@ -225,8 +221,8 @@ class ClassGrader final : Backlog, ClassWork {
 
 }  // namespace
 
-void test_class(const ClassWork& work, Grader& first, Run& run) {
-  run.reused = ClassGrader{work, run}.grade_all(first);
+Tested test_class(const ClassWork& work, Grader& first) {
+  return ClassGrader{work}.grade_all(first);
 }
 
 }  // namespace homeroom::staff

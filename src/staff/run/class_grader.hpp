@@ -1,28 +1,35 @@
 // Runs a whole class through its tests: on this machine's jobs, and on any worker that offers help.
 #pragma once
+#include "base/cancellation.hpp"
+#include "gradebook/attempts.hpp"
 #include "gradebook/ledger.hpp"
 #include "grading/grader.hpp"
 #include "grading/toolchain.hpp"
+#include "tasks/task.hpp"
 
 namespace homeroom::staff {
 
-using namespace gradebook;
-
 struct ClassWork {
-  const Spec& spec;
-  const Toolchain& toolchain;
-  const Host& host;
-  const Roster& roster;
+  const grading::Spec& spec;
+  const grading::Toolchain& toolchain;
+  const grading::Host& host;
+  const grading::Roster& roster;
+  const std::vector<gradebook::TakenIn>& attempts;  // in the roster's order
   store::Database& database;
   tasks::Task& task;
-  Ledger& ledger;
+  gradebook::Ledger& ledger;
   const Progress& progress;
   std::size_t jobs;
   std::optional<Seconds> time;
   bool takes_help;
 };
 
-// Fills in the run's submissions. The first job takes over the sandboxes that checked the spec.
-void test_class(const ClassWork& work, Grader& first, Run& run);
+struct Tested {
+  std::vector<grading::TestReport> reports;  // in the roster's order
+  std::int64_t reused = 0;                   // how many needed nothing to be run
+};
+
+// The first job takes over the sandboxes that checked the spec.
+Tested test_class(const ClassWork& work, grading::Grader& first);
 
 }  // namespace homeroom::staff

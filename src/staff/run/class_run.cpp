@@ -4,20 +4,31 @@
 
 #include "base/codec.hpp"
 #include "base/crypto.hpp"
-#include "base/error.hpp"
 #include "base/files.hpp"
+#include "base/limits.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
 #include "base/url.hpp"
-#include "gradebook/changes.hpp"
+#include "gradebook/assignments.hpp"
+#include "gradebook/attempts.hpp"
 #include "gradebook/ledger.hpp"
+#include "gradebook/stored_run.hpp"
 #include "grading/copying/compare.hpp"
 #include "grading/preflight.hpp"
-#include "grading/review/review.hpp"
 #include "staff/run/class_grader.hpp"
 
 namespace homeroom::staff {
 namespace {
+
+using gradebook::Run;
+using grading::Handin;
+using grading::Part;
+using grading::Roster;
+using grading::Spec;
+using grading::Test;
+
+// Enough to keep Canvas and its file store both busy. The HTTP client keeps to Canvas's own limit.
+constexpr std::size_t downloads_at_once = 12;
 
 void keep_only(const std::string& id, Roster& roster) {
   std::erase_if(roster.handins, [&](const Handin& each) {
@@ -31,15 +42,6 @@ void keep_only(const std::string& id, Roster& roster) {
   throw Error{
       Code::not_found,
       {compose("No submission has the id {}", id), "Give {--only} an id that a whole run shows."}};
-}
-
-std::vector<Criterion> rubric_of(const Spec& spec) {
-  std::vector<Criterion> rubric;
-  for (const Part& part : spec.parts) {
-    for (const Criterion& each : part.criteria)
-      rubric.emplace_back(each).name.insert(0, part.prefix());
-  }
-  return rubric;
 }
 
 Messages warnings_about(const Spec& spec) {
@@ -68,20 +70,231 @@ void refuse_greedy(const Spec& spec) {
   }
 }
 
-void add_similarity(const Spec& spec, const Roster& roster, Background background, Run& run,
-                    const Progress& progress) try {
-  for (const Part& part : spec.parts) {
-    background.starters.insert(background.starters.end(),
-                               {part.starter, part.files, part.fallback_files});
-    if (!part.prelude.empty())
-      background.starters.push_back({{part.language->entry, {part.prelude}}});
-    for (const Test& test : part.tests) background.starters.push_back(test.files);
+// Canvas's zip names a group for whoever handed in, and a pull for its lowest id. Marks follow the
+// id, so a group keeps the one that the assignment knows it by.
+void keep_ids_of_groups(Roster& roster, const std::set<std::string>& known) {
+  for (Handin& each : roster.handins) {
+    if (!each.pulled || known.contains(each.id)) continue;
+    for (const std::int64_t member : each.pulled->state.members) {
+      if (known.contains(std::to_string(member))) each.id = std::to_string(member);
+    }
   }
-  run.similarity =
-      compare_class(roster.handins, background, similarity::Extent::likely_pairs, progress).found;
-} catch (const Error& error) {
-  run.warnings.push_back("The code was not compared. " + explain(error));
 }
+
+class ClassRun {
+ public:
+  ClassRun(Context& context, const RunRequest& request)
+      : context_{context},
+        database_{context.database()},
+        progress_{context.progress()},
+        request_{request},
+        spec_{grading::load_spec(
+            request.spec,
+            request.task == nullptr
+                ? std::nullopt
+                : std::optional{fs::is_directory(request.spec) ? request.spec
+                                                               : request.spec.parent_path()})} {
+    if (request.guest_time) refuse_greedy(spec_);
+    run_.owner = context.owner();
+    run_.title = spec_.title;
+    run_.warnings = warnings_about(spec_);
+    run_.rubric = spec_.rubric();
+    if (request.only) run_.only = *request.only;
+    find_class();
+    open_review();
+  }
+
+  std::string grade() {
+    if (request_.task != nullptr) {
+      work(*request_.task);
+      return run_.run_id;
+    }
+    const std::string subject =
+        "grade " + percent_encode(spec_.path.string(), "/") + ' ' +
+        (canvas_ ? canvas_->place.key() : percent_encode(submissions().string(), "/"));
+    tasks::Task task{database_, run_.owner, subject,
+                     json::object{{"reuses_results", request_.reuses_results},
+                                  {"only", request_.only.value_or("")}},
+                     progress_};
+    task.run([&] {
+      work(task);
+      return json::value{};
+    });
+    return run_.run_id;
+  }
+
+ private:
+  fs::path submissions() const {
+    return request_.submissions.empty() ? spec_.path
+                                        : fs::weakly_canonical(fs::absolute(request_.submissions));
+  }
+
+  // Where its submissions come from, and which Canvas assignment it is for.
+  void find_class() {
+    PullRequest pull = request_.pull;
+    courses::AssignmentChoice& choice = pull.choice;
+    const bool is_named = choice.url || choice.assignment_id || pull.as_of;
+    std::optional<std::int64_t> course_id = spec_.canvas_course_id;
+    std::optional<std::int64_t> assignment_id = spec_.canvas_assignment_id;
+    if (request_.continue_run_id) {
+      const Run named = gradebook::read_summary(database_, run_.owner, *request_.continue_run_id);
+      gradebook::require_own(named.owner, run_.owner);
+      continued_ = gradebook::read_current(database_, named);
+      const auto known = gradebook::assignments_of(database_, run_.owner, named.scope).at(0);
+      if (!course_id) course_id = known.canvas_course_id;
+      if (!assignment_id) assignment_id = known.canvas_assignment_id;
+    }
+    if (!choice.url && !choice.course && !choice.course_id) choice.course_id = course_id;
+    if (!choice.url && !choice.assignment_id) choice.assignment_id = assignment_id;
+    run_.canvas_assignment_id = choice.assignment_id;
+    if (const auto id = choice.course_id ? choice.course_id : course_id)
+      run_.canvas_course_id = *id;
+    if (!request_.submissions.empty() || (continued_ && !continued_->canvas && !is_named)) return;
+
+    canvas_ = class_in_canvas(context_, pull, spec_);
+    run_.canvas = canvas_->place;
+    run_.canvas_assignment_id = canvas_->place.assignment_id;
+    if (canvas_->points_possible) run_.canvas_points = *canvas_->points_possible;
+  }
+
+  void open_review() {
+    if (request_.reviewer != nullptr) {
+      using enum agents::StoredChat::Reuse;
+      chat_.emplace(*request_.reviewer, database_, run_.owner,
+                    request_.reuses_results ? any_reply : this_run_only);
+      review_.emplace(spec_, request_.brief, request_.reviewer->model(), *chat_, progress_);
+    } else if (std::ranges::all_of(spec_.parts, [](const Part& part) {
+                 return part.tests.empty() && part.rules.empty() && part.criteria.empty();
+               })) {
+      throw Error{Code::usage,
+                  {Message{request_.spec} +
+                       " has no tests, rules or criteria, so only the agents could grade by it",
+                   "Add {--review}."}};
+    }
+  }
+
+  Roster list_class(const fs::path& scratch) const {
+    if (canvas_) return canvas_->list();
+    if (request_.submissions.empty()) return gradebook::stored_roster(*continued_);
+    return grading::list_roster(request_.submissions, scratch / "class",
+                                {spec_.path, spec_.criteria_file(), spec_.prompts_folder()});
+  }
+
+  gradebook::Clues clues_from(const Roster& roster) const {
+    gradebook::Clues clues;
+    if (continued_) clues.continued = continued_->scope;
+    if (request_.task == nullptr) clues.spec_folder = percent_encode(spec_.home().string(), "/");
+    for (const Handin& each : roster.handins) {
+      clues.students.insert(each.id);
+      for (const std::int64_t member :
+           each.pulled ? each.pulled->state.members : std::vector<std::int64_t>{})
+        clues.students.insert(std::to_string(member));
+    }
+    return clues;
+  }
+
+  void work(tasks::Task& task) {
+    run_.run_id = task.id();
+    progress_("Reading the submissions");
+    const Scratch scratch{context_.settings().scratch_folder(task.id())};
+    Roster roster = list_class(scratch.path);
+    const gradebook::Clues clues = clues_from(roster);
+    if (request_.only) keep_only(*request_.only, roster);
+    run_.has_canvas_ids = roster.has_canvas_ids;
+    run_.absent = roster.absent;
+    grading::Background background{.teams = request_.teams};
+    for (const std::string& term : request_.earlier)
+      background.add_earlier(term, scratch.path / "earlier");
+    if (request_.before_grading) request_.before_grading(roster.handins.size());
+
+    grading::Host host = grading::Host::from(
+        context_.settings(),
+        {spec_.path.has_extension() ? spec_.path.parent_path() : spec_.path, submissions()});
+    host.hidden.insert(host.hidden.end(), request_.earlier.begin(), request_.earlier.end());
+    host.runs_setup = !request_.guest_time;
+    grading::Grader first{spec_, host};
+    const grading::Toolchain toolchain =
+        grading::preflight(spec_, roster.handins.size(), host, first, progress_);
+
+    task.lease().while_held([&] { gradebook::enter_run(database_, run_, clues); });
+    if (canvas_)
+      keep_ids_of_groups(roster, gradebook::students_of(database_, run_.owner, run_.scope));
+
+    const auto attempts = gradebook::take_in(
+        database_, run_, roster,
+        canvas_ ? downloads_at_once : std::min<std::size_t>(available_cores(), 8), task.lease(),
+        progress_);
+    gradebook::Ledger ledger{database_, run_, task.lease(), request_.reuses_results};
+    // A command's run is offered only on a store that is meant to be shared.
+    const bool takes_help =
+        request_.task != nullptr || context_.settings().get("HOMEROOM_DATABASE_URL");
+    const Tested tested =
+        test_class({spec_, toolchain, host, roster, attempts, database_, task, ledger, progress_,
+                    request_.jobs, request_.guest_time, takes_help},
+                   first);
+    run_.reused = tested.reused;
+    for (const grading::TestReport& each : tested.reports) run_.reused_tests += each.reused_tests;
+    if (!request_.only) compare_code(roster, attempts, std::move(background), ledger);
+    if (review_) review(roster, attempts, tested.reports, ledger);
+
+    add_once(run_.warnings, gradebook::warnings_of_marks_elsewhere(database_, run_));
+    std::set<std::string> students;
+    for (const Handin& each : roster.handins) students.insert(each.id);
+    ledger.finish(run_, students);
+  }
+
+  void compare_code(const Roster& roster, const std::vector<gradebook::TakenIn>& attempts,
+                    grading::Background background, gradebook::Ledger& ledger) try {
+    for (const Handin& each : roster.handins) {
+      if (each.pulled && !each.pulled->group.empty())
+        background.teams.emplace(each.id, each.pulled->group);
+    }
+    for (const Part& part : spec_.parts) {
+      background.starters.insert(background.starters.end(),
+                                 {part.starter, part.files, part.fallback_files});
+      if (!part.prelude.empty())
+        background.starters.push_back({{part.language->entry, {part.prelude}}});
+      for (const Test& test : part.tests) {
+        if (!test.files.empty()) background.starters.push_back(test.files);
+      }
+    }
+    Sha256 hash;
+    hash.add_field(build_identity() + background.digest());
+    for (const gradebook::TakenIn& each : attempts)
+      hash.add_field(each.attempt.id + ' ' + each.attempt.work.value_or(""));
+    const std::string key = hash.hex();
+    if (ledger.reuse_similarity(key)) return;
+    ledger.add_similarity(key, grading::compare_class(roster.handins, background,
+                                                      similarity::Extent::likely_pairs, progress_)
+                                   .found);
+  } catch (const Error& error) {
+    if (is_storage_failure(error)) throw;
+    run_.warnings.push_back("The code was not compared. " + explain(error));
+  }
+
+  void review(const Roster& roster, const std::vector<gradebook::TakenIn>& attempts,
+              const std::vector<grading::TestReport>& reports, gradebook::Ledger& ledger) {
+    chat_->keep_with(run_.scope);
+    const auto proposals = review_->judge(roster, reports);
+    for (std::size_t place = 0; place < proposals.size(); ++place) {
+      if (proposals[place]) ledger.add(attempts[place].attempt, *proposals[place]);
+    }
+    run_.rubric = review_->rubric();
+    run_.review = review_->summary();
+    add_once(run_.warnings, review_->warnings());
+  }
+
+  Context& context_;
+  store::Database& database_;
+  const Progress& progress_;
+  const RunRequest& request_;
+  Spec spec_;
+  Run run_;
+  std::optional<Run> continued_;
+  std::optional<ClassInCanvas> canvas_;
+  std::optional<agents::StoredChat> chat_;
+  std::optional<grading::Review> review_;
+};
 
 }  // namespace
 
@@ -89,114 +302,8 @@ std::size_t jobs_in(const Settings& settings) {
   return settings.count("HOMEROOM_JOBS").value_or(available_cores());
 }
 
-Run grade_class(const RunRequest& request, const Settings& settings, store::Database& database,
-                const Progress& progress) {
-  const fs::path spec_folder =
-      fs::is_directory(request.spec) ? request.spec : request.spec.parent_path();
-  Spec spec =
-      load_spec(request.spec, request.task != nullptr ? std::optional{spec_folder} : std::nullopt);
-  const auto canvas =
-      request.submissions.empty() ? std::optional{request.find_in_canvas(spec)} : std::nullopt;
-  const fs::path submissions =
-      canvas ? spec.path : fs::weakly_canonical(fs::absolute(request.submissions));
-  if (request.guest_time) refuse_greedy(spec);
-  Host host = Host::from(
-      settings, {spec.path.has_extension() ? spec.path.parent_path() : spec.path, submissions});
-  host.hidden.insert(host.hidden.end(), request.earlier.begin(), request.earlier.end());
-
-  host.runs_setup = !request.guest_time;
-
-  const store::Owner owner =
-      request.task != nullptr ? request.task->owner() : store::find_or_add_owner(database, "", 0);
-  std::optional<agents::StoredChat> chat;
-  std::optional<Review> review;
-  if (request.reviewer != nullptr) {
-    using enum agents::StoredChat::Reuse;
-    chat.emplace(*request.reviewer, database, owner,
-                 request.reuses_results ? any_reply : this_run_only);
-    review.emplace(spec, request.brief, request.reviewer->model(), *chat, progress);
-  } else if (std::ranges::all_of(spec.parts, [](const Part& part) {
-               return part.tests.empty() && part.rules.empty() && part.criteria.empty();
-             })) {
-    throw Error{Code::usage,
-                {Message{request.spec} +
-                     " has no tests, rules or criteria, so only the agents could grade by it",
-                 "Add {--review}."}};
-  }
-  const std::string subject =
-      "grade " + percent_encode(spec.path.string(), "/") + ' ' +
-      (canvas ? canvas->place.key() : percent_encode(submissions.string(), "/"));
-  std::optional<tasks::Task> own_task;
-  tasks::Task& task =
-      request.task != nullptr
-          ? *request.task
-          : own_task.emplace(database, owner, subject,
-                             json::object{{"reuses_results", request.reuses_results},
-                                          {"only", request.only.value_or("")}},
-                             progress);
-  Run run{.run_id = task.id(),
-          .title = spec.title,
-          .canvas_assignment_id = spec.canvas_assignment_id,
-          .warnings = warnings_about(spec),
-          .rubric = rubric_of(spec),
-          // An upload has no lasting path.
-          .scope = sha256_hex(canvas                    ? canvas->place.key()
-                              : request.task != nullptr ? spec.title
-                                                        : spec.path.string()),
-          .owner = owner};
-  if (spec.canvas_course_id) run.canvas_course_id = *spec.canvas_course_id;
-  if (canvas) {
-    run.canvas = canvas->place;
-    if (canvas->points_possible) run.canvas_points = *canvas->points_possible;
-    run.canvas_assignment_id = canvas->place.assignment_id;
-  }
-  const auto work = [&]() -> json::value {
-    progress("Reading the submissions");
-    const Scratch scratch{settings.scratch_folder(task.id())};
-    Roster roster = canvas ? canvas->pull()
-                           : read_roster(request.submissions, scratch.path / "class",
-                                         {spec.path, spec.criteria_file(), spec.prompts_folder()});
-    if (request.only) keep_only(*request.only, roster);
-    run.has_canvas_ids = roster.has_canvas_ids;
-    run.absent = roster.absent;
-    Background background{.teams = request.teams};
-    for (const Handin& each : roster.handins) {
-      if (each.pulled && !each.pulled->group.empty())
-        background.teams.emplace(each.id, each.pulled->group);
-    }
-    for (const std::string& term : request.earlier)
-      background.add_earlier(term, scratch.path / "earlier");
-    if (request.before_grading) request.before_grading(roster.handins.size());
-
-    Grader first{spec, host};
-    const Toolchain toolchain = preflight(spec, roster.handins.size(), host, first, progress);
-    Ledger ledger{database, owner, task, request.reuses_results};
-    // A command's run is offered only on a store that is meant to be shared.
-    const bool takes_help = request.task != nullptr || settings.get("HOMEROOM_DATABASE_URL");
-    test_class({spec, toolchain, host, roster, database, task, ledger, progress, request.jobs,
-                request.guest_time, takes_help},
-               first, run);
-    if (!request.only) add_similarity(spec, roster, std::move(background), run, progress);
-    if (run.similarity) ledger.add_similar_sources(*run.similarity->sources);
-    if (review) {
-      run.review = review->judge(roster, run.submissions);
-      add_once(run.warnings, review->warnings());
-      for (const SubmissionResult& result : run.submissions) ledger.add_reviewed(result);
-    }
-    ledger.keep_only(run.submissions);
-    return summary_of(run);
-  };
-  own_task ? own_task->run(work) : work();
-  apply_staff_changes(database, run);
-  return run;
-}
-
-json::value summary_of(const Run& run) {
-  Run summary{run.run_id,   run.title,  run.canvas_assignment_id, run.has_canvas_ids,  run.reused,
-              run.warnings, run.review, run.similarity,           run.canvas,          run.absent,
-              run.rubric,   run.scope,  run.canvas_points,        run.canvas_course_id};
-  if (summary.similarity) summary.similarity->sources.reset();
-  return to_json(summary, codec::with_references());
+std::string grade_class(Context& context, const RunRequest& request) {
+  return ClassRun{context, request}.grade();
 }
 
 }  // namespace homeroom::staff

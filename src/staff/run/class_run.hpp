@@ -1,29 +1,30 @@
 // Grades a class on every core. Results are stored as they come, so that a run which is cut off
 // carries on, and a later one grades only what has changed.
 #pragma once
+#include <filesystem>
+
+#include "core/context.hpp"
 #include "gradebook/run.hpp"
+#include "grading/copying/teams.hpp"
+#include "staff/pull.hpp"
+#include "tasks/task.hpp"
 
 namespace homeroom::staff {
 
-using namespace gradebook;
-
-struct ClassInCanvas {
-  CanvasPlace place;
-  std::optional<double> points_possible;
-  std::function<Roster()> pull;
-};
-
 struct RunRequest {
   std::filesystem::path spec;
+  // Without them, they are pulled from Canvas, or else are those of the run that is continued.
   std::filesystem::path submissions;
   std::size_t jobs = 1;
   bool reuses_results = true;
   llm::ModelChat* reviewer = nullptr;          // with none, nothing is sent to any model
   std::optional<std::filesystem::path> brief;  // in place of the spec's
   std::vector<std::string> earlier;            // terms' submissions, to compare these with
-  Teams teams;
-  std::optional<std::string> only;                           // a submission's id
-  std::function<ClassInCanvas(const Spec&)> find_in_canvas;  // if there are no `submissions`
+  grading::Teams teams;
+  std::optional<std::string> only;  // a submission's id
+  PullRequest pull;                 // its ids also say what a zip is of
+  std::optional<std::string> continue_run_id;
+
   // For a run from the queue, whose caller records how it ends. Its spec may name no outside path.
   tasks::Task* task = nullptr;
   std::function<void(std::size_t submissions)> before_grading;  // may throw
@@ -31,14 +32,10 @@ struct RunRequest {
   std::optional<Seconds> guest_time;
 };
 
-constexpr std::int64_t most_jobs = 256;
 // How many submissions a process grades at once.
 std::size_t jobs_in(const Settings& settings);
 
-Run grade_class(const RunRequest& request, const Settings& settings, store::Database& database,
-                const Progress& progress);
-
-// What a run's task keeps as its result. The submissions are in the ledger.
-json::value summary_of(const Run& run);
+// Returns the id of the run, which gradebook/stored_run.hpp reads.
+std::string grade_class(Context& context, const RunRequest& request);
 
 }  // namespace homeroom::staff

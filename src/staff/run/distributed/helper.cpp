@@ -17,14 +17,14 @@
 namespace homeroom::staff {
 namespace {
 
-Spec write_spec(const Terms& terms, const fs::path& root) {
+grading::Spec write_spec(const Terms& terms, const fs::path& root) {
   const auto inside = [&](const std::string& path) {
     if (!is_inside(root / path, root)) throw std::runtime_error{"a spec's path leaves its folder"};
     return root / path;
   };
   for (const auto& [path, file] : unpacked(terms.spec_files))
     create_file(inside(path), file.bytes, access_of(file));
-  return load_spec(inside(percent_decode(terms.spec_path)), root);
+  return grading::load_spec(inside(percent_decode(terms.spec_path)), root);
 }
 
 class Seat {
@@ -39,18 +39,18 @@ class Seat {
         lease_{database, run.owner, name_, log} {}
 
   // Returns how many results the leader took.
-  std::size_t work(Grader& grader) {
+  std::size_t work(grading::Grader& grader) {
     std::size_t count = 0;
-    store::Parameters row{{"owner_id", run_.owner.id}, {"spread_id", run_.id}, {"seat", name_}};
+    store::Parameters row{{"owner_id", run_.owner.id}, {"offer_id", run_.id}, {"seat", name_}};
     while (!stop_.stop_requested()) {
       const store::Rows next = database_.run(distributed_sql("next_batch"), row);
       if (next.empty()) break;
-      if (!next[0].optional_text("orders")) {
+      if (!next[0].optional_text("items")) {
         std::this_thread::sleep_for(std::chrono::milliseconds{15});
         continue;
       }
       const auto results =
-          grade(grader, from_json_text<std::vector<WorkItem>>(next[0].text("orders")));
+          grade(grader, from_json_text<std::vector<WorkItem>>(next[0].text("items")));
       store::Parameters done = row;
       done.insert({{"number", next[0].integer("number")}, {"results", stored_json(results)}});
       if (database_.run(distributed_sql("hand_in"), done).empty()) {
@@ -64,16 +64,11 @@ class Seat {
 
  private:
   // One that fails is left for the leader, which says why if it fails there too.
-  std::vector<SubmissionResult> grade(Grader& grader, std::vector<WorkItem> orders) const {
-    std::vector<SubmissionResult> results;
-    for (WorkItem& order : orders) try {
+  std::vector<DoneItem> grade(grading::Grader& grader, const std::vector<WorkItem>& items) const {
+    std::vector<DoneItem> results;
+    for (const WorkItem& item : items) try {
         if (stop_.stop_requested()) break;
-        grader.grade({.files = unpacked(order.files),
-                      .is_from_canvas = order.is_from_canvas,
-                      .notes = order.notes,
-                      .flags = order.flags},
-                     order.blank);
-        results.push_back(std::move(order.blank));
+        results.push_back({item.student_id, grade_item(item, grader, database_, run_.owner)});
       } catch (const std::exception&) {
         continue;
       }
@@ -109,17 +104,17 @@ void close_abandoned_runs(store::Database& database) {
 void help_with(const DistributedRun& run, const Settings& settings, store::Database& database,
                const std::stop_token& stop, const Progress& log) {
   const auto rows =
-      database.run(distributed_sql("terms"), {{"owner_id", run.owner.id}, {"spread_id", run.id}});
+      database.run(distributed_sql("terms"), {{"owner_id", run.owner.id}, {"offer_id", run.id}});
   if (rows.empty()) return;
   const auto terms = from_json_text<Terms>(rows[0].text("terms"));
   const Scratch scratch{settings.scratch_folder(random_uuid())};
-  Spec spec = write_spec(terms, scratch.path);
-  Host host = Host::from(settings, {});
+  grading::Spec spec = write_spec(terms, scratch.path);
+  grading::Host host = grading::Host::from(settings, {});
   for (const std::string& path : terms.hidden) host.hidden.emplace_back(percent_decode(path));
   host.runs_setup = terms.runs_setup;
 
-  Grader first{spec, host};
-  const Toolchain toolchain = preflight(spec, SIZE_MAX, host, first, log);
+  grading::Grader first{spec, host};
+  const grading::Toolchain toolchain = preflight(spec, SIZE_MAX, host, first, log);
   if (toolchain.missing) throw Error{Code::unavailable, {*toolchain.missing, ""}};
   if (conditions_of(spec, toolchain) != terms.conditions) {
     throw Error{Code::conflict,
@@ -132,7 +127,7 @@ void help_with(const DistributedRun& run, const Settings& settings, store::Datab
   parallel_for(
       jobs,
       [&](std::size_t job) {
-        Grader own{spec, host};
+        grading::Grader own{spec, host};
         count += Seat{run, database, stop, log}.work(job == 0 ? first : own);
       },
       jobs);

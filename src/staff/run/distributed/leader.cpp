@@ -21,13 +21,14 @@ std::string rootless(const fs::path& path) {
 
 }  // namespace
 
-Terms terms_for(const Spec& spec, const Toolchain& toolchain, const Host& host) {
+Terms terms_for(const grading::Spec& spec, const grading::Toolchain& toolchain,
+                const grading::Host& host) {
   Files files;
   for (const fs::path& path : spec.sources) {
     files[rootless(path)] = read_with_mode(path, limits::spec_bytes);
   }
   // A brief need only exist.
-  for (const Part& part : spec.parts) {
+  for (const grading::Part& part : spec.parts) {
     for (const auto& brief : {part.brief, spec.brief}) {
       if (brief) files.try_emplace(rootless(*brief));
     }
@@ -56,7 +57,7 @@ Leader::~Leader() {
 }
 
 store::Rows Leader::run(std::string_view query, store::Parameters more) {
-  more.insert({{"owner_id", task_.owner().id}, {"run_id", task_.id()}, {"spread_id", id_}});
+  more.insert({{"owner_id", task_.owner().id}, {"run_id", task_.id()}, {"offer_id", id_}});
   return database_.run(distributed_sql(query), more);
 }
 
@@ -82,9 +83,9 @@ void Leader::collect() {
                                             4.0 * static_cast<double>(seat.batch_size)));
     seat.batch_size = std::min(seat.batch_size, most_in_a_batch);
     --seat.batches;
-    for (auto& result : from_json_text<std::vector<SubmissionResult>>(row.text("results"))) {
-      if (const auto place = places.extract(result.id))
-        backlog_.take_result(place.mapped(), std::move(result));
+    for (auto& result : from_json_text<std::vector<DoneItem>>(row.text("results"))) {
+      if (const auto place = places.extract(result.student_id))
+        backlog_.take_result(place.mapped(), std::move(result.report));
     }
     // The fault may be that machine's own.
     for (const auto& [id, place] : places) backlog_.put_back(place, Backlog::Taker::leader);
@@ -107,18 +108,18 @@ void Leader::take_back_from_lost_seats() {
 bool Leader::hand_out(const std::string& name, Seat& seat) {
   const std::size_t fair_share = 1 + (backlog_.waiting() / (4 * (seats_.size() + 1)));
   Batch batch{name};
-  json::array orders;
+  json::array items;
   std::size_t bytes = 0;
   for (std::size_t left = std::min(seat.batch_size, fair_share); left > 0 && bytes < batch_bytes;
        --left) {
     const auto next = backlog_.next_item();
     if (!next) continue;
-    for (const PackedFile& file : next->second.files) bytes += file.base64.size();
-    batch.places[next->second.blank.id] = next->first;
-    orders.push_back(to_json(next->second));
+    bytes += next->second.manifest.size();
+    batch.places[next->second.student_id] = next->first;
+    items.push_back(to_json(next->second, codec::with_references()));
   }
-  if (orders.empty()) return false;
-  run("hand_out", {{"number", next_number_}, {"seat", name}, {"orders", compact_json(orders)}});
+  if (items.empty()) return false;
+  run("hand_out", {{"number", next_number_}, {"seat", name}, {"items", compact_json(items)}});
   batches_[next_number_++] = std::move(batch);
   if (seat.batches == 0) seat.busy_since = SteadyClock::now();
   return true;

@@ -7,7 +7,8 @@
 
 namespace homeroom::staff {
 
-Terms terms_for(const Spec& spec, const Toolchain& toolchain, const Host& host);
+Terms terms_for(const grading::Spec& spec, const grading::Toolchain& toolchain,
+                const grading::Host& host);
 
 // The class, as its leader sees it. A submission is known by its place in the roster.
 class Backlog {
@@ -16,7 +17,7 @@ class Backlog {
   virtual std::size_t waiting() = 0;
   // Takes one that is waiting. Empty if there is none, or it needed no grading.
   virtual std::optional<std::pair<std::size_t, WorkItem>> next_item() = 0;
-  virtual void take_result(std::size_t place, SubmissionResult result) = 0;
+  virtual void take_result(std::size_t place, grading::TestReport result) = 0;
   enum class Taker { anyone, leader };
   virtual void put_back(std::size_t place, Taker taker) = 0;
 };

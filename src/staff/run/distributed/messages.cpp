@@ -24,11 +24,20 @@ Files unpacked(const std::vector<PackedFile>& files) {
   return all;
 }
 
-std::string conditions_of(const Spec& spec, const Toolchain& toolchain) {
+std::string conditions_of(const grading::Spec& spec, const grading::Toolchain& toolchain) {
   return sha256_hex(fmt::format("{} {} {}", spec.digest, toolchain.fingerprint, version()));
 }
 
-std::string seat_prefix(const std::string& spread_id) { return "help " + spread_id + ' '; }
+grading::TestReport grade_item(const WorkItem& item, grading::Grader& grader,
+                               store::Database& database, store::Owner owner) {
+  grading::Submission submission = gradebook::load_submission(database, owner, item.manifest);
+  submission.is_from_canvas = item.is_from_canvas;
+  submission.student_id = item.student_id;
+  submission.student_name = item.student_name;
+  return grader.grade(submission, item.earlier);
+}
+
+std::string seat_prefix(const std::string& offer_id) { return "help " + offer_id + ' '; }
 
 std::string_view distributed_sql(std::string_view name) {
   return store::query("staff/run/distributed/distributed.sql", name);

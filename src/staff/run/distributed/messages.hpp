@@ -3,15 +3,15 @@
 // The leader is the process that holds the run. It alone reads the class, looks for earlier results
 // and writes the ledger. A helper is any idle worker: each of its jobs takes a lease, called a
 // seat, and the leader keeps two batches addressed to each seat. When a seat's lease lapses, the
-// leader deletes its batches and hands them out again, so a late result finds no row to go in. With
-// no helper, no student's file is ever written to a batch.
+// leader deletes its batches and hands them out again, so a late result finds no row to go in. A
+// batch holds no student's file, since helpers read those from the store.
 #pragma once
+#include "gradebook/files.hpp"
+#include "grading/grader.hpp"
 #include "grading/intake/submission.hpp"
 #include "grading/toolchain.hpp"
 
 namespace homeroom::staff {
-
-using namespace grading;
 
 struct PackedFile {
   std::string path;  // percent-encoded
@@ -32,18 +32,28 @@ struct Terms {
 BOOST_DESCRIBE_STRUCT(Terms, (), (spec_path, spec_files, conditions, runs_setup, hidden))
 
 // Only a worker with the same ones may help, so that a grade does not depend on who gave it.
-std::string conditions_of(const Spec& spec, const Toolchain& toolchain);
+std::string conditions_of(const grading::Spec& spec, const grading::Toolchain& toolchain);
 
 struct WorkItem {
-  SubmissionResult blank;  // names the student
-  std::vector<PackedFile> files;
+  std::string student_id;
+  std::string student_name;
   bool is_from_canvas = false;
-  std::vector<std::string> notes;
-  std::vector<std::string> flags;
+  gradebook::Manifest manifest;
+  grading::TestReport earlier;  // whose unchanged tests are not run again
 };
-BOOST_DESCRIBE_STRUCT(WorkItem, (), (blank, files, is_from_canvas, notes, flags))
+BOOST_DESCRIBE_STRUCT(WorkItem, (), (student_id, student_name, is_from_canvas, manifest, earlier))
 
-std::string seat_prefix(const std::string& spread_id);
+struct DoneItem {
+  std::string student_id;
+  grading::TestReport report;
+};
+BOOST_DESCRIBE_STRUCT(DoneItem, (), (student_id, report))
+
+// The leader and its helpers all do the work in this way.
+grading::TestReport grade_item(const WorkItem& item, grading::Grader& grader,
+                               store::Database& database, store::Owner owner);
+
+std::string seat_prefix(const std::string& offer_id);
 std::string_view distributed_sql(std::string_view name);
 
 }  // namespace homeroom::staff

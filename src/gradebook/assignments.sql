@@ -1,0 +1,46 @@
+-- name: candidates
+SELECT assignments.id, canvas_origin, canvas_assignment_id,
+  MAX(CASE WHEN spec_folder = :spec_folder THEN 1 ELSE 0 END) AS has_spec
+FROM assignments JOIN runs ON assignment_id = assignments.id
+WHERE assignments.owner_id = :owner_id
+GROUP BY assignments.id, canvas_origin, canvas_assignment_id
+ORDER BY COALESCE(MAX(number), 0) DESC;
+
+-- name: leave_other
+DELETE FROM runs WHERE owner_id = :owner_id AND id = :run_id AND assignment_id <> :assignment_id
+RETURNING assignment_id;
+
+-- name: add
+INSERT INTO assignments (id, owner_id) VALUES (:assignment_id, :owner_id) ON CONFLICT DO NOTHING;
+
+-- name: add_run
+INSERT INTO runs (id, owner_id, assignment_id, title, spec_folder, only_student)
+VALUES (:run_id, :owner_id, :assignment_id, :title, :spec_folder, :only)
+ON CONFLICT (id) DO UPDATE SET title = excluded.title, number = NULL;
+
+-- name: add_canvas_ids
+UPDATE assignments SET canvas_assignment_id = :canvas_id,
+  canvas_origin = COALESCE(canvas_origin, :origin),
+  canvas_course_id = COALESCE(canvas_course_id, :course_id)
+WHERE owner_id = :owner_id AND id = :assignment_id
+  AND (canvas_assignment_id IS NULL OR canvas_assignment_id = :canvas_id);
+
+-- name: marked_elsewhere
+SELECT marks.assignment_id AS id, COUNT(DISTINCT marks.student_id) AS students FROM marks
+JOIN attempts AS ours ON ours.assignment_id = :assignment_id AND ours.student_id = marks.student_id
+JOIN attempts AS theirs ON theirs.assignment_id = marks.assignment_id
+  AND theirs.student_id = marks.student_id AND theirs.work = marks.work
+WHERE marks.owner_id = :owner_id AND marks.assignment_id <> :assignment_id
+  AND (ours.work = theirs.work OR ours.contents = theirs.contents)
+  AND NOT EXISTS (SELECT 1 FROM marks AS here
+                  WHERE here.assignment_id = :assignment_id AND here.student_id = marks.student_id)
+GROUP BY marks.assignment_id ORDER BY 2 DESC LIMIT 3;
+
+-- name: runs
+SELECT runs.id, runs.owner_id, assignment_id, title, only_student, status, submitted_at,
+  canvas_course_id, canvas_assignment_id
+FROM runs JOIN tasks ON tasks.id = runs.id JOIN assignments ON assignments.id = assignment_id
+WHERE (runs.owner_id = :owner_id
+       OR assignment_id IN (SELECT assignment_id FROM shares WHERE owner_id = :owner_id))
+  AND (:only = '' OR assignment_id = :only)
+ORDER BY COALESCE(ended_at, submitted_at) DESC, number DESC;

@@ -1,0 +1,271 @@
+#include "gradebook/grade.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+namespace homeroom::gradebook {
+namespace {
+
+using Kind = Mark::Kind;
+
+// A mark that still stands, in the words of its latest edit.
+struct LiveMark {
+  std::int64_t number;  // the version that it was first made at
+  const Mark* mark;
+};
+
+std::vector<LiveMark> live_marks(const Marks& log) {
+  std::vector<LiveMark> live;
+  for (const Mark& each : log) {
+    const auto replaced = std::ranges::find(live, each.replaces.value_or(0), &LiveMark::number);
+    if (!each.replaces) {
+      live.push_back({each.version, &each});
+    } else if (replaced != live.end()) {
+      each.kind == Kind::remove ? void(live.erase(replaced)) : void(replaced->mark = &each);
+    }
+  }
+  return live;
+}
+
+bool is_for(const Mark& mark, const std::string& work, const std::optional<std::string>& contents) {
+  return mark.work == work || (mark.contents && mark.contents == contents);
+}
+
+bool is_same(std::optional<double> one, std::optional<double> other) {
+  return one && other ? std::abs(*one - *other) < 1e-6 : one == other;
+}
+
+std::string tested_text(std::optional<double> score) {
+  return score ? points_text(*score) : "no score";
+}
+
+class Grading {
+ public:
+  Grading(Records& records, std::span<const Criterion> rubric)
+      : records_{records}, rubric_{rubric} {
+    const std::string work = records.attempt.work_or_number();
+    for (const LiveMark& each : live_marks(records.marks)) {
+      if (is_for(*each.mark, work, records.attempt.contents)) {
+        own_.push_back(each);
+      } else if (each.mark->run_number <= records.run_number && each.mark->kind != Kind::accept &&
+                 each.mark->kind != Kind::reuse) {
+        others_.push_back(each.mark);
+      }
+    }
+  }
+
+  SubmissionResult grade() {
+    take_report();
+    take_proposal();
+    take_marks();
+    hold_for_earlier_marks();
+
+    const bool is_judged = std::ranges::all_of(
+        result_.criteria, [](const auto& each) { return each.points && !each.proposed; });
+    const bool has_total = !adjustments_.empty() && adjustments_.front().mark->kind == Kind::total;
+    // Staff can do the work of a review that failed, but not that of the tests.
+    const bool is_made_good = result_.tested && is_judged && !result_.criteria.empty();
+    if (result_.reason && !has_total && !is_made_good) {
+      result_.status = Status::not_graded;
+      return std::move(result_);
+    }
+    result_.reason.reset();
+    add_up();
+    result_.status = !is_held_ && (is_judged || has_total) ? Status::graded : Status::needs_review;
+    return std::move(result_);
+  }
+
+ private:
+  void raise(const Flag& flag, bool is_settled) {
+    result_.flags.push_back(flag.text);
+    result_.flag_codes.push_back(flag.code);
+    result_.flag_keys.push_back(flag.key());
+    is_held_ |= !is_settled;
+  }
+
+  void raise_all(const grading::Flags& flags) {
+    for (const Flag& flag : flags) {
+      raise(flag, std::ranges::any_of(own_, [key = flag.key()](const LiveMark& each) {
+              return std::ranges::count(each.mark->flag_keys, key) > 0;
+            }));
+    }
+  }
+
+  template <class Test>
+  bool has_mark_after(std::int64_t version, Test test) const {
+    return std::ranges::any_of(own_, [&](const LiveMark& each) {
+      return each.mark->version > version && test(*each.mark);
+    });
+  }
+
+  void take_report() {
+    TestReport& report = records_.report;
+    static_cast<Attempt&>(result_) = std::move(records_.attempt);
+    result_.version = std::ssize(records_.marks);
+    result_.tested = report.score;
+    result_.reason = std::move(report.failure);
+    result_.tests = std::move(report.tests);
+    result_.rules = std::move(report.rules);
+    result_.notes = std::move(report.notes);
+    result_.output = std::move(report.output);
+    result_.withheld = report.withheld;
+    double most = report.max_score;
+    for (const Criterion& each : rubric_) {
+      most += each.points;
+      if (report.score) result_.criteria.push_back({.name = each.name, .max_points = each.points});
+    }
+    result_.max_score = rounded(most);
+    raise_all(report.flags);
+  }
+
+  void take_proposal() {
+    if (!records_.proposal || !result_.tested) return;
+    Proposal& proposal = *records_.proposal;
+    result_.reason = std::move(proposal.failure);
+    result_.review = std::move(proposal.review);
+    for (grading::ProposedScore& each : proposal.scores) {
+      CriterionResult& criterion = result_.criteria.at(each.criterion);
+      criterion = {criterion.name,           each.points,
+                   criterion.max_points,     std::move(each.reason),
+                   std::move(each.evidence), true};
+    }
+    raise_all(proposal.flags);
+  }
+
+  // Canvas's id outlasts a change of name.
+  std::optional<std::size_t> place_of(const Mark& mark) const {
+    const auto fit = [&](const Criterion& each) {
+      return (2 * int{each.id == mark.criterion_id}) + int{each.name == mark.criterion};
+    };
+    const auto best = std::ranges::max_element(rubric_, {}, fit);
+    if (best == rubric_.end() || fit(*best) == 0 || result_.criteria.empty()) return std::nullopt;
+    return best - rubric_.begin();
+  }
+
+  void take_marks() {
+    std::map<std::size_t, const Mark*> scored;    // by place in the rubric
+    std::map<std::string, const Mark*> homeless;  // by name
+    for (const LiveMark& each : own_) {
+      const Mark& mark = *each.mark;
+      if (mark.kind == Kind::comment)
+        result_.comment = mark.comment->empty() ? Omittable<std::string>{} : *mark.comment;
+      if (mark.kind == Kind::total) adjustments_.clear();
+      if (mark.is_adjustment()) adjustments_.push_back(each);
+      if (mark.kind != Kind::criterion) continue;
+      const auto place = place_of(mark);
+      if (place) judge(result_.criteria[*place], mark);
+      if (mark.points) (place ? scored[*place] : homeless[*mark.criterion]) = &mark;
+    }
+    for (const auto& [place, mark] : scored) hold_if_rescaled(result_.criteria[place], *mark);
+    // With every criterion judged, one that is gone was dropped on purpose.
+    if (std::ranges::all_of(result_.criteria,
+                            [](const auto& each) { return each.points && !each.proposed; }))
+      return;
+    for (const auto& [name, mark] : homeless) {
+      raise({FlagCode::criterion_gone,
+             compose("Staff gave {} for \"{}\", which is no longer a criterion.",
+                     points_text(*mark->points), name),
+             name},
+            true);
+    }
+  }
+
+  static void judge(CriterionResult& criterion, const Mark& mark) {
+    if (!mark.points) {
+      criterion.reason = mark.comment;
+      return;
+    }
+    if (mark.points > criterion.max_points) return;
+    // The model's words were for its own score.
+    if (criterion.points != mark.points && criterion.proposed) {
+      criterion.reason.reset();
+      criterion.evidence.clear();
+    }
+    criterion.points = mark.points;
+    if (mark.comment) criterion.reason = mark.comment;
+    criterion.proposed.reset();
+  }
+
+  // 4 out of 4 is not 4 out of 10.
+  void hold_if_rescaled(const CriterionResult& criterion, const Mark& mark) {
+    if (mark.points <= criterion.max_points &&
+        is_same(mark.max_points.value_or(criterion.max_points), criterion.max_points))
+      return;
+    const bool is_settled = has_mark_after(mark.version, [&](const Mark& later) {
+      return std::ranges::count(later.flag_keys, rescaled(criterion, mark).key()) > 0;
+    });
+    raise(rescaled(criterion, mark), is_settled);
+  }
+
+  static Flag rescaled(const CriterionResult& criterion, const Mark& mark) {
+    const std::string most = points_text(criterion.max_points);
+    return {
+        FlagCode::criterion_changed,
+        mark.points > criterion.max_points
+            ? compose("Staff gave \"{}\" more than it is now worth.", criterion.name)
+            : compose("Staff gave \"{}\" {} out of {}, and it is now out of {}.", criterion.name,
+                      points_text(*mark.points), points_text(*mark.max_points), most),
+        criterion.name + ' ' + most};
+  }
+
+  void hold_for_earlier_marks() {
+    if (others_.empty()) return;
+    const Mark& latest = **std::ranges::max_element(others_, {}, &Mark::version);
+    const bool is_settled = has_mark_after(latest.version, [](const Mark& later) {
+      return later.kind == Kind::accept || later.kind == Kind::total || later.kind == Kind::reuse;
+    });
+    raise({FlagCode::earlier_marks,
+           "Staff marked other files of this student's, and those marks do not carry over."},
+          is_settled);
+    if (is_settled) return;
+    Marks& shown = result_.earlier_marks.emplace(Marks{});
+    for (const Mark* each : others_) {
+      if (!is_for(*each, latest.work, latest.contents)) continue;
+      // Of marks that overwrite each other, the last is enough.
+      std::erase_if(shown, [&](const Mark& before) {
+        return each->kind == Kind::total
+                   ? before.is_adjustment()
+                   : !each->is_adjustment() && before.kind == each->kind &&
+                         before.criterion == each->criterion && (each->points || !before.points) &&
+                         (each->comment || !before.comment);
+      });
+      shown.push_back(*each);
+    }
+  }
+
+  void add_up() {
+    double score = result_.tested.value_or(0);
+    for (const CriterionResult& each : result_.criteria) score += each.points.value_or(0);
+    for (const auto& [number, mark] : adjustments_) {
+      const double points = mark->kind == Kind::total ? *mark->points - score : *mark->points;
+      result_.adjustments.push_back({rounded(points), *mark->comment, number});
+      score += points;
+      if (is_same(mark->tested, result_.tested)) continue;
+      // It may have made up for a test that has since been mended.
+      raise({FlagCode::outdated_adjustment,
+             compose("Adjustment {} was made when the tests gave {}, and they now give {}.", number,
+                     tested_text(mark->tested), tested_text(result_.tested)),
+             std::to_string(number)},
+            has_mark_after(mark->version, [&](const Mark& later) {
+              return later.kind == Kind::accept && is_same(later.tested, result_.tested);
+            }));
+    }
+    result_.score = rounded(std::max(score, 0.0));
+  }
+
+  Records& records_;
+  std::span<const Criterion> rubric_;
+  std::vector<LiveMark> own_;          // of these bytes
+  std::vector<const Mark*> others_;    // of other bytes, which were graded no later
+  std::vector<LiveMark> adjustments_;  // from the last total on
+  SubmissionResult result_;
+  bool is_held_ = false;
+};
+
+}  // namespace
+
+SubmissionResult grade_of(Records records, std::span<const Criterion> rubric) {
+  return Grading{records, rubric}.grade();
+}
+
+}  // namespace homeroom::gradebook

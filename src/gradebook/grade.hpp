@@ -1,0 +1,20 @@
+// The one function that makes a grade. It reads and stores nothing, and nothing else sets a score.
+#pragma once
+#include <span>
+
+#include "gradebook/result.hpp"
+
+namespace homeroom::gradebook {
+
+// All that is known of one student in one run.
+struct Records {
+  Attempt attempt;
+  TestReport report;
+  std::optional<Proposal> proposal;
+  Marks marks;  // the student's whole log in the assignment, oldest first
+  std::int64_t run_number = 0;
+};
+
+SubmissionResult grade_of(Records records, std::span<const Criterion> rubric);
+
+}  // namespace homeroom::gradebook
