@@ -37,6 +37,7 @@ BENCHMARKS = [
     "grade_python DATA/refactory agreement",
     "grade_c DATA/c-pack-ipas agreement",
     "grade_python DATA/refactory scale",
+    "large_class",
     "similarity irplag DATA/ir-plag",
     "similarity disguise DATA/menagerie DATA/c-pack-ipas",
     "similarity speed DATA/refactory",

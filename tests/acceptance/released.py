@@ -1,22 +1,29 @@
-"""Fills a store with some of everything, and reads it all back as its user would.
+"""Fills stores with some of everything, and reads it all back as their users would.
 
-At a release, `PYTHONPATH=tests python tests/acceptance/released.py` adds a store to tests/released.
+At a release, `PYTHONPATH=tests python tests/acceptance/released.py` adds them to tests/released.
 """
 
+import base64
 import gzip
 import json
 import tempfile
+from pathlib import Path
 
 from driver import ROOT, Homeroom
 from fakes import FakeCanvas, FakeGitHub, FakeModel
-from hosting import as_json, submit, upload
+from grading import toml, write_files
+from hosting import as_json, grade, submit, upload
 from reviewing import Agents
 from samples import CODING, PNG
 from serving import Server
-from teaching import HALF, RIGHT, RUBRIC, STYLE, Lab
+from teaching import HALF, LAB, RIGHT, RUBRIC, STYLE, TESTS, WRONG, Lab
 
 FOLDER = ROOT / "tests/released"
 GENERATED = {"enable_delegated_evaluation": True, "evaluation_agent_id": "homeroom-evaluation"}
+
+
+PICTURE = {"output_type": "display_data", "data": {"image/png": base64.b64encode(PNG).decode()}}
+NOTEBOOK = json.dumps({"cells": [{"cell_type": "code", "source": HALF, "outputs": [PICTURE]}]})
 
 
 def fill(homeroom, canvas, api):
@@ -41,7 +48,58 @@ def fill(homeroom, canvas, api):
     return [*paths, "/runs", run, run + "/submissions/42", run + "/similarity"]
 
 
-def main():
+def fill_term(homeroom, canvas, api):
+    """A teacher's own store after some weeks. Returns the paths that show it, and the last run."""
+    lab = Lab(homeroom, canvas, STYLE, rubric=RUBRIC[:1], description=CODING)
+    homeroom.run("create-repo", *LAB, "--to", "workspace")
+    write_files(homeroom.folder, {"notes.md": "# Means\n\nAdd, then divide."})
+    homeroom.run("ingest-pdf", "--course-id", 1, "--file-path", "notes.md")
+    lab.hand_in(43, files={"main.ipynb": NOTEBOOK, "data.bin": b"\0\1"})
+    lab.hand_in(44, url="https://example.edu/elsewhere")
+    lab.grade(work={41: RIGHT, 42: "import no_such_library"}, code=1)
+    lab.review("1 4 Neat", "a", "1 0", "c Ask me", "a", "1 2", "a")
+    lab.adjust(43, "--points", 1, reason="Unclear brief")
+    lab.adjust(44, "--score", 7, reason="Shown in person")
+    canvas.give_grade(lab.assignment, 41, 2)
+    lab.grade()
+    lab.post()
+    homeroom.run("share", lab.run_id, 7)
+    posted = lab.run_id
+    # Two labs that were uploaded under one name, and a run that failed.
+    first = grade(api, {"homeroom.toml": toml(*TESTS)}, {"ann.py": RIGHT, "bob.py": HALF})
+    api.post(f"/runs/{first['run_id']}/submissions/bob/adjust", {"points": 1, "reason": "Kind"})
+    grade(api, {"homeroom.toml": toml(*TESTS)}, {"ann.py": HALF, "bob.py": WRONG})
+    grade(api, {"homeroom.toml": "nonsense"})
+    paths = ["/runs", "/courses/1/documents"]
+    for run in api.get("/runs")["runs"]:
+        paths.append(path := "/runs/" + run["run_id"])
+        if run["status"] == "completed":
+            listed = api.get(path + "/review")["submissions"]
+            paths += [path + "/review", *(f"{path}/submissions/{each['id']}" for each in listed)]
+    return paths, posted
+
+
+def save(homeroom, name, facts):
+    homeroom.run("backup", "store")
+    name = FOLDER / (homeroom.run("--version").stdout.split()[1] + name)
+    with open(f"{name}.sqlite3.gz", "xb") as file:
+        file.write(gzip.compress((homeroom.folder / "store").read_bytes(), mtime=0))
+    Path(f"{name}.json").write_text(json.dumps(facts, indent=1) + "\n")
+
+
+def save_term():
+    with tempfile.TemporaryDirectory() as folder, FakeCanvas() as canvas, FakeGitHub() as github:
+        homeroom = Homeroom(folder)
+        homeroom.use_canvas(canvas, id=7)
+        homeroom.use_github(github)
+        canvas.add_course(1)
+        with Server(homeroom) as server:
+            paths, posted = fill_term(homeroom, canvas, api := server.http(server.token))
+            views = {path: api.get(path) for path in paths}
+        save(homeroom, "-term", {"canvas_url": canvas.url, "posted": posted, "views": views})
+
+
+def save_server():
     with tempfile.TemporaryDirectory() as folder, FakeCanvas() as canvas:
         homeroom = Homeroom(folder)
         with FakeGitHub() as github, FakeModel() as model:
@@ -57,14 +115,9 @@ def main():
                 api.post("/auth/session", tokens | {"github_username": "ada"})
                 token = api.post("/account/tokens", {"name": "script"})["token"]
                 views = {path: api.get(path) for path in fill(homeroom, canvas, api)}
-        homeroom.run("backup", "store")
-        name = homeroom.run("--version").stdout.split()[1]
-        FOLDER.mkdir(exist_ok=True)
-        with (FOLDER / f"{name}.sqlite3.gz").open("xb") as file:
-            file.write(gzip.compress((homeroom.folder / "store").read_bytes(), mtime=0))
-        facts = {"canvas_url": canvas.url, "token": token, "views": views}
-        (FOLDER / f"{name}.json").write_text(json.dumps(facts, indent=1) + "\n")
+        save(homeroom, "", {"canvas_url": canvas.url, "token": token, "views": views})
 
 
 if __name__ == "__main__":
-    main()
+    save_server()
+    save_term()

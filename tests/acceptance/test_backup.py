@@ -10,10 +10,11 @@ import pytest
 
 from grading import write_files
 from hosting import grade, submit
-from released import FOLDER, fill
+from released import FOLDER, NOTEBOOK, fill
 from samples import PNG, only
 from serving import wait_until
 from stores import new_schema, sql
+from teaching import RIGHT, RUBRIC, STYLE, Lab, column
 
 DATABASES = ["sqlite", "postgresql"]
 
@@ -35,6 +36,12 @@ def assert_keeps(now, before, where=""):
             assert_keeps(*pair, where)
     else:
         assert now == before, where
+
+
+def without(value, *keys):
+    if isinstance(value, dict):
+        return {key: without(item, *keys) for key, item in value.items() if key not in keys}
+    return [without(item, *keys) for item in value] if isinstance(value, list) else value
 
 
 @pytest.mark.parametrize("to", DATABASES)
@@ -107,7 +114,7 @@ def test_nothing_is_replaced_unasked_or_by_what_is_no_backup(homeroom, serve):
 
 
 @pytest.mark.parametrize("kind", DATABASES)
-@pytest.mark.parametrize("release", sorted(path.stem for path in FOLDER.glob("*.json")))
+@pytest.mark.parametrize("release", sorted(path.stem for path in FOLDER.glob("*[0-9].json")))
 def test_a_released_store_opens_whole(homeroom, serve, postgres_url, release, kind):
     facts = json.loads((FOLDER / f"{release}.json").read_text())
     store = gzip.decompress((FOLDER / f"{release}.sqlite3.gz").read_bytes())
@@ -124,3 +131,48 @@ def test_a_released_store_opens_whole(homeroom, serve, postgres_url, release, ki
     for path, before in facts["views"].items():
         assert_keeps(api.get(path), before, path)
     assert api.get("/account")["has_github_token"]
+
+
+@pytest.mark.parametrize("kind", DATABASES)
+@pytest.mark.parametrize("release", sorted(path.stem for path in FOLDER.glob("*-term.json")))
+def test_a_released_term_carries_on(homeroom, canvas, serve, postgres_url, release, kind):
+    facts = json.loads((FOLDER / f"{release}.json").read_text())
+    store = gzip.decompress((FOLDER / f"{release}.sqlite3.gz").read_bytes())
+
+    write_files(homeroom.folder, {"sqlite/homeroom.sqlite3": store})
+    # Today's fake has another port.
+    with closing(sqlite3.connect(homeroom.folder / "sqlite/homeroom.sqlite3")) as old, old:
+        for table, field in (("tasks", "result"), ("postings", "scope"), ("owners", "canvas_host")):
+            moved = (facts["canvas_url"], canvas.url)
+            old.execute(f"UPDATE {table} SET {field} = replace({field}, ?, ?)", moved)
+    use_new_store(homeroom, kind, postgres_url, kind)
+    if kind == "postgresql":
+        homeroom.run("restore", "sqlite/homeroom.sqlite3")
+    api = (server := serve()).http(server.token)
+    views = json.loads(json.dumps(facts["views"]).replace(facts["canvas_url"], canvas.url))
+    for path, before in views.items():
+        # Two labs had one scope, and so showed each other's version and comments.
+        if path.startswith("/runs/") and "Lab 1" not in str(views["/runs/" + path.split("/")[2]]):
+            before = without(before, "scope", "version", "history")
+        # Sharing now reaches the earlier run too.
+        if facts["posted"] not in path:
+            before = without(before, "reviewer")
+        assert_keeps(api.get(path), before, path)
+    assert [len(each["runs"]) for each in api.get("/runs")["assignments"]] == [1, 1, 2]
+    picture = f"/runs/{facts['posted']}/submissions/43/file?path=main.ipynb (picture 1).png"
+    assert api.request("GET", picture).content == PNG
+
+    lab = Lab(homeroom, canvas, STYLE, rubric=RUBRIC[:1])
+    lab.hand_in(43, files={"main.ipynb": NOTEBOOK, "data.bin": b"\0\1"})
+    lab.hand_in(44, url="https://example.edu/elsewhere")
+    lab.hand_in(41, RIGHT)
+    lab.hand_in(42, "import no_such_library")
+    for id, score in (posted := {41: 10, 42: 0, 43: 6, 44: 7}).items():
+        canvas.give_grade(lab.assignment, id, score)
+    lab.run_id = facts["posted"]
+    lab.post("--undo")
+    assert lab.gradebook == {41: 2}
+    results = lab.grade()
+    assert column(results, "score") == posted and set(column(results, "status").values()) == {
+        "graded"
+    }

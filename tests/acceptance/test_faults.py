@@ -218,7 +218,5 @@ def test_work_carries_on_after_postgresql_restarts(homeroom, canvas, github, ser
             assert {api.finished(task)["status"] for task in tasks} == {"completed"}
             assert_completes(api, run, 60 * RESTARTS)
         assert [len(each.commits()) for each in github.repos.values()] == [2] * len(tasks)
-        assert psql(cluster.url, "SELECT COUNT(*) FROM results") == [
-            [str(60 * RESTARTS)]
-        ]
+        assert psql(cluster.url, "SELECT COUNT(*) FROM results") == [[str(60 * RESTARTS)]]
         server.stop()

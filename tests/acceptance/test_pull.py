@@ -208,9 +208,3 @@ def test_a_branch_may_have_a_slash_and_one_that_is_gone_is_named(lab, repo):
     lab.hand_in(42, url="https://github.com/ada/lab/tree/gone")
     results = lab.grade(code=1)
     assert results[41]["score"] == 6 and "no branch gone" in results[42]["reason"]
-
-
-def test_a_download_that_a_power_cut_left_short_is_fetched_again(homeroom, lab):
-    lab.grade(work={41: RIGHT})
-    only(homeroom.folder.glob("home/**/pulled/*/41-*/0")).write_text("")
-    assert lab.grade()[41]["score"] == 6

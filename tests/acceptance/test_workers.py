@@ -67,7 +67,7 @@ class TestOnEachDatabase:
         path, _, helper = under_way(homeroom, api, hire)
         assert_completes(api, path)
         assert int(wait_until(lambda: helper.said(r"Graded (\d+)"))[1]) > 1
-        assert not sql(homeroom, "SELECT 1 FROM spreads UNION SELECT 1 FROM batches")
+        assert not sql(homeroom, "SELECT 1 FROM distributed_runs UNION SELECT 1 FROM batches")
         assert "open" in api.get(f"{path}/submissions/s59")["files"][0]["text"]
 
     @pytest.mark.parametrize("victim", [1, 2], ids=["leader", "helper"])
@@ -97,10 +97,10 @@ class TestOnPostgresql:
         path, leader, _ = under_way(homeroom, api, hire)
         self.stall(homeroom, leader, "grade")
         assert_completes(api, path)
-        before = api.get(path), sql(homeroom, "SELECT MAX(graded_at) FROM results")
+        before = api.get(path), sql(homeroom, "SELECT MAX(tested_at) FROM results")
         leader.process.send_signal(signal.SIGCONT)
         wait_until(lambda: leader.said("took its work over"))
-        after = api.get(path), sql(homeroom, "SELECT MAX(graded_at) FROM results")
+        after = api.get(path), sql(homeroom, "SELECT MAX(tested_at) FROM results")
         assert after == before
 
     def test_a_worker_with_other_tools_does_not_help(self, homeroom, api, hire):
@@ -108,7 +108,7 @@ class TestOnPostgresql:
         path = start_run(api, SPEC, slow_class())
         wait_until(lambda: sql(homeroom, "SELECT 1 FROM distributed_runs"))
         other = """replace(terms, '"conditions":"', '"conditions":"another ')"""
-        sql(homeroom, f"UPDATE spreads SET terms = {other}")
+        sql(homeroom, f"UPDATE distributed_runs SET terms = {other}")
         stranger = hire()
         assert_completes(api, path)
         assert stranger.said("Cannot help.*another version") and not stranger.said("Helping")

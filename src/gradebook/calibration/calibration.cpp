@@ -21,7 +21,7 @@ std::vector<Measure> measures_of(const Run& run) {
   if (reviewed == run.submissions.end()) {
     throw Error{Code::invalid_input,
                 {"No model scored anything in that run",
-                 "Use the id of a run of {homeroom grade --review}."}};
+                 "Use the id of a run that was graded with {--review}."}};
   }
   std::vector<Measure> measures;
   for (const CriterionResult& each : reviewed->criteria)

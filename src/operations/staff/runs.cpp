@@ -15,7 +15,7 @@ using gradebook::Assignment;
 using tasks::Kind;
 
 struct Runs {
-  std::vector<Assignment> assignments;
+  Omittable<std::vector<Assignment>> assignments;  // unless there are none
   std::vector<ListedRun> runs;
 };
 BOOST_DESCRIBE_STRUCT(Runs, (), (assignments, runs))
@@ -32,10 +32,12 @@ RunStatus get(Context& context, const RunChoice& input) {
 }
 
 Runs list(Context& context, const ListInput& input) {
-  Runs output{gradebook::assignments_of(context.database(), context.owner())};
+  const auto assignments = gradebook::assignments_of(context.database(), context.owner());
+  Runs output;
+  if (!assignments.empty()) output.assignments = assignments;
   std::vector<tasks::Record> records = latest(context, Kind::grade, input);
   std::map<std::string, std::pair<std::string, std::string>> known;  // each run's title and scope
-  for (const Assignment& assignment : output.assignments) {
+  for (const Assignment& assignment : assignments) {
     for (const gradebook::RunEntry& each : assignment.runs) {
       known[each.run_id] = {each.title, assignment.scope};
       if (!assignment.is_own)
@@ -53,14 +55,15 @@ Runs list(Context& context, const ListInput& input) {
 }
 
 View present(const Runs& output) {
+  const auto assignments = output.assignments.value_or(std::vector<Assignment>{});
   View view{.headings = {"ASSIGNMENT", "RUN", "STARTED", "STATUS", "REMARKS"},
             .closing = output.runs.empty()
                            ? "No class has been graded yet. Start with `homeroom grade`."
-                           : "Total: " + counted(output.assignments.size(), "assignment")};
+                           : "Total: " + counted(assignments.size(), "assignment")};
   const auto status = [](tasks::Status each) {
     return Cell{name_of(each), each == tasks::Status::failed ? Tone::bad : Tone::plain};
   };
-  for (const Assignment& assignment : output.assignments) {
+  for (const Assignment& assignment : assignments) {
     for (const gradebook::RunEntry& each : assignment.runs) {
       std::vector<std::string> remarks;
       if (each.only) remarks.push_back("only " + *each.only);
