@@ -66,9 +66,17 @@ export function documentsQuery(course_id: Id) {
   });
 }
 
+export const runsQuery = queryOptions({
+  queryKey: ["runs"],
+  queryFn: () => data(api.GET("/runs", { params: { query: { limit: 200 } } })),
+  staleTime: 0,
+});
+
 export function reviewQuery(run_id: string, mine = false) {
   return queryOptions({
     queryKey: ["review", run_id, mine],
+    // Another run of the assignment can supersede it, and shares its marks.
+    staleTime: 0,
     queryFn: () =>
       data(api.GET("/runs/{run_id}/review", { params: { path: { run_id }, query: { mine } } })),
   });

@@ -80,6 +80,7 @@ export function Row(props: {
   to: string;
   title: string;
   detail?: ReactNode;
+  below?: ReactNode;
   children?: ReactNode;
 }) {
   return (
@@ -93,6 +94,7 @@ export function Row(props: {
         </div>
         {props.children}
       </Link>
+      {props.below}
     </li>
   );
 }

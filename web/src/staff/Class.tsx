@@ -35,7 +35,7 @@ function Summary({ review: { run_id, statistics, submissions, acceptable } }: { 
   const accepting = useMutation({
     mutationFn: () => api.POST("/runs/{run_id}/accept", { params: { path: { run_id } }, body: {} }),
     async onSuccess() {
-      cache.removeQueries({ queryKey: ["submission", run_id] });
+      cache.removeQueries({ queryKey: ["submission"] });
       await cache.invalidateQueries({ queryKey: ["review", run_id] });
       setAsking(false);
     },

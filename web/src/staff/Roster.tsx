@@ -111,7 +111,7 @@ export function Roster({ review: { run_id, submissions } }: { review: Review }) 
                     <Link to={submissionPath(run_id, row.id, search)}>{nameOf(row)}</Link>
                   </div>
                   <div role="cell">
-                    <StatusTag status={row.status} />
+                    {row.superseded_by ? <Tag>Superseded</Tag> : <StatusTag status={row.status} />}
                   </div>
                   <div role="cell">{outOf(row.score, row.max_score)}</div>
                   <Text role="cell" size="sm" c="dimmed">
