@@ -1,79 +1,20 @@
 // The score and what it is made of, beside the work.
-import {
-  Button,
-  Group,
-  Kbd,
-  Paper,
-  Stack,
-  Text,
-  TextInput,
-  Title,
-  UnstyledButton,
-} from "@mantine/core";
+import { Button, Group, Kbd, Paper, Stack, Text, Title } from "@mantine/core";
 import { useState } from "react";
 
 import type { Opened } from "../api/types";
-import { inWords, outOf, points, time } from "../common/format";
+import { outOf } from "../common/format";
+import { Adjustments } from "./Adjustments";
 import { Comment } from "./Comment";
 import { Criterion } from "./Criterion";
-import { isBeingSaved, lostOn, saveAdjustment, saveEdit, useEdits } from "./edits";
+import { isBeingSaved, lostOn, saveEdit, useEdits } from "./edits";
+import { History } from "./History";
 import { useKeys } from "./keys";
 import classes from "./submission.module.css";
 
-function Adjusting({ opened, close }: { opened: Opened; close: () => void }) {
-  const sets = opened.submission.score === null;
-  const [isSaving, setSaving] = useState(false);
-  return (
-    <form
-      onKeyDown={(event) => event.key === "Escape" && close()}
-      onSubmit={(event) => {
-        event.preventDefault();
-        const fields = new FormData(event.currentTarget);
-        const body = {
-          [sets ? "score" : "points"]: Number(fields.get("points")),
-          reason: fields.get("reason") as string,
-        };
-        setSaving(true);
-        void saveAdjustment(opened, body).then((isSaved) => (isSaved ? close() : setSaving(false)));
-      }}
-    >
-      <Stack gap={6}>
-        <TextInput
-          name="points"
-          type="number"
-          step="any"
-          size="xs"
-          label={sets ? "Score" : "Points to add or take away"}
-          required
-          autoFocus
-        />
-        <TextInput name="reason" size="xs" label="Reason, which the student will read" required />
-        <Button type="submit" size="xs" variant="default" disabled={isSaving}>
-          {sets ? "Set" : "Adjust"}
-        </Button>
-      </Stack>
-    </form>
-  );
-}
-
-function History({ opened: { history } }: { opened: Opened }) {
-  if (history.length === 0) return null;
-  return (
-    <Text component="details" size="xs" c="dimmed" pl="xs">
-      <summary>Who changed what</summary>
-      {history.map((change, index) => (
-        <div key={index}>
-          {time(change.changed_at)}, {change.author}: {change.criterion ?? inWords(change.kind)}{" "}
-          {change.points !== null && points(change.points)}
-        </div>
-      ))}
-    </Text>
-  );
-}
-
 export function Rubric(props: { opened: Opened; accept: () => void; othersWaiting: number }) {
   const { opened, othersWaiting } = props;
-  const { criteria, score, max_score, comment, adjustments, status, version } = opened.submission;
+  const { criteria, score, max_score, comment, status, version } = opened.submission;
   const [active, setActive] = useState(() =>
     Math.max(
       0,
@@ -134,27 +75,11 @@ export function Rubric(props: { opened: Opened; accept: () => void; othersWaitin
             setOpen={(isOpen) => setEditor(isOpen ? "overall" : undefined)}
             save={(text) => saveEdit(opened, { comment: text })}
           />
-          {adjustments.map((each, index) => (
-            <div key={index} className={classes.choice}>
-              {each.reason}
-              <b>
-                {each.points > 0 && "+"}
-                {points(each.points)}
-              </b>
-            </div>
-          ))}
-          {editor === "total" ? (
-            <Adjusting opened={opened} close={() => setEditor(undefined)} />
-          ) : (
-            <UnstyledButton
-              className={classes.choice}
-              c="dimmed"
-              onClick={() => setEditor("total")}
-            >
-              <Kbd size="xs">x</Kbd>
-              {score === null ? "Set the score" : "Adjust the total"}
-            </UnstyledButton>
-          )}
+          <Adjustments
+            opened={opened}
+            isAdding={editor === "total"}
+            setAdding={(isOpen) => setEditor(isOpen ? "total" : undefined)}
+          />
           <History opened={opened} />
         </Stack>
       </div>

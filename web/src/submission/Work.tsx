@@ -2,6 +2,7 @@
 import { Box, Stack, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { lazy, Suspense } from "react";
+import { Link } from "react-router";
 
 import { api, data } from "../api/client";
 import type { Opened, Result } from "../api/types";
@@ -9,6 +10,8 @@ import { Code, FileFrame, type Marks } from "../code/Code";
 import { Picture } from "../common/Picture";
 import { SaveButton } from "../common/SaveButton";
 import { Empty, Loaded, Loading, Notice, Warnings } from "../common/States";
+import { submissionPath } from "../staff/order";
+import { EarlierMarks } from "./EarlierMarks";
 import { useKeys } from "./keys";
 import classes from "./submission.module.css";
 import { Tests } from "./Tests";
@@ -103,8 +106,15 @@ export function Work({ opened }: { opened: Opened }) {
     .sort((one, other) => Number(isLast(one)) - Number(isLast(other)));
   return (
     <Stack gap="sm">
+      {result.superseded_by && (
+        <Notice tone="caution">
+          A newer run has graded this student again.{" "}
+          <Link to={submissionPath(result.superseded_by, result.id)}>Open the newer result</Link>
+        </Notice>
+      )}
       {result.reason && <Notice tone="bad">Not graded. {result.reason}</Notice>}
       <Warnings of={result.flags} />
+      {result.earlier_marks && <EarlierMarks opened={opened} marks={result.earlier_marks} />}
       {result.notes.length > 0 && <Notice tone="plain">{result.notes.join("\n")}</Notice>}
       <Tests result={result} />
       {files.length === 0 && <Empty title="No file was received" />}

@@ -18,6 +18,7 @@ type State = {
 let state: State = { saving: 0, failures: [], usedComments: {} };
 const listeners = new Set<() => void>();
 const latest = new Map<string, Promise<Opened>>();
+const reusing = new Set<string>();
 
 function update(changes: Partial<State>): void {
   state = { ...state, ...changes };
@@ -33,8 +34,11 @@ export function useEdits(): State {
   return useSyncExternalStore(subscribe, () => state);
 }
 
-export function dismiss(run: string, id: string): void {
-  update({ failures: state.failures.filter((each) => each.run !== run || each.id !== id) });
+/** With no id, the notices of the whole run. */
+export function dismiss(run: string, id?: string): void {
+  update({
+    failures: state.failures.filter((each) => each.run !== run || each.id !== (id ?? each.id)),
+  });
 }
 
 export function lostOn({ run_id, submission }: Opened): Change[] {
@@ -75,6 +79,11 @@ async function enqueue(
     const saved = await saving;
     void cache.cancelQueries({ queryKey });
     cache.setQueryData(queryKey, saved);
+    // The assignment's runs share the student's marks, and so the version.
+    void cache.resetQueries({
+      queryKey: ["submission"],
+      predicate: ({ queryKey: [, ofRun, ofId] }) => ofRun !== run && ofId === id,
+    });
     const lost = otherLosses();
     update({
       usedComments: { ...state.usedComments, [run]: saved.used_comments },
@@ -98,8 +107,16 @@ async function enqueue(
   }
 }
 
-function changeIn({ criterion, comment, level, points, accept }: Edit): Change | undefined {
+function changeIn({
+  criterion,
+  comment,
+  level,
+  points,
+  accept,
+  reuse_marks,
+}: Edit): Change | undefined {
   if (accept) return undefined;
+  if (reuse_marks) return { part: "Marks on earlier files", value: "reuse them" };
   if (typeof comment === "string")
     return { part: `Comment on ${criterion ?? "the whole"}`, value: comment || "none" };
   return { part: `Points for ${criterion}`, value: level ? `level ${level}` : String(points) };
@@ -120,8 +137,21 @@ export function saveEdit(seen: Opened, edit: Edit): Promise<boolean> {
   );
 }
 
+/** A second press, while the first is on its way, would be refused along with all behind it. */
+export async function reuseMarks(seen: Opened): Promise<void> {
+  const key = `${seen.run_id} ${seen.submission.id}`;
+  if (reusing.has(key)) return;
+  reusing.add(key);
+  await saveEdit(seen, { reuse_marks: true });
+  reusing.delete(key);
+}
+
 export function saveAdjustment(seen: Opened, body: Input<"adjust_submission">): Promise<boolean> {
-  const change = { part: "The total", value: `${body.score ?? body.points}, ${body.reason}` };
+  const number = body.edit ?? body.remove;
+  const change = {
+    part: number ? `Adjustment ${number}` : "The total",
+    value: body.remove ? "remove it" : `${body.score ?? body.points}, ${body.reason}`,
+  };
   return enqueue(seen, change, (version) =>
     data(
       api.POST("/runs/{run_id}/submissions/{submission_id}/adjust", {

@@ -27,6 +27,7 @@ const keys = {
   c: "Comment on it",
   o: "Comment on the whole",
   x: "Adjust the total",
+  r: "Reuse the marks on earlier files",
   d: "Dismiss a change that was not saved",
   f: "Next finding",
   t: "Show every test, or fewer",
