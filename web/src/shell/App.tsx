@@ -17,6 +17,8 @@ const Courses = lazy(() => import("../student/Courses"));
 const Task = lazy(() => import("../student/Task"));
 const Tasks = lazy(() => import("../student/Tasks"));
 const Class = lazy(() => import("../staff/Class"));
+const Erase = lazy(() => import("../staff/Erase"));
+const GradeAgain = lazy(() => import("../staff/GradeAgain"));
 const NewRun = lazy(() => import("../staff/NewRun"));
 const Pair = lazy(() => import("../staff/Pair"));
 const Post = lazy(() => import("../staff/Post"));
@@ -42,6 +44,8 @@ function Views() {
           <Route path="similarity" element={<Similarity />} />
           <Route path="post" element={<Post />} />
         </Route>
+        <Route path=":run/again" element={<GradeAgain />} />
+        <Route path=":run/erase" element={<Erase />} />
         <Route path=":run/similarity/:rank" element={<Pair />} />
         <Route path=":run/submission" element={<Reviewing />} />
       </Route>

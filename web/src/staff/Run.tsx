@@ -1,22 +1,65 @@
 // A run while it is graded, and then the frame around its three views.
+import { Button } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { Suspense } from "react";
-import { Link, NavLink, Outlet, useOutletContext, useParams } from "react-router";
+import { Link, NavLink, Outlet, useLocation, useOutletContext, useParams } from "react-router";
 
 import { api, data } from "../api/client";
-import { reviewQuery } from "../api/queries";
-import type { Review } from "../api/types";
+import { reviewQuery, runsQuery } from "../api/queries";
+import type { Review, Standing } from "../api/types";
 import { useStanding } from "../api/useStanding";
 import { counted } from "../common/format";
 import { Card, Page } from "../common/Layout";
 import { SaveButton } from "../common/SaveButton";
-import { LiveProgress, Loaded, Loading, Problem } from "../common/States";
+import { LiveProgress, Loaded, Loading, Notice, Problem } from "../common/States";
 import { Tabs } from "../shell/Shell";
+import { assignmentOf } from "./assignments";
 
 const back = { to: "/runs", label: "Grading" };
 
 export function useReview(): Review {
   return useOutletContext();
+}
+
+function EraseButton() {
+  return (
+    <Button component={Link} to="erase" variant="default" size="xs">
+      Erase…
+    </Button>
+  );
+}
+
+function NotCurrent({ review: { run_id, only, assignment } }: { review: Review }) {
+  const isCurrent = run_id === assignment.run_id;
+  if (isCurrent && !only) return null;
+  return (
+    <Notice tone="caution">
+      {only ? `This run graded only ${only}.` : "A newer run has replaced this one."}{" "}
+      {!isCurrent && <Link to={`/runs/${assignment.run_id}`}>Open the current run</Link>}
+    </Notice>
+  );
+}
+
+function Failed({ run_id, standing }: { run_id: string; standing: Standing }) {
+  const listing = useQuery(runsQuery).data;
+  const assignment = listing && assignmentOf(listing, run_id);
+  const isOwn = listing && (assignment?.is_own ?? true);
+  // Back to the form that started it, so that grading again does not become a new assignment.
+  const { form = "/runs/new" } = (useLocation().state ?? {}) as { form?: string };
+  return (
+    <Page
+      title="This run failed"
+      back={back}
+      width="narrow"
+      lead={<Link to={form}>Start another</Link>}
+      actions={isOwn && <EraseButton />}
+    >
+      <Problem error={standing.error} />
+      {assignment && !assignment.run_id.startsWith(run_id) && (
+        <Link to={`/runs/${assignment.run_id}`}>Open the current run</Link>
+      )}
+    </Page>
+  );
 }
 
 function Graded({ run_id }: { run_id: string }) {
@@ -43,9 +86,23 @@ function Graded({ run_id }: { run_id: string }) {
                 name="reports.zip"
                 load={() => data(api.GET("/runs/{run_id}/reports.zip", options))}
               />
+              {review.is_own && (
+                <>
+                  <Button
+                    component={Link}
+                    to={`/runs/${review.assignment.run_id}/again`}
+                    variant="default"
+                    size="xs"
+                  >
+                    Grade again
+                  </Button>
+                  <EraseButton />
+                </>
+              )}
             </>
           }
         >
+          <NotCurrent review={review} />
           <Tabs label="Run">
             <NavLink to="." end>
               Class
@@ -70,14 +127,7 @@ export default function Run() {
         standing.status === "completed" ? (
           <Graded run_id={run} />
         ) : standing.error ? (
-          <Page
-            title="This run failed"
-            back={back}
-            width="narrow"
-            lead={<Link to="/runs/new">Start another</Link>}
-          >
-            <Problem error={standing.error} />
-          </Page>
+          <Failed run_id={run} standing={standing} />
         ) : (
           <Page
             title="Grading the class"

@@ -1,0 +1,96 @@
+// What starting a run and grading again share: the files, the options and the request.
+import { Checkbox, Stack, Text, TextInput } from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+import { useLocation, useNavigate } from "react-router";
+
+import { api, data, withFile } from "../api/client";
+import { cache, useAccess } from "../api/queries";
+import type { Input } from "../api/types";
+import { FileDrop } from "../common/FileDrop";
+import { Columns } from "../common/Layout";
+
+const hints = {
+  spec: "homeroom.toml or its folder as a zip, a Gradescope autograder, or autograding.json",
+  submissions: "Canvas's zip, or an archive with an entry for each student",
+  earlier: "Its submissions are compared with these",
+  groups: "A CSV of ids and groups, whose members are not compared",
+};
+
+type Start = { pulls: boolean; isZip: boolean; reviews?: boolean };
+type Slot = keyof typeof hints;
+type Source = Pick<Input<"start_grading">, "course_id" | "assignment_id" | "continue_run_id">;
+
+async function upload(file?: File): Promise<string | undefined> {
+  if (!file) return undefined;
+  return (await data(api.POST("/uploads", { ...(await withFile(file)), body: {} }))).upload_id;
+}
+
+export function useRunForm({ pulls, isZip, reviews = false }: Start) {
+  const navigate = useNavigate();
+  const { pathname } = useLocation();
+  const { has_model } = useAccess();
+  const [files, setFiles] = useState<Partial<Record<Slot, File>>>({});
+  const [review, setReview] = useState(reviews && has_model);
+  const [asOf, setAsOf] = useState("");
+  const starting = useMutation({
+    mutationFn: async (source: Source) => {
+      const body = {
+        ...source,
+        review,
+        as_of: pulls && asOf ? new Date(asOf).toISOString() : null,
+        submissions_upload_id: isZip ? await upload(files.submissions) : undefined,
+        spec_upload_id: await upload(files.spec),
+        earlier_upload_id: await upload(files.earlier),
+        groups_upload_id: await upload(files.groups),
+      };
+      return data(api.POST("/runs", { body }));
+    },
+    onSuccess({ run_id }) {
+      // It may supersede any of them.
+      cache.removeQueries({ queryKey: ["submission"] });
+      void navigate(`/runs/${run_id}`, { state: { form: pathname } });
+    },
+  });
+  const drop = (slot: Slot, label: string) => (
+    <FileDrop
+      label={label}
+      hint={hints[slot]}
+      chosen={files[slot]}
+      onFiles={([file]) => setFiles({ ...files, [slot]: file })}
+    />
+  );
+  const options = (
+    <>
+      <Checkbox
+        label="Have the agents propose a score for each criterion"
+        description={
+          has_model
+            ? "The work goes to this server's model, without names."
+            : "This server has no model."
+        }
+        disabled={!has_model}
+        checked={review}
+        onChange={(event) => setReview(event.target.checked)}
+      />
+      <Text component="details" size="sm">
+        <summary>More options</summary>
+        <Stack gap="sm" mt="sm">
+          {pulls && (
+            <TextInput
+              type="datetime-local"
+              label="Take the last attempt up to"
+              value={asOf}
+              onChange={(event) => setAsOf(event.target.value)}
+            />
+          )}
+          <Columns>
+            {drop("earlier", "Drop an earlier term")}
+            {drop("groups", "Drop a list of groups")}
+          </Columns>
+        </Stack>
+      </Text>
+    </>
+  );
+  return { files, drop, options, starting };
+}
