@@ -56,6 +56,10 @@ class App(contextlib.AbstractContextManager):
     def go(self, path):
         self.page.goto(self.url + path)
 
+    def sign_in_as(self, client):
+        cookies = [dict(name=each.name, value=each.value, url=self.url) for each in client.cookies]
+        self.profile.add_cookies(cookies)
+
     def role(self, role, name=None, **options):
         return self.page.get_by_role(role, name=name, **options)
 

@@ -245,9 +245,7 @@ def test_a_run_is_shared_with_an_assistant_who_cannot_post(homeroom, canvas, sch
 
     def opened_by(user):
         app = visit(school.server)
-        app.profile.add_cookies(
-            [dict(name=c.name, value=c.value, url=app.url) for c in user.cookies]
-        )
+        app.sign_in_as(user)
         app.go(f"/app{run}")
         return app
 
@@ -257,13 +255,15 @@ def test_a_run_is_shared_with_an_assistant_who_cannot_post(homeroom, canvas, sch
     app.sees("Bob Lee has 1")
     app = opened_by(bob)
     app.field("Reviewer").select_option("Bob Lee")
-    expect(app.role("link", "Post grades")).to_have_count(0)
+    expect(app.role("link", re.compile("Post grades|Grade again|Erase"))).to_have_count(0)
     app.click("Lee, Di")
     app.sees("Overall", "/ 10")
+    app.click("Grading")
+    expect(app.role("listitem")).to_contain_text(["shared with you"])
 
 
-@pytest.mark.parametrize("view", ["runs/1", "runs/1/submission?id=a", "runs/1/similarity/1"])
+@pytest.mark.parametrize("view", ["", "/submission?id=a", "/similarity/1", "/again"])
 def test_an_unknown_run_says_so(serve, visit, view):
-    expect(visit(serve(), at=f"/app/{view}").role("alert")).to_contain_text(
+    expect(visit(serve(), at=f"/app/runs/1{view}").role("alert")).to_contain_text(
         re.compile("no .*run", re.I)
     )
