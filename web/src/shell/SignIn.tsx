@@ -31,7 +31,7 @@ export function ServerToken() {
         name="token"
         type="password"
         label="Server token"
-        description="Paste the address that homeroom serve printed, or its HOMEROOM_SERVE_TOKEN."
+        description="Paste the address that the server printed when it started, or its token."
         required
       />
     </Form>
