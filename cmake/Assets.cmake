@@ -26,4 +26,5 @@ function(embed_assets target)
     COMMENT "Embedding assets"
     VERBATIM)
   target_sources(${target} PRIVATE ${output})
+  set_source_files_properties(${output} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()

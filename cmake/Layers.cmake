@@ -1,3 +1,5 @@
+option(HOMEROOM_UNITY "Compile the files of a layer several at a time" OFF)
+
 add_library(precompiled OBJECT ${CMAKE_BINARY_DIR}/precompiled.cpp)
 file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
 target_link_libraries(precompiled PRIVATE Boost::json fmt::fmt Threads::Threads)
@@ -14,6 +16,9 @@ function(add_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.cpp)
   add_library(homeroom_${name} STATIC ${sources})
   target_precompile_headers(homeroom_${name} REUSE_FROM precompiled)
+
+  # Most of a file's time goes on templates that its neighbours use too.
+  set_target_properties(homeroom_${name} PROPERTIES UNITY_BUILD ${HOMEROOM_UNITY})
 
   set(window ${CMAKE_BINARY_DIR}/layers/${name})
   file(MAKE_DIRECTORY ${window})

@@ -9,12 +9,14 @@
 namespace homeroom::accounts {
 namespace {
 
-std::string_view sql(std::string_view name) { return store::query("accounts/allowance.sql", name); }
+std::string_view allowance_sql(std::string_view name) {
+  return store::query("accounts/allowance.sql", name);
+}
 
 // Returns the day's total.
 std::int64_t add(Context& context, Resource resource, std::int64_t amount) {
   return context.database()
-      .run(sql("add"),
+      .run(allowance_sql("add"),
            {{"owner_id", context.owner().id}, {"resource", name_of(resource)}, {"amount", amount}})
       .at(0)
       .integer("amount");
@@ -84,8 +86,9 @@ std::optional<llm::Meter> model_meter(const Context& context) {
 std::vector<Usage> usage_today(Context& context) {
   std::vector<Usage> usage;
   for (const auto resource : {Resource::programs, Resource::model_tokens, Resource::upload_bytes}) {
-    const auto rows = context.database().run(
-        sql("today"), {{"owner_id", context.owner().id}, {"resource", name_of(resource)}});
+    const auto rows =
+        context.database().run(allowance_sql("today"),
+                               {{"owner_id", context.owner().id}, {"resource", name_of(resource)}});
     usage.push_back({resource, rows.empty() ? 0 : rows[0].integer("amount"),
                      quota_of(context.settings(), resource)});
   }

@@ -12,7 +12,9 @@ namespace {
 
 constexpr std::int64_t most_of_a_kind = 20;
 
-std::string_view sql(std::string_view name) { return store::query("accounts/logins.sql", name); }
+std::string_view logins_sql(std::string_view name) {
+  return store::query("accounts/logins.sql", name);
+}
 
 // With the key, so that changing it ends every login.
 std::string digest_of(const Context& context, const std::string& token) {
@@ -39,15 +41,15 @@ Login add_login(Context& context, store::Owner owner, LoginKind kind, const std:
       {"owner_id", owner.id},  {"kind", name_of(kind)},
       {"name", name},          {"life_ms", std::chrono::milliseconds{life}.count()},
       {"most", most_of_a_kind}};
-  Login login = login_in(context.database().run(sql("add"), row).at(0));
-  context.database().run(sql("end_oldest_sessions"), row);
+  Login login = login_in(context.database().run(logins_sql("add"), row).at(0));
+  context.database().run(logins_sql("end_oldest_sessions"), row);
   login.token = token;
   return login;
 }
 
 std::optional<Account> account_with(Context& context, const std::string& token) {
   for (const store::Row& row :
-       context.database().run(sql("find"), {{"digest", digest_of(context, token)}})) {
+       context.database().run(logins_sql("find"), {{"digest", digest_of(context, token)}})) {
     if (row.integer("life_ms") > 0) {
       return Account{{row.integer("owner_id")},
                      row.integer("canvas_user_id"),
@@ -61,26 +63,26 @@ std::optional<Account> account_with(Context& context, const std::string& token) 
 }
 
 void require_live_login(Context& context, const Account& account) {
-  if (context.database().run(sql("is_live"), {{"id", account.login_id}}).empty())
+  if (context.database().run(logins_sql("is_live"), {{"id", account.login_id}}).empty())
     throw Error{Code::signed_out, {"Your login has ended", "Sign in again."}};
 }
 
 std::vector<Login> api_tokens_of(Context& context, store::Owner owner) {
   std::vector<Login> tokens;
-  std::ranges::transform(context.database().run(sql("api_tokens"), {{"owner_id", owner.id}}),
+  std::ranges::transform(context.database().run(logins_sql("api_tokens"), {{"owner_id", owner.id}}),
                          std::back_inserter(tokens), login_in);
   return tokens;
 }
 
 bool end_login(Context& context, store::Owner owner, LoginKind kind, const std::string& id) {
   const auto ended = context.database().run(
-      sql("end"), {{"owner_id", owner.id}, {"kind", name_of(kind)}, {"id", id}});
+      logins_sql("end"), {{"owner_id", owner.id}, {"kind", name_of(kind)}, {"id", id}});
   end_expired_logins(context);
   return !ended.empty();
 }
 
 void end_expired_logins(Context& context) {
-  context.database().run(sql("end_expired"));
+  context.database().run(logins_sql("end_expired"));
   erase_unused_secrets(context);
 }
 

@@ -12,7 +12,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
-std::string_view sql(std::string_view name) { return store::query("accounts/secrets.sql", name); }
+std::string_view secrets_sql(std::string_view name) {
+  return store::query("accounts/secrets.sql", name);
+}
 
 // So a token never goes to another Canvas than the one it was given for.
 std::string label_of(const Context& context, store::Owner owner) {
@@ -73,7 +75,7 @@ Secrets current_secrets(Context& context, const Account& account) {
 }  // namespace
 
 std::optional<Secrets> secrets_of(Context& context, store::Owner owner) {
-  const auto rows = context.database().run(sql("find"), {{"owner_id", owner.id}});
+  const auto rows = context.database().run(secrets_sql("find"), {{"owner_id", owner.id}});
   return rows.empty() ? std::nullopt : opened(context, rows[0]);
 }
 
@@ -82,7 +84,8 @@ void store_secrets(Context& context, const Account& account, const Secrets& secr
       cipher_of(context.settings())
           .seal(compact_json(to_json(secrets)), label_of(context, account.owner));
   context.database().run(
-      sql("save"), {{"owner_id", account.owner.id}, {"name", account.name}, {"secrets", sealed}});
+      secrets_sql("save"),
+      {{"owner_id", account.owner.id}, {"name", account.name}, {"secrets", sealed}});
 }
 
 void give_back_grant(Context& context, const Secrets& secrets) try {
@@ -99,7 +102,7 @@ void give_back_grant(Context& context, const Secrets& secrets) try {
 }
 
 void erase_unused_secrets(Context& context) {
-  for (const store::Row& row : context.database().run(sql("erase_unused")))
+  for (const store::Row& row : context.database().run(secrets_sql("erase_unused")))
     give_back_grant(context, opened(context, row).value_or(Secrets{}));
 }
 
@@ -128,7 +131,7 @@ Context act_for(Context& server, const Account& account) {
 }
 
 Context act_for(Context& server, store::Owner owner) {
-  const auto rows = server.database().run(sql("find"), {{"owner_id", owner.id}});
+  const auto rows = server.database().run(secrets_sql("find"), {{"owner_id", owner.id}});
   if (rows.empty()) throw signed_out();
   return act_for(server, {owner, rows[0].integer("canvas_user_id"), rows[0].text("name")});
 }

@@ -8,7 +8,9 @@
 namespace homeroom::agents {
 namespace {
 
-std::string_view sql(std::string_view name) { return store::query("agents/stored_chat.sql", name); }
+std::string_view stored_chat_sql(std::string_view name) {
+  return store::query("agents/stored_chat.sql", name);
+}
 
 }  // namespace
 
@@ -23,7 +25,7 @@ std::optional<std::string> StoredChat::find(const llm::Prompt& prompt) {
 
 std::optional<std::string> StoredChat::find(const llm::Prompt& prompt,
                                             const store::Parameters& row) {
-  const auto rows = database_.run(sql("find"), row);
+  const auto rows = database_.run(stored_chat_sql("find"), row);
   if (rows.empty()) return std::nullopt;
   try {
     if (prompt.check) prompt.check(rows[0].text("reply"));
@@ -47,7 +49,7 @@ std::string StoredChat::complete(const llm::Prompt& prompt) {
   std::string reply = printable(client_.complete(prompt));
   row["reply"] = reply;
   row["assignment_id"] = assignment_id_;
-  database_.run(sql("save"), row);
+  database_.run(stored_chat_sql("save"), row);
   entry.is_of_this_run = true;
   return reply;
 }

@@ -133,7 +133,7 @@ class SubmissionPrompt {
   staff::Opened opened_;
 };
 
-int run(Console& console, const Call& call) {
+int review_run(Console& console, const Call& call) {
   if (!call.input.contains("run_id"))
     throw Error{Code::usage,
                 {"review needs a run",
@@ -167,7 +167,7 @@ Command review_command() {
                   "Accept or change a run's scores and comments",
                   {"homeroom review 3f9a1c2e", "homeroom review 3f9a1c2e --accept-unflagged"},
                   operations::operation_named("list_reviews").fields,
-                  run};
+                  review_run};
   command.fields.push_back(switch_field(
       "accept_unflagged", "Accept the model's scores wherever there is no flag, and ask nothing"));
   command.fields.push_back(json_switch());

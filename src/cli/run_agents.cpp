@@ -102,7 +102,7 @@ class Stage {
   std::map<std::string, std::size_t> written_;  // by each agent that is at work
 };
 
-int run(Console& console, const Call& call) {
+int run_agents(Console& console, const Call& call) {
   const auto input = from_json<RunInput>(call.input);
   std::vector<std::filesystem::path> files;
   for (const auto& file : {input.initialize, input.execute}) {
@@ -157,7 +157,7 @@ Command run_agents_command() {
              .positional = true}},
            {{"replay", "Take every reply from a scripted transcript, with no model", "FILE"}},
            json_switch()},
-          run};
+          run_agents};
 }
 
 }  // namespace homeroom::cli

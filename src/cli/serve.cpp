@@ -75,7 +75,7 @@ int print_key(Console& console, const Call& /*call*/) {
   return 0;
 }
 
-int run(Console& console, const Call& call) {
+int serve(Console& console, const Call& call) {
   const auto input = from_json<ServeInput>(call.input);
   const Context context = checked_context(console);
   server::Options options = server::Options::from(context.settings());
@@ -154,7 +154,7 @@ Command serve_command() {
            {{"port", "For HTTP; 8000 by default", "N"}, number},
            {{"socket_port", "For the agent socket; 8765 by default", "N"}, number},
            {{"replay", "Take every reply from a scripted transcript, with no model", "FILE"}}},
-          run};
+          serve};
 }
 
 Command mcp_command() {

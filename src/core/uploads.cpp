@@ -12,7 +12,9 @@ namespace {
 constexpr std::size_t piece_bytes = 3 * limits::megabyte;
 constexpr std::chrono::milliseconds upload_life = std::chrono::days{7};
 
-std::string_view sql(std::string_view name) { return store::query("core/uploads.sql", name); }
+std::string_view uploads_sql(std::string_view name) {
+  return store::query("core/uploads.sql", name);
+}
 
 Error no_such_upload() {
   return {Code::no_such_item,
@@ -28,18 +30,18 @@ Upload store_upload(Context& context, std::string_view file_name, std::string_vi
                         {"name", upload.file_name},
                         {"size", upload.size},
                         {"digest", sha256_hex(bytes)}};
-  context.database().run(sql("add"), row);
+  context.database().run(uploads_sql("add"), row);
   for (std::size_t start = 0; start < bytes.size(); start += piece_bytes) {
     row["start"] = static_cast<std::int64_t>(start);
     row["bytes"] = store::Blob{bytes.substr(start, piece_bytes)};
-    context.database().run(sql("add_piece"), row);
+    context.database().run(uploads_sql("add_piece"), row);
   }
   return upload;
 }
 
 Upload find_upload(Context& context, const std::string& upload_id) {
-  const auto rows =
-      context.database().run(sql("find"), {{"id", upload_id}, {"owner_id", context.owner().id}});
+  const auto rows = context.database().run(uploads_sql("find"),
+                                           {{"id", upload_id}, {"owner_id", context.owner().id}});
   if (rows.empty()) throw no_such_upload();
   return {upload_id, rows[0].text("name"), rows[0].integer("size")};
 }
@@ -51,7 +53,7 @@ static fs::path write_upload(Context& context, const std::string& upload_id,
   bytes.reserve(upload.size);
   while (std::ssize(bytes) < upload.size) {
     const auto rows = context.database().run(
-        sql("piece"),
+        uploads_sql("piece"),
         {{"id", upload.upload_id}, {"owner_id", context.owner().id}, {"start", std::ssize(bytes)}});
     if (rows.empty()) throw no_such_upload();
     bytes += rows[0].text("bytes");
@@ -72,12 +74,12 @@ json::object with_uploads(Context& context, const Operation& operation, json::ob
 }
 
 void remove_upload(Context& context, const std::string& upload_id) {
-  context.database().run(sql("remove_with_copies"),
+  context.database().run(uploads_sql("remove_with_copies"),
                          {{"id", upload_id}, {"owner_id", context.owner().id}});
 }
 
 void remove_old_uploads(store::Database& database) {
-  database.run(sql("remove_old"), {{"life_ms", upload_life.count()}});
+  database.run(uploads_sql("remove_old"), {{"life_ms", upload_life.count()}});
 }
 
 }  // namespace homeroom

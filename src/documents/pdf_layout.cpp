@@ -17,7 +17,7 @@ struct Line {
   bool has_word = false;  // or only numbers and single letters, which may be subscripts
 };
 
-struct Block {
+struct TextBox {
   double left, top, width, height;
   std::vector<Line> lines;
 
@@ -26,11 +26,11 @@ struct Block {
 
 struct Page {
   double width, height;
-  std::vector<Block> blocks;
+  std::vector<TextBox> blocks;
 };
 
 // A line that reaches the right edge was wrapped; any other was ended, as in code or a list.
-std::string Block::text() const {
+std::string TextBox::text() const {
   static const Pattern item{R"(^([•◦▪●■►–*-]|\(?\d{1,2}[.)]) )"};
   std::string all;
   for (std::size_t index = 0; index < lines.size(); ++index) {
@@ -92,9 +92,9 @@ std::vector<Page> parse(std::string_view table) {
     line.has_word |= is_word;
   }
   for (Page& page : pages) {
-    for (Block& block : page.blocks)
+    for (TextBox& block : page.blocks)
       std::erase_if(block.lines, [](const Line& line) { return line.text.empty(); });
-    std::erase_if(page.blocks, [](const Block& block) { return block.lines.empty(); });
+    std::erase_if(page.blocks, [](const TextBox& block) { return block.lines.empty(); });
   }
   return pages;
 }
@@ -102,7 +102,7 @@ std::vector<Page> parse(std::string_view table) {
 double body_size(const std::vector<Page>& pages) {
   std::map<double, std::size_t> letters{{0, 0}};
   for (const Page& page : pages) {
-    for (const Block& block : page.blocks) {
+    for (const TextBox& block : page.blocks) {
       for (const Line& line : block.lines)
         letters[std::round(line.size * 4) / 4] += line.text.size();
     }
@@ -113,7 +113,7 @@ double body_size(const std::vector<Page>& pages) {
 // Small print near the top or bottom that most pages share, but for its numbers.
 void remove_running_text(std::vector<Page>& pages, double body) {
   static const Pattern digits{R"(\d+)"};
-  const auto key_of = [&](const Page& page, const Block& block) -> std::optional<std::string> {
+  const auto key_of = [&](const Page& page, const TextBox& block) -> std::optional<std::string> {
     const bool is_in_margin =
         block.top + block.height < 0.1 * page.height || block.top > 0.88 * page.height;
     if (!is_in_margin || block.lines.size() > 2 || block.lines.front().size > 1.05 * body)
@@ -123,11 +123,11 @@ void remove_running_text(std::vector<Page>& pages, double body) {
   std::map<std::string, std::size_t> uses;
   for (const Page& page : pages) {
     std::set<std::optional<std::string>> keys;
-    for (const Block& block : page.blocks) keys.insert(key_of(page, block));
+    for (const TextBox& block : page.blocks) keys.insert(key_of(page, block));
     for (const auto& key : keys) uses[key.value_or("")] += key ? 1 : 0;
   }
   for (Page& page : pages) {
-    std::erase_if(page.blocks, [&](const Block& block) {
+    std::erase_if(page.blocks, [&](const TextBox& block) {
       const auto key = key_of(page, block);
       return key &&
              uses[*key] >= std::max<std::size_t>(3, 2 * pages.size() / 5) - (*key == "0" ? 1 : 0);
@@ -137,14 +137,14 @@ void remove_running_text(std::vector<Page>& pages, double body) {
 
 // With whatever else is on its line, such as the title of the chapter.
 void remove_page_number(Page& page, std::size_t number, double body) {
-  const auto [highest, lowest] = std::ranges::minmax_element(page.blocks, {}, &Block::top);
-  const auto found = std::ranges::find_if(page.blocks, [&](const Block& block) {
+  const auto [highest, lowest] = std::ranges::minmax_element(page.blocks, {}, &TextBox::top);
+  const auto found = std::ranges::find_if(page.blocks, [&](const TextBox& block) {
     return block.text() == std::to_string(number) &&
            (block.top < highest->top + 3 || block.top > lowest->top - 3) &&
            block.lines[0].size < 1.08 * body;
   });
   if (found == page.blocks.end()) return;
-  std::erase_if(page.blocks, [&, top = found->top](const Block& block) {
+  std::erase_if(page.blocks, [&, top = found->top](const TextBox& block) {
     return block.lines.size() == 1 && std::abs(block.top - top) < 3 &&
            block.lines[0].size < 1.08 * body;
   });
@@ -155,21 +155,21 @@ void remove_page_number(Page& page, std::size_t number, double body) {
 void order_columns(Page& page) {
   const double middle = page.width / 2;
   const double slack = page.width / 50;
-  const auto side_of = [&](const Block& block) {
+  const auto side_of = [&](const TextBox& block) {
     return block.left + block.width < middle + slack ? 0 : block.left > middle - slack ? 1 : 2;
   };
-  const auto is_column = [&](const Block& block, int side) {
+  const auto is_column = [&](const TextBox& block, int side) {
     return side_of(block) == side && block.lines.size() >= 2 && block.width > page.width / 4;
   };
-  if (std::ranges::none_of(page.blocks, [&](const Block& each) { return is_column(each, 0); }) ||
-      std::ranges::none_of(page.blocks, [&](const Block& each) { return is_column(each, 1); }))
+  if (std::ranges::none_of(page.blocks, [&](const TextBox& each) { return is_column(each, 0); }) ||
+      std::ranges::none_of(page.blocks, [&](const TextBox& each) { return is_column(each, 1); }))
     return;
   std::set<double> dividers;
-  for (const Block& block : page.blocks) {
+  for (const TextBox& block : page.blocks) {
     if (side_of(block) == 2) dividers.insert(block.top);
   }
-  std::multimap<std::pair<double, int>, Block> ordered;
-  for (Block& block : page.blocks) {
+  std::multimap<std::pair<double, int>, TextBox> ordered;
+  for (TextBox& block : page.blocks) {
     const auto next = dividers.lower_bound(block.top);
     ordered.emplace(std::pair{next == dividers.end() ? HUGE_VAL : *next, side_of(block)},
                     std::move(block));
@@ -179,7 +179,7 @@ void order_columns(Page& page) {
 }
 
 // How many of the block's first lines are a heading.
-std::size_t heading_lines(const Block& block, double body) {
+std::size_t heading_lines(const TextBox& block, double body) {
   static const Pattern numbered{R"(^\d{1,2}(\.\d{1,2})*\.? \p{Lu}\pL+[^.,;=]{0,70}$)"};
   const auto first_small =
       std::ranges::find_if(block.lines, [&](const Line& line) { return line.size < 1.08 * body; });
@@ -202,7 +202,7 @@ std::size_t heading_lines(const Block& block, double body) {
 bool leads_to_text(const Page& page, std::size_t index, std::size_t lines_in_heading, double body) {
   static const Pattern caption{R"(^(Fig|Table)\S* \d)"};
   for (std::size_t skipped = lines_in_heading; index < page.blocks.size();) {
-    const Block& block = page.blocks[index++];
+    const TextBox& block = page.blocks[index++];
     if (skipped < block.lines.size())
       return (block.lines[skipped].text.size() >= 25 || page.blocks.size() < 12) &&
              !caption.found_in(block.lines[skipped].text);
@@ -215,18 +215,18 @@ bool leads_to_text(const Page& page, std::size_t index, std::size_t lines_in_hea
 void join_numbers(Page& page) {
   static const Pattern number{R"(\d{1,2}(\.\d{1,2})*\.?)"};
   for (std::size_t index = 0; index + 1 < page.blocks.size(); ++index) {
-    Block& first = page.blocks[index];
-    Block& second = page.blocks[index + 1];
+    TextBox& first = page.blocks[index];
+    TextBox& second = page.blocks[index + 1];
     if (first.lines.size() != 1 || !number.matches(first.lines[0].text) ||
         std::abs(first.top - second.top) > 3)
       continue;
     second.lines.front().text.insert(0, first.lines[0].text + ' ');
     first.lines.clear();
   }
-  std::erase_if(page.blocks, [](const Block& block) { return block.lines.empty(); });
+  std::erase_if(page.blocks, [](const TextBox& block) { return block.lines.empty(); });
 }
 
-std::string take_lines(Block& block, std::size_t count) {
+std::string take_lines(TextBox& block, std::size_t count) {
   std::string text;
   for (std::size_t index = 0; index < count; ++index) text += block.lines[index].text + ' ';
   block.lines.erase(block.lines.begin(), block.lines.begin() + static_cast<std::ptrdiff_t>(count));
@@ -235,14 +235,14 @@ std::string take_lines(Block& block, std::size_t count) {
 
 // The largest text near the top; or anywhere, on a slide that holds little else.
 void take_slide_title(Page& page, std::int64_t number, Document& document) {
-  const auto size_as_title = [&](const Block& block) {
+  const auto size_as_title = [&](const TextBox& block) {
     return block.lines[0].has_word && (block.top < page.height / 4 || page.blocks.size() <= 4)
                ? block.lines[0].size
                : 0;
   };
   double largest = 0;
-  for (const Block& block : page.blocks) largest = std::max(largest, size_as_title(block));
-  const auto title = std::ranges::min_element(page.blocks, {}, [&](const Block& block) {
+  for (const TextBox& block : page.blocks) largest = std::max(largest, size_as_title(block));
+  const auto title = std::ranges::min_element(page.blocks, {}, [&](const TextBox& block) {
     return std::pair{size_as_title(block) < 0.85 * largest, block.top};
   });
   if (title == page.blocks.end()) return;
@@ -270,7 +270,7 @@ std::vector<Document> read_layout(std::string_view table) {
     order_columns(page);
     if (is_slide) take_slide_title(page, number, document);
     for (std::size_t index = 0; index < page.blocks.size(); ++index) {
-      Block& block = page.blocks[index];
+      TextBox& block = page.blocks[index];
       const std::size_t count = is_slide ? 0 : heading_lines(block, body);
       const bool is_title = number == 1 && document.sections.empty();
       if (count > 0 && (is_title || leads_to_text(page, index, count, body)))

@@ -10,7 +10,7 @@
 namespace homeroom::gradebook {
 namespace {
 
-std::string_view sql(std::string_view name) {
+std::string_view assignments_sql(std::string_view name) {
   return store::query("gradebook/assignments.sql", name);
 }
 
@@ -31,7 +31,7 @@ bool are_mostly_the_same(const std::set<std::string>& some, const std::set<std::
 std::optional<std::string> assignment_for(store::Database& database, const Run& run,
                                           const Clues& clues) {
   const store::Rows known =
-      database.run(sql("candidates"),
+      database.run(assignments_sql("candidates"),
                    {{"owner_id", run.owner.id}, {"spec_folder", clues.spec_folder.value_or("")}});
   const auto first = [&](auto is_it) -> std::optional<std::string> {
     for (const store::Row& each : known) {
@@ -64,7 +64,7 @@ void add_canvas_ids(store::Database& database, const Run& run,
   row.insert({{"origin", store::or_null(origin)},
               {"course_id", store::or_null(course_id)},
               {"canvas_id", assignment_id}});
-  database.run(sql("add_canvas_ids"), row);
+  database.run(assignments_sql("add_canvas_ids"), row);
 }
 
 }  // namespace
@@ -78,10 +78,10 @@ void enter_run(store::Database& database, Run& run, const Clues& clues) {
                 {"spec_folder", store::or_null(clues.spec_folder)},
                 {"only", store::or_null(run.only)}});
     // A run that was cut off long ago may carry on with another class.
-    for (const store::Row& left : database.run(sql("leave_other"), row))
+    for (const store::Row& left : database.run(assignments_sql("leave_other"), row))
       erase_if_unused(database, run.owner, left.text("assignment_id"));
-    database.run(sql("add"), row);
-    database.run(sql("add_run"), row);
+    database.run(assignments_sql("add"), row);
+    database.run(assignments_sql("add_run"), row);
     if (run.canvas_assignment_id)
       add_canvas_ids(database, run, run.canvas ? std::optional{run.canvas->origin} : std::nullopt,
                      run.course_id({}), *run.canvas_assignment_id);
@@ -94,7 +94,7 @@ void note_canvas_place(store::Database& database, const Run& run, const CanvasPl
 
 Messages warnings_of_marks_elsewhere(store::Database& database, const Run& run) {
   Messages warnings;
-  for (const store::Row& row : database.run(sql("marked_elsewhere"), run.key())) {
+  for (const store::Row& row : database.run(assignments_sql("marked_elsewhere"), run.key())) {
     const Assignment other = assignments_of(database, run.owner, row.text("id")).at(0);
     warnings.push_back(compose(
         "The same files of {} have marks under \"{}\", in run {}. Those marks do not count here. "
@@ -108,8 +108,8 @@ std::vector<Assignment> assignments_of(store::Database& database, store::Owner v
                                        const std::optional<std::string>& only_scope) {
   std::vector<Assignment> all;
   std::map<std::string, std::size_t> places;
-  for (const store::Row& row :
-       database.run(sql("runs"), {{"owner_id", viewer.id}, {"only", only_scope.value_or("")}})) {
+  for (const store::Row& row : database.run(
+           assignments_sql("runs"), {{"owner_id", viewer.id}, {"only", only_scope.value_or("")}})) {
     const auto [place, is_new] = places.try_emplace(row.text("assignment_id"), all.size());
     if (is_new) {
       all.push_back({.scope = place->first,

@@ -19,7 +19,9 @@ using grading::Handin;
 
 constexpr std::size_t batch_bytes = 8 * limits::megabyte;
 
-std::string_view sql(std::string_view name) { return store::query("gradebook/attempts.sql", name); }
+std::string_view attempts_sql(std::string_view name) {
+  return store::query("gradebook/attempts.sql", name);
+}
 
 Attempt attempt_of(const Handin& handin) {
   Attempt attempt{.id = handin.id};
@@ -84,7 +86,7 @@ class Intake {
   void look_up(std::size_t place) {
     TakenIn& taken = taken_[place];
     taken.attempt.source = grading::source_of(roster_.handins[place]);
-    for (const store::Row& row : database_.run(sql("find"), row_of(taken.attempt))) {
+    for (const store::Row& row : database_.run(attempts_sql("find"), row_of(taken.attempt))) {
       taken.attempt.work = row.text("work");
       taken.attempt.contents = row.optional_text("contents");
       taken.manifest = std::make_shared<Manifest>(from_json_text<Manifest>(row.text("manifest")));
@@ -134,7 +136,7 @@ class Intake {
         row.insert({{"work", *attempt.work},
                     {"contents", *attempt.contents},
                     {"manifest", stored_json(*manifest)}});
-        database_.run(sql("add"), row);
+        database_.run(attempts_sql("add"), row);
       }
     });
     unsaved_.clear();
@@ -181,8 +183,8 @@ std::vector<TakenIn> take_in(store::Database& database, const Run& run, grading:
 std::set<std::string> students_of(store::Database& database, store::Owner owner,
                                   const std::string& assignment_id) {
   std::set<std::string> students;
-  for (const store::Row& row :
-       database.run(sql("students"), {{"owner_id", owner.id}, {"assignment_id", assignment_id}}))
+  for (const store::Row& row : database.run(
+           attempts_sql("students"), {{"owner_id", owner.id}, {"assignment_id", assignment_id}}))
     students.insert(row.text("student_id"));
   return students;
 }
@@ -190,7 +192,7 @@ std::set<std::string> students_of(store::Database& database, store::Owner owner,
 Manifest manifest_of(store::Database& database, const Run& run, const Attempt& attempt) {
   store::Parameters wanted = run.key();
   wanted.insert({{"student_id", attempt.id}, {"source", attempt.source.value_or("")}});
-  const store::Rows rows = database.run(sql("find"), wanted);
+  const store::Rows rows = database.run(attempts_sql("find"), wanted);
   return rows.empty() ? Manifest{} : from_json_text<Manifest>(rows[0].text("manifest"));
 }
 

@@ -9,7 +9,9 @@
 namespace homeroom::gradebook {
 namespace {
 
-std::string_view sql(std::string_view name) { return store::query("gradebook/files.sql", name); }
+std::string_view files_sql(std::string_view name) {
+  return store::query("gradebook/files.sql", name);
+}
 
 // One that is larger than the limit goes ahead alone.
 std::shared_ptr<void> hold_memory(std::size_t bytes) {
@@ -36,13 +38,13 @@ std::size_t Manifest::size() const {
 
 void store_file(store::Database& database, store::Owner owner, const std::string& digest,
                 std::string_view bytes) {
-  database.run(sql("add"),
+  database.run(files_sql("add"),
                {{"owner_id", owner.id}, {"digest", digest}, {"bytes", store::Blob{bytes}}});
 }
 
 std::string read_stored_file(store::Database& database, store::Owner owner,
                              const std::string& digest) {
-  store::Rows rows = database.run(sql("read"), {{"owner_id", owner.id}, {"digest", digest}});
+  store::Rows rows = database.run(files_sql("read"), {{"owner_id", owner.id}, {"digest", digest}});
   if (!rows.empty()) return std::move(*rows[0].columns.at("bytes"));
   throw Error{Code::no_such_item,
               {"A file is no longer in the store",
@@ -50,7 +52,7 @@ std::string read_stored_file(store::Database& database, store::Owner owner,
 }
 
 void remove_stored_file(store::Database& database, store::Owner owner, const std::string& digest) {
-  database.run(sql("remove"), {{"owner_id", owner.id}, {"digest", digest}});
+  database.run(files_sql("remove"), {{"owner_id", owner.id}, {"digest", digest}});
 }
 
 grading::Submission load_submission(store::Database& database, store::Owner owner,

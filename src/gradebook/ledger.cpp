@@ -8,7 +8,9 @@
 namespace homeroom::gradebook {
 namespace {
 
-std::string_view sql(std::string_view name) { return store::query("gradebook/ledger.sql", name); }
+std::string_view ledger_sql(std::string_view name) {
+  return store::query("gradebook/ledger.sql", name);
+}
 
 }  // namespace
 
@@ -23,28 +25,30 @@ store::Parameters Ledger::row(store::Parameters more) const {
 }
 
 std::optional<Ledger::Earlier> Ledger::find(const Attempt& attempt, const Basis& basis) {
-  const auto rows = database_.run(sql("find"), row({{"student_id", attempt.id},
-                                                    {"work", attempt.work.value()},
-                                                    {"conditions", basis.conditions},
-                                                    {"digest", basis.digest}}));
+  const auto rows = database_.run(ledger_sql("find"), row({{"student_id", attempt.id},
+                                                           {"work", attempt.work.value()},
+                                                           {"conditions", basis.conditions},
+                                                           {"digest", basis.digest}}));
   if (rows.empty()) return std::nullopt;
   return Earlier{from_json_text<TestReport>(rows[0].text("report")),
                  rows[0].text("digest") == basis.digest};
 }
 
 void Ledger::add(const Attempt& attempt, const TestReport& report, const Basis& basis) {
-  queue(sql("add_result"), {{"student_id", attempt.id},
-                            {"source", store::or_null(attempt.source)},
-                            {"work", store::or_null(attempt.work)},
-                            {"contents", store::or_null(attempt.contents)},
-                            {"conditions", report.failure ? store::Value{} : basis.conditions},
-                            {"digest", basis.digest},
-                            {"attempt", stored_json(attempt)},
-                            {"report", stored_json(report)}});
+  queue(ledger_sql("add_result"),
+        {{"student_id", attempt.id},
+         {"source", store::or_null(attempt.source)},
+         {"work", store::or_null(attempt.work)},
+         {"contents", store::or_null(attempt.contents)},
+         {"conditions", report.failure ? store::Value{} : basis.conditions},
+         {"digest", basis.digest},
+         {"attempt", stored_json(attempt)},
+         {"report", stored_json(report)}});
 }
 
 void Ledger::add(const Attempt& attempt, const Proposal& proposal) {
-  queue(sql("add_proposal"), {{"student_id", attempt.id}, {"proposal", stored_json(proposal)}});
+  queue(ledger_sql("add_proposal"),
+        {{"student_id", attempt.id}, {"proposal", stored_json(proposal)}});
 }
 
 void Ledger::queue(std::string_view query, store::Parameters more) {
@@ -66,11 +70,11 @@ void Ledger::save() {
 }
 
 bool Ledger::reuse_similarity(const std::string& key) {
-  const store::Rows earlier = database_.run(sql("find_similarity"), row({{"key", key}}));
+  const store::Rows earlier = database_.run(ledger_sql("find_similarity"), row({{"key", key}}));
   if (!earlier.empty())
-    queue(sql("add_similarity"), {{"key", key},
-                                  {"similarity", earlier[0].text("similarity")},
-                                  {"files", earlier[0].text("similar_files")}});
+    queue(ledger_sql("add_similarity"), {{"key", key},
+                                         {"similarity", earlier[0].text("similarity")},
+                                         {"files", earlier[0].text("similar_files")}});
   return !earlier.empty();
 }
 
@@ -84,7 +88,7 @@ void Ledger::add_similarity(const std::string& key, Similarity found) {
       store_file(database_, owner_, files.back().digest, each.text);
     }
     database_.run(
-        sql("add_similarity"),
+        ledger_sql("add_similarity"),
         row({{"key", key}, {"similarity", stored_json(found)}, {"files", stored_json(files)}}));
   });
 }
@@ -92,15 +96,15 @@ void Ledger::add_similarity(const std::string& key, Similarity found) {
 std::int64_t Ledger::finish(const RunSummary& summary, const std::set<std::string>& students) {
   std::int64_t number = 0;
   lease_.while_held([&] {
-    database_.run(sql("drop_proposals"), key_);
+    database_.run(ledger_sql("drop_proposals"), key_);
     save();
-    for (const store::Row& stored : database_.run(sql("students"), key_)) {
+    for (const store::Row& stored : database_.run(ledger_sql("students"), key_)) {
       if (!students.contains(stored.text("student_id")))
-        database_.run(sql("drop_result"), row({{"student_id", stored.text("student_id")}}));
+        database_.run(ledger_sql("drop_result"), row({{"student_id", stored.text("student_id")}}));
     }
-    database_.run(sql("unqueue"), key_);
+    database_.run(ledger_sql("unqueue"), key_);
     store::lock_rows_of(database_, owner_);
-    number = database_.run(sql("finish"), row({{"summary", stored_json(summary)}}))
+    number = database_.run(ledger_sql("finish"), row({{"summary", stored_json(summary)}}))
                  .at(0)
                  .integer("number");
   });

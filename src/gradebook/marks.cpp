@@ -8,7 +8,9 @@
 namespace homeroom::gradebook {
 namespace {
 
-std::string_view sql(std::string_view name) { return store::query("gradebook/marks.sql", name); }
+std::string_view marks_sql(std::string_view name) {
+  return store::query("gradebook/marks.sql", name);
+}
 
 }  // namespace
 
@@ -17,7 +19,7 @@ std::map<std::string, Marks> marks_in(store::Database& database, const Run& run,
   store::Parameters wanted = run.key();
   wanted["only"] = only.value_or("");
   std::map<std::string, Marks> logs;
-  for (const store::Row& row : database.run(sql(only ? "of_one" : "of_all"), wanted)) {
+  for (const store::Row& row : database.run(marks_sql(only ? "of_one" : "of_all"), wanted)) {
     Mark& mark = logs[row.text("student_id")].emplace_back(from_json_text<Mark>(row.text("mark")));
     mark.contents = row.optional_text("contents");
     mark.run_number = row.optional_integer("number").value_or(0);
@@ -27,7 +29,7 @@ std::map<std::string, Marks> marks_in(store::Database& database, const Run& run,
 
 Marks marks_with_typed_comments(store::Database& database, const Run& run) {
   Marks marks;
-  for (const store::Row& row : database.run(sql("with_typed_comments"), run.key()))
+  for (const store::Row& row : database.run(marks_sql("with_typed_comments"), run.key()))
     marks.push_back(from_json_text<Mark>(row.text("mark")));
   return marks;
 }
@@ -54,7 +56,7 @@ void record_marks(store::Database& database, const Run& run, const SubmissionRes
                   {"version", version},
                   {"work", mark.work},
                   {"mark", stored_json(mark)}});
-      if (database.run(sql("add"), row).empty()) throw stale_view_of(result);
+      if (database.run(marks_sql("add"), row).empty()) throw stale_view_of(result);
     }
   });
 }

@@ -13,7 +13,7 @@
 namespace homeroom::gradebook {
 namespace {
 
-std::string_view sql(std::string_view name) {
+std::string_view stored_run_sql(std::string_view name) {
   return store::query("gradebook/stored_run.sql", name);
 }
 
@@ -37,9 +37,10 @@ FoundRun find_run(store::Database& database, store::Owner viewer, const std::str
   const auto found =
       start.empty() || start.find_first_not_of("0123456789abcdef-") != std::string::npos
           ? store::Rows{}
-          : database.run(sql("find"), {{"owner_id", viewer.id}, {"pattern", start + '%'}});
+          : database.run(stored_run_sql("find"),
+                         {{"owner_id", viewer.id}, {"pattern", start + '%'}});
   if (found.size() == 1) return {found[0].text("id"), {found[0].integer("owner_id")}};
-  const auto latest = database.run(sql("latest"), {{"owner_id", viewer.id}});
+  const auto latest = database.run(stored_run_sql("latest"), {{"owner_id", viewer.id}});
   throw Error{
       Code::no_such_item,
       {fmt::format("{} run has the id {}", found.empty() ? "No" : "More than one",
@@ -51,7 +52,7 @@ FoundRun find_run(store::Database& database, store::Owner viewer, const std::str
 
 Run read_summary(store::Database& database, store::Owner viewer, const std::string& run_id) {
   const FoundRun found = find_run(database, viewer, run_id);
-  const store::Rows rows = database.run(sql("summary"), {{"run_id", found.run_id}});
+  const store::Rows rows = database.run(stored_run_sql("summary"), {{"run_id", found.run_id}});
   if (rows.empty())
     throw Error{Code::wrong_state,
                 {"That run has not ended, or has failed", "Wait for it, or start it again."}};
@@ -70,7 +71,7 @@ Run read_run(store::Database& database, store::Owner viewer, const std::string& 
   wanted["only"] = only_submission.value_or("");
   auto marks = marks_in(database, run, only_submission);
   for (const store::Row& row :
-       database.run(sql(only_submission ? "one_result" : "results"), wanted)) {
+       database.run(stored_run_sql(only_submission ? "one_result" : "results"), wanted)) {
     Records records = records_in(row);
     records.marks = std::move(marks[records.attempt.id]);
     records.run_number = run.number;
@@ -90,7 +91,7 @@ Run read_run(store::Database& database, store::Owner viewer, const std::string& 
 
 Run read_current(store::Database& database, const Run& run) {
   std::optional<Run> current;
-  for (const store::Row& row : database.run(sql("current"), run.key())) {
+  for (const store::Row& row : database.run(stored_run_sql("current"), run.key())) {
     Run next = read_run(database, run.owner, row.text("id"));
     if (!current) {
       current = std::move(next);
@@ -111,18 +112,19 @@ std::vector<std::string> newer_runs(store::Database& database, const Run& run,
   store::Parameters wanted = run.key();
   wanted.insert({{"origin", place.origin}, {"canvas_id", place.assignment_id}});
   std::vector<std::string> ids;
-  for (const store::Row& row : database.run(sql("newer"), wanted)) ids.push_back(row.text("id"));
+  for (const store::Row& row : database.run(stored_run_sql("newer"), wanted))
+    ids.push_back(row.text("id"));
   return ids;
 }
 
 void read_similarity(store::Database& database, Run& run) {
-  for (const store::Row& row : database.run(sql("similarity"), run.key()))
+  for (const store::Row& row : database.run(stored_run_sql("similarity"), run.key()))
     run.similarity = from_json_text<Similarity>(row.text("similarity"));
 }
 
 void read_similar_sources(store::Database& database, Run& run, const std::set<std::string>& only) {
   if (!run.similarity) read_similarity(database, run);
-  for (const store::Row& row : database.run(sql("similar_files"), run.key())) {
+  for (const store::Row& row : database.run(stored_run_sql("similar_files"), run.key())) {
     auto& sources = run.similarity->sources.emplace(std::vector<ComparedFile>{});
     for (const auto& [id, path, digest] :
          from_json_text<std::vector<SimilarFile>>(row.text("similar_files"))) {

@@ -1,5 +1,6 @@
 // A reason for a person to look at a submission.
 #pragma once
+#include <algorithm>
 #include <string>
 #include <vector>
 

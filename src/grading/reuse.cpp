@@ -28,7 +28,7 @@ void add_list(Sha256& hash, const std::vector<std::string>& items) {
 std::string text_of(const std::optional<std::string>& text) { return text ? '+' + *text : ""; }
 
 // Every member is named here, so that a new one does not compile until it has been thought about.
-std::string digest_of(const Test& test) {
+std::string digest_of_test(const Test& test) {
   const auto& [kind, name, points, hidden, files, limits, input, output, comparison, call, before,
                expect, raises, expected_value, args, exit_code, errors, output_files, command,
                junit, cases, digest] = test;
@@ -94,7 +94,7 @@ bool may_leave_state(const Part& part, const Submission& arranged) {
 
 void add_digests(Part& part) {
   if (part.language == nullptr) return;
-  for (Test& test : part.tests) test.digest = digest_of(test);
+  for (Test& test : part.tests) test.digest = digest_of_test(test);
   Sha256 hash;
   add_list(hash, {part.language->name, part.prelude, part.setup ? part.setup->script : "",
                   fmt::format("{} {} {}", part.disk_mb, part.has(Test::Kind::suite),

@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::size_t vectors_in_a_batch = 128;
 
-std::string_view sql(std::string_view name) { return store::query("search/index.sql", name); }
+std::string_view index_sql(std::string_view name) { return store::query("search/index.sql", name); }
 
 // Each shelf has its own range of rows, which is the one filter that FTS5 applies cheaply.
 store::Parameters rows_of(std::optional<Shelf> shelf, store::Parameters more) {
@@ -42,20 +42,20 @@ std::string title_of(const Source& source, const documents::Passage& passage) {
 }  // namespace
 
 Index::Index(const fs::path& file) : file_{store::connect_sqlite(file)} {
-  file_->run_script(sql("create"));
+  file_->run_script(index_sql("create"));
 }
 
 void Index::add(const std::string& revision, const Material& material) {
   if (material.passages.empty()) return;
   const auto added = file_->run(
-      sql("add_source"),
+      index_sql("add_source"),
       rows_of(material.source.shelf, {{"count", std::ssize(material.passages)},
                                       {"revision", revision},
                                       {"source", compact_json(to_json(material.source))}}));
   std::int64_t row = added.at(0).integer("first_row");
   for (const documents::Passage& passage : material.passages) {
     const std::string title = title_of(material.source, passage);
-    file_->run(sql("add_passage"),
+    file_->run(index_sql("add_passage"),
                {{"row", row++},
                 {"title", with_word_breaks(title)},
                 {"text", with_word_breaks(passage.text)},
@@ -78,12 +78,12 @@ void Index::update(Materials& materials) {
   revisions_.reset();
   file_->transaction([&] {
     bool has_removed = false;
-    for (const store::Row& source : file_->run(sql("sources"))) {
+    for (const store::Row& source : file_->run(index_sql("sources"))) {
       if (wanted.erase(source.text("revision")) > 0) continue;
       const store::Parameters rows{{"first_row", source.integer("first_row")},
                                    {"last_row", source.integer("last_row")}};
-      file_->run(sql("remove_passages"), rows);
-      file_->run(sql("remove_source"), rows);
+      file_->run(index_sql("remove_passages"), rows);
+      file_->run(index_sql("remove_source"), rows);
       has_removed = true;
     }
     // By key, so that equal scores come in the same order however the index came to be.
@@ -92,14 +92,14 @@ void Index::update(Materials& materials) {
     for (const auto& [key, revision] : missing) {
       if (const auto material = materials.find(key.first, key.second)) add(revision, *material);
     }
-    if (has_removed) file_->run(sql("remove_unused_vectors"));
+    if (has_removed) file_->run(index_sql("remove_unused_vectors"));
     load_entries();
   });
   revisions_ = std::move(revisions);
 }
 
 void Index::load_entries() {
-  const store::Rows rows = file_->run(sql("sources"));
+  const store::Rows rows = file_->run(index_sql("sources"));
   entries_.clear();
   sources_.clear();
   sources_.reserve(rows.size());
@@ -124,7 +124,8 @@ bool Index::load_vectors(const std::string& model, std::optional<Shelf> shelf) {
         entries_, [&](const Entry& each) { return each.vector.empty() && is_on(each, shelf); });
   };
   if (is_complete()) return true;
-  for (const store::Row& row : file_->run(sql("vectors"), rows_of(shelf, {{"model", model}}))) {
+  for (const store::Row& row :
+       file_->run(index_sql("vectors"), rows_of(shelf, {{"model", model}}))) {
     Entry* entry = entry_at(row.integer("row"));
     if (entry == nullptr) continue;
     entry->vector.resize(row.text("vector").size() / sizeof(float));
@@ -148,7 +149,7 @@ void Index::embed_missing(Encoder& encoder, std::optional<Shelf> shelf, const Pr
         batch.size(),
         [&](std::size_t index) {
           Entry& entry = *missing[first + index];
-          const store::Row passage = file_->run(sql("passage"), {{"row", entry.row}}).at(0);
+          const store::Row passage = file_->run(index_sql("passage"), {{"row", entry.row}}).at(0);
           entry.vector = encoder.embed(
               without_word_breaks(passage.text("title") + ". " + passage.text("text")));
           const store::Blob bytes{{reinterpret_cast<const char*>(entry.vector.data()),
@@ -158,7 +159,7 @@ void Index::embed_missing(Encoder& encoder, std::optional<Shelf> shelf, const Pr
         },
         available_cores());
     file_->transaction([&] {
-      for (const auto& row : batch) file_->run(sql("add_vector"), row);
+      for (const auto& row : batch) file_->run(index_sql("add_vector"), row);
     });
   }
 }
@@ -168,7 +169,7 @@ std::vector<double> Index::keyword_scores(const std::string& expression,
   std::vector<double> scores(entries_.size());
   if (expression.empty()) return scores;
   for (const store::Row& row :
-       file_->run(sql("match"), rows_of(shelf, {{"expression", expression}}))) {
+       file_->run(index_sql("match"), rows_of(shelf, {{"expression", expression}}))) {
     if (const Entry* entry = entry_at(row.integer("row")))
       scores[entry - entries_.data()] = parse_number<double>(row.text("score")).value_or(0);
   }
@@ -176,13 +177,13 @@ std::vector<double> Index::keyword_scores(const std::string& expression,
 }
 
 Index::Found Index::read(const Entry& entry, const std::string& expression) {
-  const store::Row row = file_->run(sql("passage"), {{"row", entry.row}}).at(0);
-  const auto marked = expression.empty()
-                          ? store::Rows{}
-                          : file_->run(sql("highlight"), {{"row", entry.row},
-                                                          {"expression", expression},
-                                                          {"opens", std::string{match_opens}},
-                                                          {"closes", std::string{match_closes}}});
+  const store::Row row = file_->run(index_sql("passage"), {{"row", entry.row}}).at(0);
+  const auto marked = expression.empty() ? store::Rows{}
+                                         : file_->run(index_sql("highlight"),
+                                                      {{"row", entry.row},
+                                                       {"expression", expression},
+                                                       {"opens", std::string{match_opens}},
+                                                       {"closes", std::string{match_closes}}});
   return {{row.text("section"),
            row.optional_text("page") ? std::optional{row.integer("page")} : std::nullopt,
            without_word_breaks(row.text("text"))},

@@ -7,7 +7,9 @@
 namespace homeroom::search {
 namespace {
 
-std::string_view sql(std::string_view name) { return store::query("search/material.sql", name); }
+std::string_view material_sql(std::string_view name) {
+  return store::query("search/material.sql", name);
+}
 
 template <class T>
 T read_column(const store::Row& row, const std::string& name) {
@@ -26,7 +28,7 @@ store::Parameters Materials::row(Shelf shelf, const std::string& key) const {
 
 std::map<std::string, std::pair<Shelf, std::string>> Materials::keys_by_revision() {
   std::map<std::string, std::pair<Shelf, std::string>> keys;
-  for (const store::Row& each : database_.run(sql("revisions"), row(Shelf::documents)))
+  for (const store::Row& each : database_.run(material_sql("revisions"), row(Shelf::documents)))
     keys[each.text("revision")] = {
         each.text("shelf") == "modules" ? Shelf::modules : Shelf::documents, each.text("key")};
   return keys;
@@ -34,13 +36,13 @@ std::map<std::string, std::pair<Shelf, std::string>> Materials::keys_by_revision
 
 std::vector<Source> Materials::sources(Shelf shelf) {
   std::vector<Source> sources;
-  for (const store::Row& each : database_.run(sql("sources"), row(shelf)))
+  for (const store::Row& each : database_.run(material_sql("sources"), row(shelf)))
     sources.push_back(read_column<Source>(each, "source"));
   return sources;
 }
 
 std::optional<Material> Materials::find(Shelf shelf, const std::string& key) {
-  const auto rows = database_.run(sql("find"), row(shelf, key));
+  const auto rows = database_.run(material_sql("find"), row(shelf, key));
   if (rows.empty()) return std::nullopt;
   return Material{read_column<Source>(rows[0], "source"),
                   read_column<std::vector<documents::Passage>>(rows[0], "passages")};
@@ -54,13 +56,13 @@ void Materials::put(Material material) {
   values.insert(
       {{"revision", sha256_hex(source + passages)}, {"source", source}, {"passages", passages}});
   database_.transaction([&] {
-    database_.run(sql("remove"), values);
-    database_.run(sql("put"), values);
+    database_.run(material_sql("remove"), values);
+    database_.run(material_sql("put"), values);
   });
 }
 
 void Materials::remove(Shelf shelf, const std::string& key) {
-  database_.run(sql("remove"), row(shelf, key));
+  database_.run(material_sql("remove"), row(shelf, key));
 }
 
 }  // namespace homeroom::search

@@ -24,11 +24,11 @@ struct PastedTokens : accounts::OtherTokens {
 };
 BOOST_DESCRIBE_STRUCT(PastedTokens, (accounts::OtherTokens), (canvas_token, github_username))
 
-struct Session : Done {
+struct SignedIn : Done {
   bool updated = false;
   Omittable<std::int64_t> user_id;
 };
-BOOST_DESCRIBE_STRUCT(Session, (Done), (updated, user_id))
+BOOST_DESCRIBE_STRUCT(SignedIn, (Done), (updated, user_id))
 
 struct LoginStatus {
   bool session_auth_enabled = false;
@@ -84,7 +84,7 @@ Response paste_tokens(const Call& call) {
   const auto current = session_of(call);
   const auto user =
       accounts::sign_in(call.context, {std::string{trim(input.canvas_token)}}, input, current);
-  Session session{.updated = current.has_value()};
+  SignedIn session{.updated = current.has_value()};
   if (user.session_token) session.user_id = user.owner.id;
   return with_session(json_response(to_json(session)), call, user);
 }
@@ -185,9 +185,9 @@ Response login_is_off() {
 }
 
 std::vector<Handler> login_routes() {
-  return {{describe<PastedTokens, Session>(open_to_all("sign_in", {"POST", "/auth/session"},
-                                                       "Sign in with tokens, or replace them"),
-                                           pasted_notes()),
+  return {{describe<PastedTokens, SignedIn>(open_to_all("sign_in", {"POST", "/auth/session"},
+                                                        "Sign in with tokens, or replace them"),
+                                            pasted_notes()),
            paste_tokens},
           {describe<NoInput, Done>(open_to_all("sign_out", {"DELETE", "/auth/session"}, "Sign out"),
                                    {}),

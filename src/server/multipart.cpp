@@ -9,7 +9,7 @@ namespace homeroom::server {
 namespace {
 
 constexpr std::size_t most_parts = 32;
-constexpr std::size_t most_header_bytes = 8192;
+constexpr std::size_t most_part_header_bytes = 8192;
 
 std::optional<std::string> parameter(std::string_view header, std::string_view name) {
   static const Pattern any{R"re(;\s*([\w*]+)=(?:"((?:\\"|[^"])*)"|([^;\s]*)))re"};
@@ -47,7 +47,7 @@ std::optional<std::vector<FormPart>> parse_multipart(std::string_view content_ty
   while (!body.starts_with("--")) {
     const std::size_t end = find_in(body, delimiter);
     const std::size_t blank_line =
-        body.substr(0, std::min(end, most_header_bytes)).find("\r\n\r\n");
+        body.substr(0, std::min(end, most_part_header_bytes)).find("\r\n\r\n");
     if (end == std::string_view::npos || blank_line == std::string_view::npos ||
         parts.size() == most_parts)
       return std::nullopt;

@@ -13,7 +13,9 @@
 namespace homeroom::staff {
 namespace {
 
-std::string_view sql(std::string_view name) { return store::query("staff/sharing.sql", name); }
+std::string_view sharing_sql(std::string_view name) {
+  return store::query("staff/sharing.sql", name);
+}
 
 const canvas::Person& person_meant(const std::vector<canvas::Person>& staff,
                                    const std::string& typed) {
@@ -63,13 +65,13 @@ std::vector<Share> share_run(Context& context, const gradebook::Run& run,
   }
   store::Database& database = context.database();
   database.transaction([&] {
-    database.run(sql("clear"), {{"assignment_id", run.scope}});
+    database.run(sharing_sql("clear"), {{"assignment_id", run.scope}});
     for (const Share& share : shares) {
       const store::Owner reviewer =
           store::find_or_add_owner(database, canvas.url.origin, share.canvas_user_id);
-      database.run(sql("add"), {{"assignment_id", run.scope},
-                                {"owner_id", reviewer.id},
-                                {"share", compact_json(to_json(share))}});
+      database.run(sharing_sql("add"), {{"assignment_id", run.scope},
+                                        {"owner_id", reviewer.id},
+                                        {"share", compact_json(to_json(share))}});
     }
   });
   return shares;
@@ -78,7 +80,7 @@ std::vector<Share> share_run(Context& context, const gradebook::Run& run,
 std::vector<Share> shares_of(Context& context, const gradebook::Run& run) {
   std::vector<Share> shares;
   for (const store::Row& row :
-       context.database().run(sql("of_assignment"), {{"assignment_id", run.scope}}))
+       context.database().run(sharing_sql("of_assignment"), {{"assignment_id", run.scope}}))
     shares.push_back(from_json_text<Share>(row.text("share")));
   std::set<std::string> assigned;
   for (const Share& each : shares)

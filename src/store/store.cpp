@@ -11,7 +11,7 @@
 namespace homeroom::store {
 namespace {
 
-std::string_view sql(std::string_view name) { return query("store/store.sql", name); }
+std::string_view store_sql(std::string_view name) { return query("store/store.sql", name); }
 
 std::unique_ptr<Database> connect(const Settings& settings) {
   if (const auto url = settings.get("HOMEROOM_DATABASE_URL")) return connect_postgres(*url);
@@ -30,16 +30,17 @@ std::unique_ptr<Database> open(const Settings& settings) {
 void migrate(Database& database) {
   database.transaction([&] {
     database.run("{{lock_schema}}");
-    database.run(sql("create_ledger"));
+    database.run(store_sql("create_ledger"));
     std::set<std::string> applied;
-    for (const Row& row : database.run(sql("applied_migrations"))) applied.insert(row.text("name"));
+    for (const Row& row : database.run(store_sql("applied_migrations")))
+      applied.insert(row.text("name"));
 
     for (const Asset& migration : assets_under("store/migrations")) {
       const std::string name{migration.name};
       if (applied.erase(name) > 0) continue;
       database.run_script(migration.bytes);
       if (name.ends_with("_create_assignments.sql")) move_runs_into_assignments(database);
-      database.run(sql("record_migration"), {{"name", name}});
+      database.run(store_sql("record_migration"), {{"name", name}});
     }
     if (!applied.empty()) {
       throw Error{Code::conflict,
@@ -50,14 +51,14 @@ void migrate(Database& database) {
 }
 
 void lock_rows_of(Database& database, Owner owner) {
-  database.run(sql("lock_owner"), {{"owner_id", owner.id}});
+  database.run(store_sql("lock_owner"), {{"owner_id", owner.id}});
 }
 
 Owner find_or_add_owner(Database& database, const std::string& canvas_host,
                         std::int64_t canvas_user_id) {
   const Parameters row{{"canvas_host", canvas_host}, {"canvas_user_id", canvas_user_id}};
-  Rows rows = database.run(sql("find_owner"), row);
-  if (rows.empty()) rows = database.run(sql("find_or_add_owner"), row);
+  Rows rows = database.run(store_sql("find_owner"), row);
+  if (rows.empty()) rows = database.run(store_sql("find_or_add_owner"), row);
   return {rows.at(0).integer("id")};
 }
 

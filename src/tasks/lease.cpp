@@ -10,7 +10,7 @@
 namespace homeroom::tasks {
 namespace {
 
-std::string_view sql(std::string_view name) { return store::query("tasks/lease.sql", name); }
+std::string_view lease_sql(std::string_view name) { return store::query("tasks/lease.sql", name); }
 
 // For writes whose loss does no harm: a lease that is not renewed or released lapses by itself.
 void try_write(const std::function<void()>& write) noexcept {
@@ -53,20 +53,20 @@ Lease::Lease(store::Database& database, store::Owner owner, const std::string& s
 
 Lease::~Lease() {
   renewer_ = {};
-  try_write([&] { database_.run(sql("release"), key_); });
+  try_write([&] { database_.run(lease_sql("release"), key_); });
 }
 
 bool Lease::try_to_take() {
-  for (const store::Row& holder : database_.run(sql("holder"), key_)) {
+  for (const store::Row& holder : database_.run(lease_sql("holder"), key_)) {
     if (!has_exited(holder.text("process"))) continue;
     auto theirs = key_;
     theirs["token"] = holder.text("token");
-    database_.run(sql("release"), theirs);
+    database_.run(lease_sql("release"), theirs);
   }
-  return !database_.run(sql("take"), key_).empty();
+  return !database_.run(lease_sql("take"), key_).empty();
 }
 
-bool Lease::renew() { return !database_.run(sql("renew"), key_).empty(); }
+bool Lease::renew() { return !database_.run(lease_sql("renew"), key_).empty(); }
 
 void Lease::while_held(const std::function<void()>& writes) {
   database_.transaction([&] {
@@ -83,12 +83,14 @@ std::set<std::string> held_subjects(store::Database& database, store::Owner owne
                                     const std::string& start) {
   std::set<std::string> subjects;
   for (const store::Row& lease :
-       database.run(sql("held"), {{"owner_id", owner.id}, {"pattern", start + '%'}})) {
+       database.run(lease_sql("held"), {{"owner_id", owner.id}, {"pattern", start + '%'}})) {
     if (!has_exited(lease.text("process"))) subjects.insert(lease.text("subject"));
   }
   return subjects;
 }
 
-void remove_long_lapsed_leases(store::Database& database) { database.run(sql("remove_lapsed")); }
+void remove_long_lapsed_leases(store::Database& database) {
+  database.run(lease_sql("remove_lapsed"));
+}
 
 }  // namespace homeroom::tasks

@@ -12,7 +12,7 @@ namespace {
 // A task that kills its worker must not do so for ever.
 constexpr std::int64_t most_interruptions = 50;
 
-std::string_view sql(std::string_view name) { return store::query("tasks/queue.sql", name); }
+std::string_view queue_sql(std::string_view name) { return store::query("tasks/queue.sql", name); }
 
 store::Parameters row_of(const NewTask& task, const std::string& id) {
   return {{"task_id", id},
@@ -24,7 +24,8 @@ store::Parameters row_of(const NewTask& task, const std::string& id) {
 void refuse_backlog(store::Database& database, const NewTask& task) {
   const std::int64_t most_unfinished = task.kind == Kind::grade ? 5 : 100;
   if (task.runs_on != account_credentials ||
-      database.run(sql("unfinished"), row_of(task, "")).at(0).integer("total") < most_unfinished)
+      database.run(queue_sql("unfinished"), row_of(task, "")).at(0).integer("total") <
+          most_unfinished)
     return;
   throw Error{Code::over_quota,
               {fmt::format("You have {} {} that have not ended", most_unfinished,
@@ -40,8 +41,9 @@ Record enqueue(store::Database& database, const NewTask& task, const json::value
   store::Parameters row = row_of(task, record.id);
   row.insert({{"subject", fmt::format("{} {}", name_of(task.kind), record.id)},
               {"request", record.request}});
-  database.shared_transaction(
-      [&] { record.submitted_at = *database.run(sql("add"), row).at(0).time("submitted_at"); });
+  database.shared_transaction([&] {
+    record.submitted_at = *database.run(queue_sql("add"), row).at(0).time("submitted_at");
+  });
   return record;
 }
 
@@ -51,14 +53,14 @@ void enqueue_again(store::Database& database, const NewTask& task, const std::st
   store::Parameters row = row_of(task, id);
   row["state"] = compact_json(state);
   database.transaction([&] {
-    if (database.run(sql("add_again"), row).empty())
+    if (database.run(queue_sql("add_again"), row).empty())
       throw Error{Code::wrong_state, {"The task is queued or running", "Wait for it to end."}};
-    if (result == Result::cleared) database.run(sql("clear_result"), row);
+    if (result == Result::cleared) database.run(queue_sql("clear_result"), row);
   });
 }
 
 void recover_abandoned(store::Database& database) {
-  for (const store::Row& task : database.run(sql("running"))) {
+  for (const store::Row& task : database.run(queue_sql("running"))) {
     const auto& holder = task.optional_text("process");
     if (holder && task.integer("life_ms") >= 0 && !has_exited(*holder)) continue;
     const store::Parameters row{{"task_id", task.text("id")},
@@ -68,9 +70,9 @@ void recover_abandoned(store::Database& database) {
                                 {"most", most_interruptions}};
     database.transaction([&] {
       database.run(store::query("tasks/lease.sql", "release"), row);
-      if (database.run(sql("recover"), row).empty()) return;
-      database.run(sql("fail_cut_off_steps"), row);
-      database.run(sql("give_up"), row);
+      if (database.run(queue_sql("recover"), row).empty()) return;
+      database.run(queue_sql("fail_cut_off_steps"), row);
+      database.run(queue_sql("give_up"), row);
     });
   }
 }

@@ -8,7 +8,9 @@
 namespace homeroom::tasks {
 namespace {
 
-std::string_view sql(std::string_view name) { return store::query("tasks/record.sql", name); }
+std::string_view record_sql(std::string_view name) {
+  return store::query("tasks/record.sql", name);
+}
 
 Record record_in(store::Row& row) {
   Record record{{.status = from_json<Status>(json::value(row.text("status"))),
@@ -31,8 +33,8 @@ Record record_in(store::Row& row) {
 }  // namespace
 
 Record find_task(store::Database& database, store::Owner owner, Kind kind, const std::string& id) {
-  auto rows =
-      database.run(sql("find"), {{"owner_id", owner.id}, {"kind", name_of(kind)}, {"task_id", id}});
+  auto rows = database.run(record_sql("find"),
+                           {{"owner_id", owner.id}, {"kind", name_of(kind)}, {"task_id", id}});
   if (!rows.empty()) return record_in(rows[0]);
   const char* noun = kind == Kind::grade ? "run" : "task";
   throw Error{Code::no_such_item,
@@ -42,8 +44,8 @@ Record find_task(store::Database& database, store::Owner owner, Kind kind, const
 
 std::vector<Record> list_tasks(store::Database& database, store::Owner owner, Kind kind,
                                std::int64_t most) {
-  auto rows =
-      database.run(sql("list"), {{"owner_id", owner.id}, {"kind", name_of(kind)}, {"most", most}});
+  auto rows = database.run(record_sql("list"),
+                           {{"owner_id", owner.id}, {"kind", name_of(kind)}, {"most", most}});
   std::vector<Record> records;
   std::ranges::transform(rows, std::back_inserter(records), record_in);
   return records;
@@ -53,7 +55,7 @@ std::map<std::string, std::vector<StepRun>> attempts_of(store::Database& databas
                                                         store::Owner owner, const std::string& id) {
   std::map<std::string, std::vector<StepRun>> attempts;
   for (const store::Row& row :
-       database.run(sql("attempts"), {{"owner_id", owner.id}, {"task_id", id}})) {
+       database.run(record_sql("attempts"), {{"owner_id", owner.id}, {"task_id", id}})) {
     attempts[row.text("step_id")].push_back(
         {from_json<StepStatus>(json::value(row.text("status"))),
          from_json_text<json::value>(row.text("result")),
@@ -66,7 +68,7 @@ std::map<std::string, std::vector<StepRun>> attempts_of(store::Database& databas
 std::map<std::string, std::int64_t> count_by_status(store::Database& database) {
   std::map<std::string, std::int64_t> counts;
   for (const json::value& name : codec::choices<Status>()) counts[name.as_string().c_str()] = 0;
-  for (const store::Row& row : database.run(sql("count_by_status")))
+  for (const store::Row& row : database.run(record_sql("count_by_status")))
     counts[row.text("status")] = row.integer("total");
   return counts;
 }

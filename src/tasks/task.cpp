@@ -11,7 +11,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-std::string_view sql(std::string_view name) { return store::query("tasks/task.sql", name); }
+std::string_view task_sql(std::string_view name) { return store::query("tasks/task.sql", name); }
 
 }  // namespace
 
@@ -30,8 +30,8 @@ Task::Task(store::Database& database, store::Owner owner, const std::string& sub
                                         {"subject", subject},
                                         {"request", compact_json(request)}});
   lease_.while_held([&] {
-    auto task = database_.run(sql("resume"), wanted);
-    if (task.empty()) task = database_.run(sql("add"), wanted);
+    auto task = database_.run(task_sql("resume"), wanted);
+    if (task.empty()) task = database_.run(task_sql("add"), wanted);
     id_ = task.at(0).text("id");
   });
 }
@@ -50,17 +50,17 @@ std::unique_ptr<Task> Task::claim(store::Database& database, Kind kind,
   store::Parameters wanted{
       {"kind", name_of(kind)}, {"one", credentials.front()}, {"other", credentials.back()}};
   // Looking first spares an idle worker the write lock.
-  if (database.run(sql("any_queued"), wanted).empty()) return nullptr;
+  if (database.run(task_sql("any_queued"), wanted).empty()) return nullptr;
   std::unique_ptr<Task> task;
   database.transaction([&] {
     // Users with nothing running go first.
     wanted["takes_turns"] = credentials.back() == account_credentials ? 1 : 0;
-    store::Rows rows = database.run(sql("claim"), wanted);
+    store::Rows rows = database.run(task_sql("claim"), wanted);
     wanted["takes_turns"] = 0;
-    if (rows.empty()) rows = database.run(sql("claim"), wanted);
+    if (rows.empty()) rows = database.run(task_sql("claim"), wanted);
     for (const store::Row& claimed : rows) {
-      database.run(sql("drop_lease"), {{"owner_id", claimed.integer("owner_id")},
-                                       {"subject", claimed.text("subject")}});
+      database.run(task_sql("drop_lease"), {{"owner_id", claimed.integer("owner_id")},
+                                            {"subject", claimed.text("subject")}});
       task.reset(new Task{database, claimed});
     }
   });
@@ -83,19 +83,20 @@ json::value Task::run(const Work& work) {
         row({{"error_code", failed != nullptr ? failed->code_name : "failed"},
              {"error", stored_json(as_error(failure).cause())}});
     lease_.while_held([&] {
-      database_.run(sql("fail"), why);
-      database_.run(sql("fail_running_steps"), why);
+      database_.run(task_sql("fail"), why);
+      database_.run(task_sql("fail_running_steps"), why);
     });
     throw;
   }
   lease_.while_held(
-      [&] { database_.run(sql("complete"), row({{"result", compact_json(result)}})); });
+      [&] { database_.run(task_sql("complete"), row({{"result", compact_json(result)}})); });
   return result;
 }
 
 void Task::save(json::value state) {
   state_ = std::move(state);
-  lease_.while_held([&] { database_.run(sql("save"), row({{"state", compact_json(state_)}})); });
+  lease_.while_held(
+      [&] { database_.run(task_sql("save"), row({{"state", compact_json(state_)}})); });
 }
 
 void Task::report(const Activity& activity) {
@@ -108,13 +109,14 @@ void Task::store_report() {
   std::unique_lock lock{reporting_};
   const auto latest = std::exchange(unstored_report_, {});
   lock.unlock();
-  if (latest) database_.run(sql("report"), row({{"progress", compact_json(to_json(*latest))}}));
+  if (latest)
+    database_.run(task_sql("report"), row({{"progress", compact_json(to_json(*latest))}}));
 }
 
 void Task::start_step(const std::string& step_id, const json::value& details, json::value state) {
   database_.transaction([&] {
     save(std::move(state));
-    database_.run(sql("start_attempt"),
+    database_.run(task_sql("start_attempt"),
                   row({{"step_id", step_id}, {"details", compact_json(details)}}));
   });
 }
@@ -125,9 +127,9 @@ void Task::end_step(const std::string& step_id, StepStatus status, const json::v
       row({{"step_id", step_id}, {"status", name_of(status)}, {"details", compact_json(details)}});
   database_.transaction([&] {
     save(std::move(state));
-    if (!database_.run(sql("end_attempt"), attempt).empty()) return;
-    database_.run(sql("start_attempt"), attempt);
-    database_.run(sql("end_attempt"), attempt);
+    if (!database_.run(task_sql("end_attempt"), attempt).empty()) return;
+    database_.run(task_sql("start_attempt"), attempt);
+    database_.run(task_sql("end_attempt"), attempt);
   });
 }
 

@@ -11,7 +11,9 @@
 namespace homeroom::workspaces {
 namespace {
 
-std::string_view sql(std::string_view name) { return store::query("workspaces/create.sql", name); }
+std::string_view create_sql(std::string_view name) {
+  return store::query("workspaces/create.sql", name);
+}
 
 std::unique_ptr<Destination> open_destination(Context& context, const CreateRequest& request,
                                               const Reading& reading) {
@@ -46,7 +48,7 @@ class Maker {
   Workspace make() {
     std::int64_t copy = 1;
     std::string place;
-    for (const store::Row& latest : context_.database().run(sql("latest"), row_)) {
+    for (const store::Row& latest : context_.database().run(create_sql("latest"), row_)) {
       copy = latest.integer("copy_number");
       place = latest.text("place");
       const auto& outcome = latest.optional_text("outcome");
@@ -80,7 +82,7 @@ class Maker {
   Workspace deliver(const Content& content, std::int64_t copy, const std::string& known_place) {
     const auto save = [&](const store::Value& outcome) {
       row_["outcome"] = outcome;
-      lease_.while_held([&] { context_.database().run(sql("save"), row_); });
+      lease_.while_held([&] { context_.database().run(create_sql("save"), row_); });
     };
     row_["copy_number"] = copy;
     const courses::Selection& selection = reading_.selection;

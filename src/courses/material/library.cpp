@@ -7,7 +7,7 @@
 namespace homeroom::courses {
 namespace {
 
-std::string_view sql(std::string_view name) {
+std::string_view library_sql(std::string_view name) {
   return store::query("courses/material/library.sql", name);
 }
 
@@ -18,14 +18,14 @@ store::Parameters token_row(const Context& context) {
 
 store::Owner canvas_owner(Context& context, canvas::CourseSource& source) {
   store::Parameters row = token_row(context);
-  for (const store::Row& known : context.database().run(sql("owner_of_token"), row))
+  for (const store::Row& known : context.database().run(library_sql("owner_of_token"), row))
     return {known.integer("owner_id")};
   const canvas::Id user_id = source.user().id;
   store::Owner owner{};
   context.database().transaction([&] {
     owner = store::find_or_add_owner(context.database(), source.origin(), user_id);
     row["owner_id"] = owner.id;
-    context.database().run(sql("remember_token"), row);
+    context.database().run(library_sql("remember_token"), row);
   });
   return owner;
 }
@@ -48,7 +48,7 @@ search::Materials materials_of(Context& context, const OpenCourse& course) {
 
 bool knows_owner(Context& context, const OpenCourse& course) {
   return course.source->origin().empty() || context.identity().account ||
-         !context.database().run(sql("owner_of_token"), token_row(context)).empty();
+         !context.database().run(library_sql("owner_of_token"), token_row(context)).empty();
 }
 
 search::Materials documents_of(Context& context, const CourseChoice& choice) {

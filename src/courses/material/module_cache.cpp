@@ -18,7 +18,7 @@ namespace {
 
 using search::Shelf;
 
-std::string_view sql(std::string_view name) {
+std::string_view module_cache_sql(std::string_view name) {
   return store::query("courses/material/module_cache.sql", name);
 }
 
@@ -33,7 +33,7 @@ class Cache {
         course_{course},
         read_{std::move(materials), {}},
         row_{{"owner_id", read_.materials.holder().owner.id}, {"course_id", course.course_id}},
-        last_{context.database().run(sql("last_reading"), row_)} {}
+        last_{context.database().run(module_cache_sql("last_reading"), row_)} {}
 
   bool is_young() const {
     const double seconds = *context_.settings().number("CANVAS_MODULE_CACHE_TTL_SECONDS");
@@ -83,7 +83,8 @@ class Cache {
       for (const search::Source& source : stored)
         read_.materials.remove(Shelf::modules, source.key);
       for (search::Material& material : materials) read_.materials.put(std::move(material));
-      context_.database().run(sql(texts.is_complete ? "note_reading" : "forget_reading"), row_);
+      context_.database().run(
+          module_cache_sql(texts.is_complete ? "note_reading" : "forget_reading"), row_);
     });
     read_.warnings = texts.warnings;
     return read_;

@@ -18,14 +18,14 @@
 namespace homeroom::gradebook {
 namespace {
 
-enum class Reader { student, staff };
+enum class Viewer { student, staff };
 
 // Keeps the staff page quick to open, whatever the size of the class.
 constexpr std::size_t most_detailed_failures = 3;
 
 std::string label(std::string_view status) { return replace_all(status, "_", " "); }
 
-std::string out_of(double points, double most) {
+std::string score_text(double points, double most) {
   return most > 0      ? points_text(points) + " / " + points_text(most)
          : points != 0 ? points_text(points)
                        : "";
@@ -47,7 +47,7 @@ std::string test_html(const TestResult& test, bool with_details) {
   json::object values{{"name", html_text(test.name)},
                       {"passed", test.status == TestStatus::passed},
                       {"status", label(name_of(test.status))},
-                      {"points", out_of(test.points, test.max_points)},
+                      {"points", score_text(test.points, test.max_points)},
                       {"message", html_text(test.message.value_or(""))}};
   if (with_details) {
     values["input"] = html_text(test.input.value_or(""));
@@ -60,12 +60,12 @@ std::string test_html(const TestResult& test, bool with_details) {
   return render_template("reports/test.html", values);
 }
 
-std::string tests_html(const SubmissionResult& result, Reader reader) {
+std::string tests_html(const SubmissionResult& result, Viewer reader) {
   std::string html;
   std::size_t count = 0;
   for (const auto* list : {&result.tests, &result.rules}) {
     for (const TestResult& test : *list) {
-      if (reader == Reader::staff) {
+      if (reader == Viewer::staff) {
         if (test.status != TestStatus::passed && test.status != TestStatus::skipped)
           html += test_html(test, ++count <= most_detailed_failures);
       } else if (!test.hidden) {
@@ -120,15 +120,15 @@ json::array review_notes(const ReviewNotes& review) {
   return html_list(notes);
 }
 
-json::object values_for(const SubmissionResult& result, Reader reader) {
+json::object values_for(const SubmissionResult& result, Viewer reader) {
   std::vector<std::string> notes = result.notes;
   if (result.comment) notes.push_back(*result.comment);
   for (const Adjustment& each : result.adjustments) notes.push_back(adjustment_text(each));
-  const bool shows_score = result.score && (reader == Reader::staff || !result.withheld);
+  const bool shows_score = result.score && (reader == Viewer::staff || !result.withheld);
   return {{"student",
            html_text(result.name ? fmt::format("{} ({})", *result.name, result.id) : result.id)},
           {"score", !shows_score           ? ""
-                    : result.max_score > 0 ? out_of(*result.score, result.max_score)
+                    : result.max_score > 0 ? score_text(*result.score, result.max_score)
                                            : points_text(*result.score)},
           {name_of(result.status), true},
           {"withheld", result.withheld.has_value()},
@@ -139,14 +139,14 @@ json::object values_for(const SubmissionResult& result, Reader reader) {
 }
 
 std::string student_page(const Run& run, const SubmissionResult& result) {
-  json::object values = values_for(result, Reader::student);
+  json::object values = values_for(result, Viewer::student);
   values["title"] = html_text(run.title);
   values["style"] = asset("reports/style.css");
   return render_template("reports/feedback.html", values);
 }
 
 std::string staff_row(const SubmissionResult& result, const std::string& page) {
-  json::object values = values_for(result, Reader::staff);
+  json::object values = values_for(result, Viewer::staff);
   values["page"] = percent_encode(page, "/");
   values["is_open"] = result.status == Status::not_graded || !result.flags.empty();
   values["late"] = result.late == true;

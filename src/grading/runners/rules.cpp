@@ -32,9 +32,9 @@ bool is_within(const std::string& module, const std::string& wanted) {
   return module == parent || module.starts_with(parent + '.') || module.starts_with(parent + '/');
 }
 
-class Code {
+class StudentCode {
  public:
-  Code(const Part& part, const Submission& submission)
+  StudentCode(const Part& part, const Submission& submission)
       : dots_are_letters_{part.language->name == "r"} {
     for (const Files* files : {&submission.files, &part.files}) {
       for (const auto& [path, file] : *files) {
@@ -136,7 +136,7 @@ class Code {
 
 std::vector<TestResult> judge_rules(const Part& part, const Submission& submission) {
   if (part.rules.empty()) return {};
-  const Code code{part, submission};
+  const StudentCode code{part, submission};
   std::vector<TestResult> results;
   for (const Rule& rule : part.rules) {
     TestResult& result =

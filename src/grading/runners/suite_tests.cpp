@@ -12,8 +12,6 @@
 namespace homeroom::grading {
 namespace {
 
-using Verdict = JunitCase::Verdict;
-
 struct SuiteRun {
   sandbox::Limits limits;
   sandbox::Outcome outcome;
@@ -33,7 +31,7 @@ sandbox::Limits limits_for(const Test& test) {
   return limits;
 }
 
-SuiteRun run(Workbench& bench, const Test& test) {
+SuiteRun run_command(Workbench& bench, const Test& test) {
   bench.reset_for(test);
   // A runner that collects tests by name would take in the student's, and stop at a broken one.
   for (const auto& path : bench.own_tests) {
@@ -53,7 +51,7 @@ std::vector<std::string> names_of(const std::vector<JunitCase>& cases) {
   std::vector<std::string> names;
   std::set<std::string> seen;
   for (const JunitCase& each : cases) {
-    if (each.verdict != Verdict::skipped && seen.insert(each.full_name()).second)
+    if (each.verdict != JunitCase::Verdict::skipped && seen.insert(each.full_name()).second)
       names.push_back(each.full_name());
   }
   return names;
@@ -86,7 +84,7 @@ class CaseIndex {
     return replace_all(replace_all(replace_all(name, ".py::", "."), "::", "."), "()", "");
   }
   static void keep_worst(const JunitCase*& kept, const JunitCase& other) {
-    if (kept == nullptr || kept->verdict == Verdict::passed) kept = &other;
+    if (kept == nullptr || kept->verdict == JunitCase::Verdict::passed) kept = &other;
   }
 
   std::map<std::string, const JunitCase*> by_full_name_;
@@ -109,7 +107,7 @@ std::vector<TestResult> blank_results(const Test& test) {
 }
 
 std::vector<std::string> discover_cases(Workbench& bench, const Test& test) {
-  const SuiteRun suite = run(bench, test);
+  const SuiteRun suite = run_command(bench, test);
   if (auto names = names_of(suite.cases.value_or(std::vector<JunitCase>{})); !names.empty())
     return names;
   throw Error{
@@ -120,7 +118,7 @@ std::vector<std::string> discover_cases(Workbench& bench, const Test& test) {
 }
 
 std::vector<TestResult> run_suite(Workbench& bench, const Test& test, Flags& flags) {
-  const SuiteRun suite = run(bench, test);
+  const SuiteRun suite = run_command(bench, test);
   const std::vector<JunitCase> cases = suite.cases.value_or(std::vector<JunitCase>{});
   Test scored{.name = test.name,
               .points = test.points,
@@ -135,10 +133,11 @@ std::vector<TestResult> run_suite(Workbench& bench, const Test& test, Flags& fla
     const JunitCase* reported =
         scored.cases.empty() ? nullptr : reported_cases.find(scored.cases[index]);
     any_reported |= reported != nullptr;
-    if (reported != nullptr && reported->verdict == Verdict::passed) {
+    if (reported != nullptr && reported->verdict == JunitCase::Verdict::passed) {
       pass(result);
     } else if (reported != nullptr) {
-      result.message = reported->verdict == Verdict::skipped ? "It was skipped." : "It failed.";
+      result.message =
+          reported->verdict == JunitCase::Verdict::skipped ? "It was skipped." : "It failed.";
       if (!reported->message.empty()) result.log = excerpt(reported->message, 2000);
     } else if (!explain_abnormal_end(suite.outcome, suite.limits, result)) {
       result.message = "It did not run: the code failed to build or load, or exited early.";

@@ -9,7 +9,7 @@
 namespace homeroom::delegation {
 namespace {
 
-std::string_view sql(std::string_view name) {
+std::string_view scorecards_sql(std::string_view name) {
   return store::query("interop/delegation/scorecards.sql", name);
 }
 
@@ -52,32 +52,33 @@ double Scorecard::bonus() const {
 
 std::vector<Scorecard> scorecards(Context& context, const std::optional<std::string>& family) {
   std::vector<Scorecard> cards;
-  std::ranges::transform(context.database().run(sql("list"), {{"owner_id", context.owner().id},
-                                                              {"family", family.value_or("")}}),
-                         std::back_inserter(cards), scorecard_in);
+  std::ranges::transform(
+      context.database().run(scorecards_sql("list"),
+                             {{"owner_id", context.owner().id}, {"family", family.value_or("")}}),
+      std::back_inserter(cards), scorecard_in);
   return cards;
 }
 
 std::optional<Scorecard> scorecard_of(Context& context, const std::string& agent_id,
                                       const std::string& family) {
   const auto rows = context.database().run(
-      sql("find"),
+      scorecards_sql("find"),
       {{"owner_id", context.owner().id}, {"agent_id", key_of(agent_id)}, {"family", family}});
   return rows.empty() ? std::nullopt : std::optional{scorecard_in(rows[0])};
 }
 
 void add_score(Context& context, const Score& score) {
   using enum tasks::StepStatus;
-  context.database().run(sql("add"), {{"owner_id", context.owner().id},
-                                      {"agent_id", key_of(score.agent_id)},
-                                      {"family", score.family},
-                                      {"successes", score.status == completed ? 1 : 0},
-                                      {"failures", score.status == failed ? 1 : 0},
-                                      {"blocks", score.status == blocked ? 1 : 0},
-                                      {"status", name_of(score.status)},
-                                      {"tool_name", one_line(score.tool_name)},
-                                      {"task_id", store::or_null(score.task_id)},
-                                      {"step_id", score.step_id}});
+  context.database().run(scorecards_sql("add"), {{"owner_id", context.owner().id},
+                                                 {"agent_id", key_of(score.agent_id)},
+                                                 {"family", score.family},
+                                                 {"successes", score.status == completed ? 1 : 0},
+                                                 {"failures", score.status == failed ? 1 : 0},
+                                                 {"blocks", score.status == blocked ? 1 : 0},
+                                                 {"status", name_of(score.status)},
+                                                 {"tool_name", one_line(score.tool_name)},
+                                                 {"task_id", store::or_null(score.task_id)},
+                                                 {"step_id", score.step_id}});
 }
 
 }  // namespace homeroom::delegation

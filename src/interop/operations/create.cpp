@@ -6,11 +6,11 @@ namespace {
 
 using workspaces::DestinationKind;
 
-TaskResult run(Context& context, const CreateInput& input) {
+TaskResult handle_create(Context& context, const CreateInput& input) {
   return run_creation(context, input, nullptr);
 }
 
-View present(const TaskResult& output) {
+View present_create(const TaskResult& output) {
   const workspaces::Artifact& artifact = output.artifacts.front();
   View view = assignment_view(output.assignment, output.route.assignment_type);
   view.add_each("because", output.type_reasons);
@@ -49,7 +49,7 @@ Operation create() {
            {"homeroom create-repo https://school.instructure.com/courses/12/assignments/345",
             "homeroom create-repo --course CS101",
             "homeroom create-repo --brief lab3.html --to lab3"}},
-      create_notes(), run, present);
+      create_notes(), handle_create, present_create);
 }
 
 }  // namespace homeroom::interop

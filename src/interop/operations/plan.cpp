@@ -123,7 +123,7 @@ std::vector<std::string> artifacts_of(const workspaces::Content& content) {
   return paths;
 }
 
-AssignmentPlan run(Context& context, const PlanInput& input) {
+AssignmentPlan handle_plan(Context& context, const PlanInput& input) {
   const workspaces::Reading reading = workspaces::read_assignment(context, input);
   const workspaces::Content content =
       workspaces::prepare_content(context, reading, courses::Quoting::excerpts);
@@ -158,7 +158,7 @@ AssignmentPlan run(Context& context, const PlanInput& input) {
   return output;
 }
 
-View present(const AssignmentPlan& output) {
+View present_plan(const AssignmentPlan& output) {
   View view = assignment_view(output.assignment, output.plan.assignment_type);
   view.rows.push_back({"confidence", fmt::format("{:.0f}%", 100 * output.confidence)});
   view.add_each("because", output.plan.type_reasons);
@@ -183,7 +183,7 @@ Operation plan() {
        .effect = Effect::reads,
        .summary = "Show what create-repo would make, and why, without making it",
        .examples = {"homeroom plan --course-id 12", "homeroom plan --brief essay.html --json"}},
-      request_notes(), run, present);
+      request_notes(), handle_plan, present_plan);
 }
 
 }  // namespace homeroom::interop

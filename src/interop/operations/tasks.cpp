@@ -57,14 +57,14 @@ std::string submit(Context& context, const CreateInput& input) {
                      enqueue(context, Kind::create, to_json(echo(input, input.course_id.value()))));
 }
 
-std::string get(Context& context, const TaskChoice& input) {
+std::string task_status(Context& context, const TaskChoice& input) {
   tasks::Record task = task_of(context, input);
   if (task.status == tasks::Status::queued && task.runs_on != credentials_of(context, Kind::create))
     task.progress = {"It was submitted with other tokens. Resume it to run it with today's."};
   return status_text(context, task);
 }
 
-Tasks list(Context& context, const ListInput& input) {
+Tasks all_tasks(Context& context, const ListInput& input) {
   Tasks output;
   for (const tasks::Record& task : latest(context, Kind::create, input)) {
     output.tasks.push_back({task, task.id, from_json_text<RequestEcho>(task.request)});
@@ -130,7 +130,7 @@ Operation get_task() {
                                       .caller = Caller::user,
                                       .effect = Effect::reads,
                                       .summary = "Show how far a task is, and its result"},
-                                     {task_note()}, get);
+                                     {task_note()}, task_status);
 }
 
 Operation list_tasks() {
@@ -139,7 +139,7 @@ Operation list_tasks() {
                   .caller = Caller::user,
                   .effect = Effect::reads,
                   .summary = "List your tasks, newest first"},
-                 list_notes(), list);
+                 list_notes(), all_tasks);
 }
 
 Operation resume_task() {

@@ -44,7 +44,7 @@ Copied restore(Context& context, const RestoreInput& input) {
                          input.replace ? store::Existing::replaced : store::Existing::refused)};
 }
 
-View present(const Copied& output) {
+View present_backup(const Copied& output) {
   View view{.headings = {"TABLE", "ROWS"}};
   std::size_t total = 0;
   for (const auto& [table, rows] : output.tables) {
@@ -72,7 +72,7 @@ std::vector<Operation> backup_operations() {
                    .effect = Effect::reads,
                    .summary = "Copy the whole store to a new file, even while it is in use",
                    .examples = {"homeroom backup monday.backup"}},
-                  {file_note("Where to write it")}, back_up, present),
+                  {file_note("Where to write it")}, back_up, present_backup),
           declare({.name = "restore",
                    .command = "restore",
                    .caller = Caller::local_owner,
@@ -80,7 +80,7 @@ std::vector<Operation> backup_operations() {
                    .summary = "Fill the store, SQLite or PostgreSQL, from a backup",
                    .examples = {"homeroom restore monday.backup"}},
                   {file_note("The backup"), {"replace", "Erase all that the store holds now"}},
-                  restore, present)};
+                  restore, present_backup)};
 }
 
 }  // namespace homeroom::operations

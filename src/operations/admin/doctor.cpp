@@ -31,7 +31,7 @@ void check_grading(Context& context, std::vector<accounts::Check>& checks) {
   }
 }
 
-Checks run(Context& context, const NoInput& /*input*/) {
+Checks handle_doctor(Context& context, const NoInput& /*input*/) {
   Checks output{accounts::check_everything(context)};
   check_grading(context, output.checks);
   return output;
@@ -62,7 +62,7 @@ Operation doctor() {
        .effect = Effect::reads,
        .summary = "Check your tokens, the model, the store, the sandbox and each language",
        .examples = {"homeroom doctor"}},
-      {}, run, present_checks);
+      {}, handle_doctor, present_checks);
 }
 
 }  // namespace homeroom::operations

@@ -30,7 +30,7 @@ BOOST_DESCRIBE_STRUCT(WholeAssignment, (courses::AssignmentSummary),
                       (points_possible, url, submission_types, allowed_extensions, brief,
                        starter_languages))
 
-WholeAssignment run(Context& context, const AssignmentIds& input) {
+WholeAssignment handle_assignment(Context& context, const AssignmentIds& input) {
   workspaces::Reading reading = read_brief(context, input);
   const canvas::Assignment& assignment = reading.selection.assignment;
   workspaces::number_pictures(reading.selection, reading.brief);
@@ -62,7 +62,7 @@ Operation get_assignment() {
                   .caller = Caller::user,
                   .effect = Effect::reads,
                   .summary = "Show one assignment, with its brief and rubric as a tree of blocks"},
-                 assignment_id_notes(), run);
+                 assignment_id_notes(), handle_assignment);
 }
 
 }  // namespace homeroom::operations

@@ -33,7 +33,7 @@ Documents documents_in(search::Materials& materials) {
   return output;
 }
 
-Documents list(Context& context, const courses::CourseChoice& input) {
+Documents stored_documents(Context& context, const courses::CourseChoice& input) {
   search::Materials materials = courses::documents_of(context, input);
   return documents_in(materials);
 }
@@ -81,7 +81,7 @@ Operation list_documents() {
                   .effect = Effect::reads,
                   .summary = "List the documents that you have ingested for a course",
                   .examples = {"homeroom list-documents --course-id 12"}},
-                 courses::course_notes(), list, present_list);
+                 courses::course_notes(), stored_documents, present_list);
 }
 
 Operation remove_document() {

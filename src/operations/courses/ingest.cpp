@@ -59,7 +59,7 @@ std::vector<courses::Incoming> named_files(Context& context, const IngestInput& 
        }}};
 }
 
-IngestResult run(Context& context, const IngestInput& input) {
+IngestResult handle_ingest(Context& context, const IngestInput& input) {
   IngestResult result;
   std::vector<courses::Incoming> files = named_files(context, input, result.warnings);
   if (files.empty() && !input.from_modules) {
@@ -111,7 +111,7 @@ IngestResult run(Context& context, const IngestInput& input) {
   return result;
 }
 
-View present(const IngestResult& output) {
+View present_ingest(const IngestResult& output) {
   View view = documents_view(output.documents);
   view.closing = fmt::format("Ingested {} in {} into course {}, collection {}.",
                              counted(output.documents.size(), "document"),
@@ -141,7 +141,7 @@ Operation ingest() {
                   .examples = {"homeroom ingest-pdf --course-id 12 --file-path slides/",
                                "homeroom ingest-pdf --course-id 12 --from-modules"},
                   .in_app = "the course's Documents"},
-                 with_inline_file(notes), run, present);
+                 with_inline_file(notes), handle_ingest, present_ingest);
 }
 
 }  // namespace homeroom::operations

@@ -32,7 +32,7 @@ void remove_secrets(json::value& value) {
   }
 }
 
-Assignments run(Context& context, const courses::CourseChoice& input) {
+Assignments handle_list_assignments(Context& context, const courses::CourseChoice& input) {
   Assignments output;
   for (auto& each : courses::list_assignments(context, input)) {
     if (each.description) each.description = brief::without_secrets(*each.description, {});
@@ -44,7 +44,7 @@ Assignments run(Context& context, const courses::CourseChoice& input) {
   return output;
 }
 
-View present(const Assignments& output) {
+View present_list_assignments(const Assignments& output) {
   View view{.headings = {"ID", "NAME", "DUE", "STATE"},
             .closing = "Total: " + counted(output.assignments.size(), "assignment")};
   for (const auto& each : output.assignments) {
@@ -69,7 +69,7 @@ Operation list_assignments() {
                   .examples = {"homeroom list-assignments --course-id 12",
                                "homeroom list-assignments --course-export course.imscc"},
                   .in_app = "the course's page"},
-                 courses::course_notes(), run, present);
+                 courses::course_notes(), handle_list_assignments, present_list_assignments);
 }
 
 }  // namespace homeroom::operations

@@ -11,11 +11,11 @@ struct Courses {
 };
 BOOST_DESCRIBE_STRUCT(Courses, (), (courses))
 
-Courses run(Context& context, const courses::SourceChoice& input) {
+Courses handle_list_courses(Context& context, const courses::SourceChoice& input) {
   return {courses::list_courses(context, input)};
 }
 
-View present(const Courses& output) {
+View present_list_courses(const Courses& output) {
   View view{.headings = {"ID", "NAME", "CODE"},
             .closing = "Total: " + counted(output.courses.size(), "course")};
   for (const auto& course : output.courses) {
@@ -35,7 +35,7 @@ Operation list_courses() {
                   .summary = "List the courses that you are enrolled in",
                   .examples = {"homeroom list-courses"},
                   .in_app = "the Courses page"},
-                 courses::source_notes(), run, present);
+                 courses::source_notes(), handle_list_courses, present_list_courses);
 }
 
 }  // namespace homeroom::operations

@@ -11,12 +11,12 @@ struct Modules {
 };
 BOOST_DESCRIBE_STRUCT(Modules, (), (modules))
 
-Modules run(Context& context, const courses::CourseChoice& input) {
+Modules handle_list_modules(Context& context, const courses::CourseChoice& input) {
   const auto course = courses::open_course(context, input);
   return {course.source->modules(course.course_id)};
 }
 
-View present(const Modules& output) {
+View present_list_modules(const Modules& output) {
   View view{.headings = {"ID", "NAME", "ITEMS"},
             .closing = "Total: " + counted(output.modules.size(), "module")};
   for (const auto& module : output.modules) {
@@ -36,7 +36,7 @@ Operation list_modules() {
                   .effect = Effect::reads,
                   .summary = "List a course's modules",
                   .examples = {"homeroom list-modules --course-id 12"}},
-                 courses::course_notes(), run, present);
+                 courses::course_notes(), handle_list_modules, present_list_modules);
 }
 
 }  // namespace homeroom::operations

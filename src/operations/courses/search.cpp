@@ -97,7 +97,7 @@ std::vector<Cell> highlighted(const courses::CourseHit& hit) {
   return pieces;
 }
 
-View present(const Hits& output) {
+View present_search(const Hits& output) {
   View view{
       .closing = fmt::format(
           "{}, by {}.", counted(output.results.size(), "hit"),
@@ -132,7 +132,7 @@ Operation search_documents() {
        .effect = Effect::reads,
        .summary = "Search the documents that you have ingested for a course",
        .examples = {"homeroom search-context --course-id 12 --query 'conjugate priors'"}},
-      search_notes(), in_documents, present);
+      search_notes(), in_documents, present_search);
 }
 
 Operation search_modules() {
@@ -146,7 +146,7 @@ Operation search_modules() {
        .effect = Effect::reads,
        .summary = "Search the pages, assignments and discussions in a course's modules",
        .examples = {"homeroom search-modules --course-id 12 --query 'how does A* choose a node?'"}},
-      notes, in_modules, present);
+      notes, in_modules, present_search);
 }
 
 }  // namespace homeroom::operations

@@ -131,7 +131,7 @@ void review_sample_class(Context& context, const fs::path& folder) {
                              static_cast<std::size_t>(available_cores()), true, &reviewer});
 }
 
-Demo run(Context& users_context, const DemoInput& input) {
+Demo handle_demo(Context& users_context, const DemoInput& input) {
   const fs::path folder = input.to;
   Demo demo{.course_export = sample_course_in(folder)};
   Context context{whole_program(), own_settings(folder), users_context.progress()};
@@ -150,7 +150,7 @@ Demo run(Context& users_context, const DemoInput& input) {
   return demo;
 }
 
-View present(const Demo& output) {
+View present_demo(const Demo& output) {
   View view{.headings = {"ASSIGNMENT", "RESULT", "WHERE"}};
   for (const auto& [assignment, route, path] : output.workspaces) {
     const std::string type = name_of(route.assignment_type);
@@ -198,7 +198,8 @@ Operation demo() {
        .effect = Effect::writes,
        .summary = "Make workspaces and grade a class from samples, with no account",
        .examples = {"homeroom demo", "homeroom demo --serve", "homeroom demo --to try-homeroom"}},
-      {{"to", "Where to put them; homeroom-demo by default", "DIR", Reach::local}}, run, present);
+      {{"to", "Where to put them; homeroom-demo by default", "DIR", Reach::local}}, handle_demo,
+      present_demo);
 }
 
 }  // namespace homeroom::operations

@@ -20,7 +20,7 @@ struct CalibrateInput : InlineFile {
 };
 BOOST_DESCRIBE_STRUCT(CalibrateInput, (InlineFile), (run_id, grades))
 
-Calibration run(Context& context, const CalibrateInput& input) {
+Calibration handle_calibrate(Context& context, const CalibrateInput& input) {
   if (input.run_id.empty() || (!input.grades && !input.content_base64 && !context.attachment())) {
     throw Error{Code::usage,
                 {"calibrate needs a run and your grades",
@@ -31,7 +31,7 @@ Calibration run(Context& context, const CalibrateInput& input) {
   return gradebook::calibrate(run, grades.name, grades.bytes());
 }
 
-View present(const Calibration& output) {
+View present_calibrate(const Calibration& output) {
   View view{.headings = {"CRITERION", "COMPARED", "OUT OF", "CORRELATION", "MEAN ERROR", "BASELINE",
                          "BIAS"},
             .closing =
@@ -82,7 +82,7 @@ Operation calibrate() {
                          .placeholder = "GRADES.csv",
                          .reach = Reach::file,
                          .positional = true}}),
-      run, present);
+      handle_calibrate, present_calibrate);
 }
 
 }  // namespace homeroom::operations

@@ -73,7 +73,7 @@ void erase_all(Context& context, const std::vector<std::string>& run_ids) {
   }
 }
 
-Erased run(Context& context, const EraseInput& input) {
+Erased handle_erase(Context& context, const EraseInput& input) {
   if (input.run_id.empty())
     throw Error{
         Code::usage,
@@ -95,7 +95,7 @@ Erased run(Context& context, const EraseInput& input) {
   return output;
 }
 
-View present(const Erased& output) {
+View present_erase(const Erased& output) {
   if (output.status == Erased::Status::erased)
     return {.closing = fmt::format(
                 "Erased {}. Canvas, backups and reports that you saved keep what they hold.",
@@ -122,8 +122,8 @@ Operation erase_run() {
        .effect = Effect::removes,
        .summary = "Erase a run's whole assignment: every run, the students' work and the marks",
        .examples = {"homeroom erase 3f9a1c2e"}},
-      {run_note(), {"yes", "Go ahead; without this, a preview comes first, except over HTTP"}}, run,
-      present);
+      {run_note(), {"yes", "Go ahead; without this, a preview comes first, except over HTTP"}},
+      handle_erase, present_erase);
 }
 
 }  // namespace homeroom::operations

@@ -115,7 +115,7 @@ std::pair<Files, std::string> files_and_next_step(Context& context, const InitIn
       fmt::format("Edit both, then try them with: homeroom grade {0} {0}/solution", input.folder)};
 }
 
-Initialized run(Context& context, const InitInput& input) {
+Initialized handle_init(Context& context, const InitInput& input) {
   const Language* language = find_language(input.language.value_or("python"));
   if (input.folder.empty() || language == nullptr) {
     throw Error{
@@ -141,7 +141,7 @@ Initialized run(Context& context, const InitInput& input) {
   return output;
 }
 
-View present(const Initialized& output) {
+View present_init(const Initialized& output) {
   View view{.closing = output.next_step};
   view.add_each("wrote", output.files);
   return view;
@@ -170,7 +170,7 @@ Operation init() {
                  {"student_copy", "Write this spec instead, without its solution and hidden tests",
                   "SPEC", Reach::local}} +
           courses::course_notes(),
-      run, present);
+      handle_init, present_init);
 }
 
 }  // namespace homeroom::operations

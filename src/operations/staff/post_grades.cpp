@@ -17,7 +17,7 @@ std::string score_text(std::optional<double> score) {
   return score ? gradebook::points_text(*score) : "none";
 }
 
-std::string remark_on(const PostedGrade& grade) {
+std::string remark_on_posting(const PostedGrade& grade) {
   if (grade.reason) return grade.reason->local();
   std::vector<std::string> extras;
   if (grade.has_rubric) extras.emplace_back("rubric");
@@ -25,7 +25,7 @@ std::string remark_on(const PostedGrade& grade) {
   return join(extras, "; ");
 }
 
-View present(const Posted& output) {
+View present_post_grades(const Posted& output) {
   View view{.headings = {"ID", "NAME", "ACTION", "BEFORE", "AFTER", "REMARKS"},
             .warnings = output.warnings};
   for (const PostedGrade& each : output.grades) {
@@ -40,7 +40,7 @@ View present(const Posted& output) {
                           tone},
                          score_text(each.before),
                          score_text(each.score),
-                         remark_on(each)});
+                         remark_on_posting(each)});
     view.failed |= each.action == Action::failed || each.is_conflict;
   }
   const auto count = [&](Action action) {
@@ -80,7 +80,7 @@ Operation post_grades() {
                      {"undo", "Restore the grades that this run replaced"},
                      {"course_id", "For a run from Canvas's zip", "ID"},
                      {"assignment_id", "For a run from Canvas's zip", "ID"}},
-      staff::post_grades, present);
+      staff::post_grades, present_post_grades);
 }
 
 }  // namespace homeroom::operations

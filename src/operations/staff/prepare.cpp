@@ -28,7 +28,7 @@ struct Prepared {
 };
 BOOST_DESCRIBE_STRUCT(Prepared, (), (setups))
 
-Prepared run(Context& context, const PrepareInput& input) {
+Prepared handle_prepare(Context& context, const PrepareInput& input) {
   if (input.spec.empty())
     throw Error{Code::usage,
                 {"No spec was named", "{?terminal}Run it as {homeroom prepare SPEC}."}};
@@ -60,7 +60,7 @@ Prepared run(Context& context, const PrepareInput& input) {
   return output;
 }
 
-View present(const Prepared& output) {
+View present_prepare(const Prepared& output) {
   View view{.closing = output.setups.empty()
                            ? "This spec has no setup, so there is nothing to prepare."
                            : "Ready to grade."};
@@ -90,7 +90,7 @@ Operation prepare() {
                    .placeholder = "SPEC",
                    .reach = Reach::local,
                    .positional = true}},
-                 run, present);
+                 handle_prepare, present_prepare);
 }
 
 }  // namespace homeroom::operations

@@ -89,7 +89,7 @@ std::int64_t urgency_of(const gradebook::SubmissionResult& result) {
   return result.status == gradebook::Status::not_graded ? 3 : result.flags.empty() ? 1 : 2;
 }
 
-Reviews list(Context& context, const ReviewChoice& choice) {
+Reviews reviews_of(Context& context, const ReviewChoice& choice) {
   gradebook::Run run = chosen(context, choice);
   gradebook::read_similarity(context.database(), run);
   std::map<std::string, std::optional<std::string>> reviewers;
@@ -124,7 +124,7 @@ Reviews list(Context& context, const ReviewChoice& choice) {
 
 Reviews accept(Context& context, const ReviewChoice& choice) {
   auto accepted = staff::accept_unflagged(context, chosen(context, choice));
-  Reviews output = list(context, choice);
+  Reviews output = reviews_of(context, choice);
   output.accepted = std::move(accepted);
   return output;
 }
@@ -212,7 +212,7 @@ std::vector<Operation> review_operations() {
   return {
       declare(for_staff("list_reviews", {"GET", "/runs/{run_id}/review"}, reads,
                         "List a run's submissions, and what each still needs"),
-              of_run, list, present_reviews),
+              of_run, reviews_of, present_reviews),
       declare(for_staff("accept_unflagged", {"POST", "/runs/{run_id}/accept"}, writes,
                         "Accept the model's scores for every submission with no flag"),
               of_run, accept, present_reviews),

@@ -20,7 +20,7 @@ struct Runs {
 };
 BOOST_DESCRIBE_STRUCT(Runs, (), (assignments, runs))
 
-RunStatus get(Context& context, const RunChoice& input) {
+RunStatus run_status(Context& context, const RunChoice& input) {
   const tasks::Record task = run_record(context, input.run_id);
   RunStatus output{{task, task.id}};
   if (output.status != tasks::Status::completed) return output;
@@ -31,7 +31,7 @@ RunStatus get(Context& context, const RunChoice& input) {
   return output;
 }
 
-Runs list(Context& context, const ListInput& input) {
+Runs all_runs(Context& context, const ListInput& input) {
   const auto assignments = gradebook::assignments_of(context.database(), context.owner());
   Runs output;
   if (!assignments.empty()) output.assignments = assignments;
@@ -54,7 +54,7 @@ Runs list(Context& context, const ListInput& input) {
   return output;
 }
 
-View present(const Runs& output) {
+View present_runs(const Runs& output) {
   const auto assignments = output.assignments.value_or(std::vector<Assignment>{});
   View view{.headings = {"ASSIGNMENT", "RUN", "STARTED", "STATUS", "REMARKS"},
             .closing = output.runs.empty()
@@ -99,7 +99,7 @@ Operation get_run() {
                   .caller = Caller::key_holder,
                   .effect = Effect::reads,
                   .summary = "Show how far a grading run is, and its results"},
-                 {run_note()}, get);
+                 {run_note()}, run_status);
 }
 
 Operation list_runs() {
@@ -113,7 +113,7 @@ Operation list_runs() {
        .examples = {"homeroom runs"},
        .in_app = "the Grading page"},
       {{"limit", "How many to give in `runs`, from 1 to 500; 50 by default", "", Reach::remote}},
-      list, present);
+      all_runs, present_runs);
 }
 
 }  // namespace homeroom::operations

@@ -18,13 +18,13 @@ struct PairWithCode : grading::SimilarPair {
 };
 BOOST_DESCRIBE_STRUCT(PairWithCode, (grading::SimilarPair), (files))
 
-grading::Similarity list(Context& context, const RunChoice& input) {
+grading::Similarity pairs_of_run(Context& context, const RunChoice& input) {
   gradebook::Run run = gradebook::read_summary(context.database(), context.owner(), input.run_id);
   gradebook::read_similarity(context.database(), run);
   return run.similarity.value_or(grading::Similarity{});
 }
 
-PairWithCode get(Context& context, const PairChoice& input) {
+PairWithCode pair_with_code(Context& context, const PairChoice& input) {
   gradebook::Run run = gradebook::read_summary(context.database(), context.owner(), input.run_id);
   gradebook::read_similarity(context.database(), run);
   if (!run.similarity || input.rank < 1 || input.rank > std::ssize(run.similarity->pairs))
@@ -44,13 +44,13 @@ std::vector<Operation> similar_pair_operations() {
                    .caller = Caller::key_holder,
                    .effect = Effect::reads,
                    .summary = "List a run's most similar pairs of submissions"},
-                  {run_note()}, list),
+                  {run_note()}, pairs_of_run),
           declare({.name = "get_similar_pair",
                    .route = Route{"GET", "/runs/{run_id}/similarity/{rank}"},
                    .caller = Caller::key_holder,
                    .effect = Effect::reads,
                    .summary = "Show one similar pair, with the code of both"},
-                  {run_note(), required("rank", "Its place in the list, from 1")}, get)};
+                  {run_note(), required("rank", "Its place in the list, from 1")}, pair_with_code)};
 }
 
 }  // namespace homeroom::operations

@@ -94,7 +94,7 @@ void write_with_rest(const grading::ClassComparison& all, const json::value& res
   sink(text + ending);
 }
 
-View present(const Compared& output) {
+View present_similarity(const Compared& output) {
   View view{.headings = {"A", "B", "SCORE", "MATCHES", "REMARK"}, .warnings = output.warnings};
   for (const grading::SimilarPair& pair : output.pairs) {
     if (!pair.flagged && !output.all && view.rows.size() >= rows_beside_flagged) continue;
@@ -145,7 +145,7 @@ Operation find_similar_code() {
           {"all", "Score every pair, and not only the likely ones", "", Reach::local},
           {"out", "Write a report here, with each pair side by side", "DIR", Reach::local}} +
           background_notes(),
-      compare, present);
+      compare, present_similarity);
 }
 
 }  // namespace homeroom::operations

@@ -35,7 +35,7 @@ GivenFile zipped(const fs::path& folder) {
   return {name + ".zip", write_zip(files)};
 }
 
-Upload run(Context& context, const UploadInput& input) {
+Upload handle_upload(Context& context, const UploadInput& input) {
   accounts::require_trust(context);
   const bool is_folder =
       !context.identity().is_remote && input.file_path && fs::is_directory(*input.file_path);
@@ -54,7 +54,8 @@ Operation upload() {
        .caller = Caller::key_holder,
        .effect = Effect::writes,
        .summary = "Keep a spec or a class's submissions for 7 days, for grading"},
-      with_inline_file({{"file_path", "A file; over stdio, a folder too", "", Reach::file}}), run);
+      with_inline_file({{"file_path", "A file; over stdio, a folder too", "", Reach::file}}),
+      handle_upload);
 }
 
 }  // namespace homeroom::operations

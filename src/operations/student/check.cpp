@@ -17,12 +17,12 @@ struct CheckInput {
 };
 BOOST_DESCRIBE_STRUCT(CheckInput, (), (folder, review))
 
-student::Checked run(Context& context, const CheckInput& input) {
+student::Checked handle_check(Context& context, const CheckInput& input) {
   return student::check(context, input.folder,
                         input.review ? student::Review::by_model : student::Review::none);
 }
 
-View present(const student::Checked& output) {
+View present_check(const student::Checked& output) {
   View view{.closing = join(output.advice, "\n"),
             .warnings = output.warnings,
             .failed = output.verdict == Verdict::not_ready};
@@ -61,7 +61,7 @@ Operation check() {
        .examples = {"homeroom check", "homeroom check lab3 --review"}},
       {{"folder", "The workspace; this folder by default", "DIR", Reach::local, {}, true},
        {"review", "Also send it to a model, for advice against the rubric"}},
-      run, present);
+      handle_check, present_check);
 }
 
 }  // namespace homeroom::operations

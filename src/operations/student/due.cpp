@@ -20,7 +20,7 @@ struct DueOutput : student::Due {
 };
 BOOST_DESCRIBE_STRUCT(DueOutput, (student::Due), ())
 
-DueOutput run(Context& context, const DueInput& input) {
+DueOutput handle_due(Context& context, const DueInput& input) {
   if (input.file && !input.ics)
     throw Error{Code::usage,
                 {"A file is written only with {--ics}", "Add {--ics}, or leave the file out."}};
@@ -36,7 +36,7 @@ DueOutput run(Context& context, const DueInput& input) {
   return output;
 }
 
-View present(const DueOutput& output) {
+View present_due(const DueOutput& output) {
   View view{.headings = {"DUE", "COURSE", "ID", "NAME", "COURSE ID", "STATE"},
             .closing = output.assignments.empty()
                            ? "Nothing is due."
@@ -79,7 +79,7 @@ Operation due() {
                       Reach::local,
                       {},
                       true}},
-      run, present);
+      handle_due, present_due);
 }
 
 }  // namespace homeroom::operations

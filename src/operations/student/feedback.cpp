@@ -61,7 +61,7 @@ RubricRow row_of(const canvas::Criterion& criterion, const json::value& rated) {
   return row;
 }
 
-Feedback run(Context& context, const student::WorkChoice& input) {
+Feedback handle_feedback(Context& context, const student::WorkChoice& input) {
   const student::Work work = student::open_work(context, input);
   const canvas::Submission own = work.submissions->own();
   Feedback output{courses::summarize(work.assignment),
@@ -96,7 +96,7 @@ std::string out_of(double points, std::optional<double> most) {
   return points_text(points) + (most ? " / " + points_text(*most) : "");
 }
 
-View present(const Feedback& output) {
+View present_feedback(const Feedback& output) {
   View view{.rows = {{"assignment", output.assignment.name},
                      {"status", replace_all(name_of(output.status), "_", " ") +
                                     (output.late ? ", late" : "")}}};
@@ -137,7 +137,7 @@ Operation feedback() {
        .effect = Effect::reads,
        .summary = "Show your grade, rubric and comments from Canvas",
        .examples = {"homeroom feedback lab3"}},
-      student::work_notes(), run, present);
+      student::work_notes(), handle_feedback, present_feedback);
 }
 
 }  // namespace homeroom::operations

@@ -11,7 +11,7 @@
 namespace homeroom::operations {
 namespace {
 
-using Status = student::Submitted::Status;
+using SubmitStatus = student::Submitted::Status;
 
 struct SubmitInput : student::WorkChoice, student::PayloadRequest, student::Consent, InlineFile {
   std::optional<std::string> file_path;
@@ -25,7 +25,7 @@ struct SubmitOutput : student::Submitted {
 };
 BOOST_DESCRIBE_STRUCT(SubmitOutput, (student::Submitted), (assignment))
 
-SubmitOutput run(Context& context, const SubmitInput& input) {
+SubmitOutput handle_submit(Context& context, const SubmitInput& input) {
   const student::Work work = student::open_work(context, input);
   const auto given = given_file(context, input.file_path, input, limits::workspace_bytes);
   SubmitOutput output{
@@ -42,9 +42,9 @@ SubmitOutput run(Context& context, const SubmitInput& input) {
   return output;
 }
 
-View present(const SubmitOutput& output) {
+View present_submit(const SubmitOutput& output) {
   View view{.rows = {{"assignment", output.assignment.name}}, .warnings = output.warnings};
-  if (output.status == Status::elsewhere) {
+  if (output.status == SubmitStatus::elsewhere) {
     view.rows.push_back({"open", *output.url});
     view.closing =
         "Nothing was handed in: this work goes in another way, such as an outside tool. Open the "
@@ -99,7 +99,7 @@ Operation submit() {
                                  "FORM",
                                  Reach::everywhere,
                                  {"files", "zip", "text", "url"}}}),
-                 run, present);
+                 handle_submit, present_submit);
 }
 
 }  // namespace homeroom::operations

@@ -11,7 +11,7 @@
 namespace homeroom::operations {
 namespace {
 
-using Status = student::SyncedWorkspace::Status;
+using SyncStatus = student::SyncedWorkspace::Status;
 
 struct LinkInput : courses::AssignmentChoice {
   std::string folder;
@@ -33,21 +33,21 @@ View present_sync(const student::Synced& output) {
   View view{.warnings = output.warnings};
   std::size_t quiet = 0;
   for (const student::SyncedWorkspace& each : output.workspaces) {
-    quiet += each.status == Status::unchanged ? 1 : 0;
-    if (each.status == Status::unchanged) continue;
-    const Tone tone = each.status == Status::failed ? Tone::bad
-                      : each.status == Status::gone ? Tone::caution
-                                                    : Tone::good;
+    quiet += each.status == SyncStatus::unchanged ? 1 : 0;
+    if (each.status == SyncStatus::unchanged) continue;
+    const Tone tone = each.status == SyncStatus::failed ? Tone::bad
+                      : each.status == SyncStatus::gone ? Tone::caution
+                                                        : Tone::good;
     view.rows.push_back(
         {name_of(each.status), {fmt::format("{} ({})", each.title, each.url), tone}});
     view.add_each("change", each.changes);
-    if (each.status == Status::updated)
+    if (each.status == SyncStatus::updated)
       view.add_each(output.dry_run ? "would write" : "wrote", each.written);
     if (each.error) view.rows.push_back({"because", *each.error});
-    if (each.status == Status::updated && each.destination == workspaces::DestinationKind::github &&
-        !output.dry_run)
+    if (each.status == SyncStatus::updated &&
+        each.destination == workspaces::DestinationKind::github && !output.dry_run)
       view.rows.push_back({"next", "Run `git pull` in your clone."});
-    view.failed |= each.status == Status::failed;
+    view.failed |= each.status == SyncStatus::failed;
   }
   view.closing =
       output.workspaces.empty()

@@ -19,7 +19,7 @@ using gradebook::SubmissionResult;
 
 constexpr int most_rounds = 3;
 
-std::string_view sql(std::string_view name) {
+std::string_view posting_sql(std::string_view name) {
   return store::query("staff/posting/posting.sql", name);
 }
 
@@ -86,7 +86,7 @@ class Poster {
                     context_.progress());
     if (!state_.request.undo) find_superseded();
     read_canvas();
-    for (const store::Row& row : context_.database().run(sql("all"), row_for(""))) {
+    for (const store::Row& row : context_.database().run(posting_sql("all"), row_for(""))) {
       const auto posting = from_json_text<Posting>(row.text("posting"));
       state_.latest[row.text("submission_id")] = posting;
       if (posting.run_id == state_.run.run_id) state_.own[row.text("submission_id")] = posting;
@@ -174,7 +174,8 @@ class Poster {
     store::Parameters row = row_for(job.line.id);
     row["posting"] = compact_json(to_json(job.posting));
     context_.database().run(
-        sql(state_.request.undo && job.posting.on_the_way.empty() ? "remove" : "save"), row);
+        posting_sql(state_.request.undo && job.posting.on_the_way.empty() ? "remove" : "save"),
+        row);
   }
 
   // After the read-back. Says whether it is to be sent again.
