@@ -1,4 +1,4 @@
-# Runs call tests on a student's R. src/grading/call_tests.cpp says what a record holds.
+# Runs call tests on a student's R. src/grading/runners/call_tests.cpp says what a record holds.
 # All of this lives under the base environment, where no name of the student's can replace it.
 local(envir = new.env(parent = baseenv()), {
   entry <- commandArgs(trailingOnly = TRUE)[1]

@@ -1,4 +1,4 @@
-// Runs call tests on a student's JavaScript. src/grading/call_tests.cpp says what a record holds.
+// Runs call tests on a student's JavaScript. src/grading/runners/call_tests.cpp says what a record holds.
 "use strict";
 const fs = require("node:fs");
 const path = require("node:path");

@@ -31,11 +31,13 @@ void require_trust(Context& context) {
     if (one_of(ascii_lower(trusted), {"everyone", std::to_string(account->canvas_user_id)})) return;
   }
   if (courses::open_source(context, {})->is_staff()) return;
-  throw Error{Code::not_allowed,
-              {"On this server, running code and using the model are for staff: Canvas's teachers "
-               "and teaching assistants",
-               compose("Ask its operator to add your Canvas id, {}, to HOMEROOM_TRUSTED_USERS.",
-                       account->canvas_user_id)}};
+  throw Error{
+      Code::not_allowed,
+      {"On this server, running code and using the model are for staff: Canvas's teachers "
+       "and teaching assistants",
+       compose(
+           "Ask its operator to allow your Canvas id, {}. They add it to {HOMEROOM_TRUSTED_USERS}.",
+           account->canvas_user_id)}};
 }
 
 Seconds run_time(const Settings& settings) {

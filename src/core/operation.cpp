@@ -44,7 +44,7 @@ bool Operation::takes_file() const {
 
 bool Operation::is_tool(const Settings& settings) const {
   return route && caller != Caller::account &&
-         (effect != Effect::publishes || settings.is_on("HOMEROOM_MCP_MAY_PUBLISH"));
+         (effect != Effect::irreversible || settings.is_on("HOMEROOM_MCP_MAY_PUBLISH"));
 }
 
 const Operation& operation_named(std::span<const Operation> table, std::string_view name) {

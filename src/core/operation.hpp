@@ -33,6 +33,7 @@ struct FieldNote {
   bool positional = false;
   bool required_remotely = false;
   std::string_view remote_help;  // for an upload, if `help` speaks of folders
+  std::string_view in_app;       // what a message calls it in the web app, if not its name
   std::string_view own_flag;     // if the flag is not made from the name
 };
 using FieldNotes = std::vector<FieldNote>;
@@ -64,7 +65,8 @@ enum class Effect {
   reads,
   writes,
   removes,
-  publishes,  // hands in work or posts grades, which a model may do only by the operator's leave
+  irreversible,  // hands in, posts or erases grades, which a model may do only if the operator
+                 // allows
 };
 
 struct Declaration {

@@ -44,7 +44,9 @@ class Speller {
       const auto found = std::ranges::find(each.fields, flag, &Field::flag);
       if (!each.route || found == each.fields.end() || found->reach == Reach::local) continue;
       const std::string name = found->remote_name();
-      return identity_.front_end == FrontEnd::app ? '"' + replace_all(name, "_", " ") + '"' : name;
+      if (identity_.front_end != FrontEnd::app) return name;
+      return found->in_app.empty() ? '"' + replace_all(name, "_", " ") + '"'
+                                   : std::string{found->in_app};
     }
     return std::nullopt;
   }

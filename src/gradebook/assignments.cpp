@@ -88,6 +88,13 @@ void enter_run(store::Database& database, Run& run, const Clues& clues) {
   });
 }
 
+void add_queued_run(store::Database& database, const Run& continued, const std::string& run_id) {
+  store::Parameters row = continued.key();
+  row["run_id"] = run_id;
+  row["title"] = continued.title;
+  database.run(assignments_sql("add_queued_run"), row);
+}
+
 void note_canvas_place(store::Database& database, const Run& run, const CanvasPlace& place) {
   add_canvas_ids(database, run, place.origin, place.course_id, place.assignment_id);
 }
@@ -98,7 +105,7 @@ Messages warnings_of_marks_elsewhere(store::Database& database, const Run& run) 
     const Assignment other = assignments_of(database, run.owner, row.text("id")).at(0);
     warnings.push_back(compose(
         "The same files of {} have marks under \"{}\", in run {}. Those marks do not count here. "
-        "If it is the same assignment, grade again with {--continue} {}.",
+        "If it is the same assignment, use {--continue} {}.",
         counted(row.integer("students"), "student"), other.title, other.run_id, other.run_id));
   }
   return warnings;

@@ -16,6 +16,8 @@ struct Clues {
 
 // Sets the run's scope and gives it its row. Throws if it would join another Canvas assignment.
 void enter_run(store::Database& database, Run& run, const Clues& clues);
+// Gives a run that has only been queued its row, beside the one that it continues.
+void add_queued_run(store::Database& database, const Run& continued, const std::string& run_id);
 // For a run from a zip that has been posted. It does nothing if the assignment has a place already.
 void note_canvas_place(store::Database& database, const Run& run, const CanvasPlace& place);
 // Once its attempts are in: says which other assignments hold marks for the same files.

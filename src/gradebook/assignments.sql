@@ -16,7 +16,12 @@ INSERT INTO assignments (id, owner_id) VALUES (:assignment_id, :owner_id) ON CON
 -- name: add_run
 INSERT INTO runs (id, owner_id, assignment_id, title, spec_folder, only_student)
 VALUES (:run_id, :owner_id, :assignment_id, :title, :spec_folder, :only)
-ON CONFLICT (id) DO UPDATE SET title = excluded.title, number = NULL;
+ON CONFLICT (id) DO UPDATE SET title = excluded.title, only_student = excluded.only_student,
+  number = NULL;
+
+-- name: add_queued_run
+INSERT INTO runs (id, owner_id, assignment_id, title)
+VALUES (:run_id, :owner_id, :assignment_id, :title) ON CONFLICT DO NOTHING;
 
 -- name: add_canvas_ids
 UPDATE assignments SET canvas_assignment_id = :canvas_id,

@@ -28,6 +28,7 @@ struct RunSummary {
   Messages warnings;
   Omittable<grading::RunReview> review;
   Omittable<CanvasPlace> canvas;
+  Omittable<Instant> as_of;
   std::vector<grading::Absent> absent;
   std::vector<Criterion> rubric;
   Omittable<double> canvas_points;           // that the assignment had when it was pulled
@@ -35,7 +36,7 @@ struct RunSummary {
 };
 BOOST_DESCRIBE_STRUCT(RunSummary, (),
                       (title, canvas_assignment_id, has_canvas_ids, reused, reused_tests, warnings,
-                       review, canvas, absent, rubric, canvas_points, canvas_course_id))
+                       review, canvas, as_of, absent, rubric, canvas_points, canvas_course_id))
 
 struct Run : RunSummary {
   std::string run_id;

@@ -154,7 +154,9 @@ class Creation {
 FieldNotes create_notes() {
   FieldNotes notes = request_notes();
   notes.push_back({"public", "Make the repository public, brief and course files included"});
-  notes.push_back({"new", "Make a second workspace, though one exists"});
+  notes.push_back({.name = "new",
+                   .help = "Make a second workspace, though one exists",
+                   .in_app = "\"Make another\""});
   return notes;
 }
 

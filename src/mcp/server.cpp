@@ -142,7 +142,7 @@ class Exchange {
     const std::string name = string_at(params_, "/name");
     const auto tool = std::ranges::find(table_, name, &Operation::name);
     if (tool == table_.end() || !tool->is_tool(context_.settings())) {
-      const bool is_off = tool != table_.end() && tool->effect == Effect::publishes;
+      const bool is_off = tool != table_.end() && tool->effect == Effect::irreversible;
       throw Fault{invalid_params,
                   fmt::format("There is no tool named \"{}\"{}", shorten(name, 100),
                               is_off ? " unless HOMEROOM_MCP_MAY_PUBLISH is on" : ""),

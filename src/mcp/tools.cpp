@@ -8,7 +8,7 @@ namespace {
 
 json::object annotations_of(const Operation& tool) {
   return {{"readOnlyHint", tool.effect == Effect::reads},
-          {"destructiveHint", tool.effect == Effect::removes || tool.effect == Effect::publishes},
+          {"destructiveHint", tool.effect == Effect::removes || tool.effect == Effect::irreversible},
           {"idempotentHint", tool.effect == Effect::reads},
           {"openWorldHint", tool.caller != Caller::anyone}};
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "core/call.hpp"
 #include "gradebook/attempts.hpp"
 #include "gradebook/report/statistics.hpp"
 #include "grading/spec/formats.hpp"
@@ -206,6 +207,9 @@ Opened edit_submission(Context& context, const Edit& edit) {
 Opened adjust_submission(Context& context, const Adjusting& adjusting) {
   const int amounts = int{adjusting.points.has_value()} + int{adjusting.score.has_value()};
   const bool has_reason = !trim(adjusting.reason).empty();
+  if (!has_reason && !adjusting.edit && !adjusting.remove &&
+      context.identity().front_end != FrontEnd::terminal)
+    throw BadInput{{{"missing", "reason", "It is required"}}};
   if (adjusting.remove && (amounts > 0 || adjusting.edit))
     refuse("{--remove} takes an adjustment's number and nothing else",
            "Leave out the rest, or use {--edit}.");

@@ -102,9 +102,11 @@ def test_an_assignment_is_not_erased_while_it_is_being_graded(homeroom, canvas):
     assert len(homeroom.json("erase", lab.run_id, "--yes")["run_ids"]) == 2
 
 
-def test_a_model_is_shown_a_preview_first(homeroom, course):
+def test_a_model_needs_the_operators_leave_and_is_shown_a_preview_first(homeroom, course):
     course.spec(toml(*TESTS)).grade({"ann.py": RIGHT})
     choice = {"run_id": course.run["run_id"]}
+    assert "erase_run" not in str(homeroom.json("capabilities"))
+    homeroom.env["HOMEROOM_MCP_MAY_PUBLISH"] = "true"
     with Stdio(homeroom) as mcp:
         assert mcp.open().call("erase_run", **choice)["status"] == "preview"
         assert mcp.call("erase_run", yes=True, **choice)["status"] == "erased"

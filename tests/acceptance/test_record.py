@@ -10,7 +10,7 @@ from grading import call, toml, write_files
 from hosting import grade, upload
 from samples import files_in, only, zip_of
 from stores import sql
-from teaching import HALF, LAB, RIGHT, STYLE, TESTS, WRONG, Lab, by_id, column
+from teaching import DUE, HALF, LAB, LATE, RIGHT, STYLE, TESTS, WRONG, Lab, by_id, column
 
 pytestmark = pytest.mark.usefixtures("each_database")
 
@@ -159,6 +159,19 @@ class TestWhichAssignment:
         )
         assert scores(api.get("/runs/" + second["run_id"]))["bob"] == 5
         api.post("/runs", again | {"continue_run_id": "0" * 8}, 404)
+
+    def test_a_regrade_that_fails_at_once_is_still_the_assignments(self, api):
+        first = grade(api)
+        again = grade(api, {"homeroom.toml": "nonsense"}, continue_run_id=first["run_id"])
+        assert again["status"] == "failed"
+        erased = api.call("DELETE", "/runs/" + first["run_id"])
+        assert set(erased["run_ids"]) == {first["run_id"], again["run_id"]}
+
+    def test_a_regrade_keeps_the_cut_off(self, lab):
+        lab.hand_in(41, HALF)
+        lab.hand_in(41, RIGHT, LATE)
+        lab.grade("--as-of", DUE)
+        assert lab.grade("--continue", lab.run_id)[41]["score"] == 3
 
     def test_runs_lists_each_assignment_with_its_history(self, homeroom, lab):
         assert homeroom.json("runs") == {"runs": []}

@@ -27,7 +27,7 @@
 #include "documents/passages.hpp"
 #include "documents/pdf_layout.hpp"
 #include "gradebook/calibration/staff_grades.hpp"
-#include "gradebook/kept_files.hpp"
+
 #include "grading/intake/submission.hpp"
 #include "grading/review/redaction.hpp"
 #include "grading/review/replies.hpp"
@@ -246,7 +246,7 @@ void classes(Bytes input) {
     for (const grading::Handin& handin :
          grading::read_roster(folder, folder / "../scratch", {}).handins) {
       const grading::Submission submission = grading::unpack(handin);
-      grading::files_to_keep(submission.files);
+      for (const auto& [path, file] : submission.files) notebook_cells(readable_text(file.bytes));
       for (const Language& language : languages())
         grading::arrange(submission, {.language = &language});
     }

@@ -46,7 +46,7 @@ TEST(Operations, LetNoRemoteCallerNameAPath) {
 
 TEST(Operations, ThatPublishAreToolsOnlyByTheOperatorsLeave) {
   std::vector table{operation_named("get_capabilities")};
-  table[0].effect = Effect::publishes;
+  table[0].effect = Effect::irreversible;
   for (const bool has_leave : {false, true}) {
     Context context{operations::whole_program(),
                     Settings{{{"HOMEROOM_MCP_MAY_PUBLISH", has_leave ? "true" : ""}}, {}, {}},

@@ -119,7 +119,7 @@ Operation erase_run() {
        .command = "erase",
        .route = Route{"DELETE", "/runs/{run_id}"},
        .caller = Caller::key_holder,
-       .effect = Effect::removes,
+       .effect = Effect::irreversible,
        .summary = "Erase a run's whole assignment: every run, the students' work and the marks",
        .examples = {"homeroom erase 3f9a1c2e"}},
       {run_note(), {"yes", "Go ahead; without this, a preview comes first, except over HTTP"}},

@@ -13,6 +13,7 @@
 #include "core/declare.hpp"
 #include "core/queued.hpp"
 #include "core/uploads.hpp"
+#include "gradebook/assignments.hpp"
 #include "gradebook/report/reports.hpp"
 #include "gradebook/stored_run.hpp"
 #include "operations/courses/assignment.hpp"
@@ -115,10 +116,12 @@ json::value start(Context& context, const json::object& given) {
   const bool has_submissions = has_upload("submissions_upload_id");
   if (!has_submissions && !names_assignment && !input.continue_run_id)
     throw BadInput{{{"missing", "submissions_upload_id", missing}}};
-  if (input.continue_run_id)
-    gradebook::require_own(
-        gradebook::read_summary(context.database(), context.owner(), *input.continue_run_id).owner,
-        context.owner());
+  std::optional<gradebook::Run> continued;
+  if (input.continue_run_id) {
+    continued =
+        gradebook::read_summary(context.database(), context.owner(), *input.continue_run_id);
+    gradebook::require_own(continued->owner, context.owner());
+  }
   pull_in(input, has_submissions);
   accounts::spend(context, accounts::Resource::programs, 0);
   if (input.review) {
@@ -126,7 +129,10 @@ json::value start(Context& context, const json::object& given) {
     accounts::spend(context, accounts::Resource::model_tokens, 0);
   }
   const tasks::Record task = enqueue(context, tasks::Kind::grade, given);
-  return to_json(RunStatus{{task, task.id}});
+  if (!continued) return to_json(RunStatus{{task, task.id}});
+  // So that it is listed and erased with its assignment, even if it never starts.
+  gradebook::add_queued_run(context.database(), *continued, task.id);
+  return to_json(RunStatus{{task, task.id, {}, continued->scope}});
 }
 
 }  // namespace
@@ -244,6 +250,7 @@ Operation grade() {
           {.name = "continue_run_id",
            .help = "Grade the assignment of this run again, keeping its marks and sharing",
            .placeholder = "RUN_ID",
+           .in_app = "\"Grade again\" on the page of run",
            .own_flag = "continue"}} +
           background_notes(),
       grade_and_report, present_graded);

@@ -85,7 +85,7 @@ gradebook::Run chosen(Context& context, const ReviewChoice& choice) {
 }
 
 std::int64_t urgency_of(const gradebook::SubmissionResult& result) {
-  if (result.status == gradebook::Status::graded) return 0;
+  if (result.status == gradebook::Status::graded || result.superseded_by) return 0;
   return result.status == gradebook::Status::not_graded ? 3 : result.flags.empty() ? 1 : 2;
 }
 

@@ -83,7 +83,7 @@ Operation submit() {
                   .command = "submit",
                   .route = Route{"POST", "/courses/{course_id}/assignments/{assignment_id}/submit"},
                   .caller = Caller::key_holder,
-                  .effect = Effect::publishes,
+                  .effect = Effect::irreversible,
                   .summary = "Show what would be handed in, hand it in, and read the receipt back",
                   .examples = {"homeroom submit", "homeroom submit essay2 --file essay.pdf --yes"}},
                  with_inline_file(

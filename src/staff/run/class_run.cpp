@@ -151,6 +151,9 @@ class ClassRun {
       run_.canvas_course_id = *id;
     if (!request_.submissions.empty() || (continued_ && !continued_->canvas && !is_named)) return;
 
+    // A cut-off that was forgotten would let later attempts in.
+    if (continued_ && !pull.as_of) pull.as_of = continued_->as_of;
+    if (pull.as_of) run_.as_of = *pull.as_of;
     canvas_ = class_in_canvas(context_, pull, spec_);
     run_.canvas = canvas_->place;
     run_.canvas_assignment_id = canvas_->place.assignment_id;

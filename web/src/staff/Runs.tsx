@@ -47,7 +47,7 @@ function AssignmentRow({ assignment }: { assignment: Gradebook }) {
 }
 
 /** Newest first. A run that is queued, or failed early, has no assignment and stands alone. */
-function rowsOf({ assignments, runs }: Output<"list_runs">) {
+function rowsOf({ assignments = [], runs }: Output<"list_runs">) {
   const alone = runs
     .filter(({ scope }) => !scope)
     .map((run) => ({

@@ -2,7 +2,7 @@ import type { Gradebook, Output } from "../api/types";
 
 /** As on the server, the start of a run's id is enough. */
 export function assignmentOf(
-  { assignments }: Output<"list_runs">,
+  { assignments = [] }: Output<"list_runs">,
   run: string,
 ): Gradebook | undefined {
   const start = run.trim().toLowerCase();
