@@ -27,7 +27,7 @@
 #include "documents/passages.hpp"
 #include "documents/pdf_layout.hpp"
 #include "gradebook/calibration/staff_grades.hpp"
-
+#include "grading/copying/teams.hpp"
 #include "grading/intake/submission.hpp"
 #include "grading/review/redaction.hpp"
 #include "grading/review/replies.hpp"
@@ -35,6 +35,7 @@
 #include "grading/runners/runners.hpp"
 #include "grading/spec/formats.hpp"
 #include "languages/language.hpp"
+#include "languages/source_text.hpp"
 #include "mcp/server.hpp"
 #include "sandbox/wire.hpp"
 #include "scaffold/scaffold.hpp"
@@ -104,7 +105,8 @@ void settings_and_sheets(Bytes input) {
   parse_dotenv(update_dotenv(input, {{"A", "b c"}}));
   parse_csv(input, ',');
   if (input.size() % 2 == 0) grading::read_teams("groups.csv", input);
-  const gradebook::Run run{.submissions = {{.id = "41", .name = "leeann"}}};
+  gradebook::Run run;
+  run.submissions.push_back({{.id = "41", .name = "leeann"}});
   gradebook::read_staff_grades("staff.csv", input, {{"Style", 0, 4}, {"Total", {}, 10}}, run);
 }
 
@@ -164,7 +166,7 @@ void http_request(Bytes input) {
   request.cookie("a");
   request.bearer_token();
   server::parse_multipart(request.header("content-type"), request.body);
-  for (const server::Route& route : server::all_routes()) {
+  for (const server::Handler& route : server::all_routes()) {
     if (route.fields_in(request.path)) server::input_of(route, request);
   }
 }
