@@ -9,5 +9,8 @@ from driver import ROOT
 
 if __name__ == "__main__":
     os.environ["HOMEROOM_TRIALS"] = "long"
-    trials = str(ROOT / "tests/acceptance/test_faults.py")
-    sys.exit(pytest.main([trials, "--quiet", "-rP", "--numprocesses", "4"]))
+    os.environ.setdefault("HOMEROOM_HISTORIES", "10008")
+    trials = [
+        str(ROOT / f"tests/acceptance/test_{name}.py") for name in ("faults", "post_histories")
+    ]
+    sys.exit(pytest.main([*trials, "--quiet", "-rP", "--numprocesses", "4"]))

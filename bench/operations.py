@@ -111,7 +111,7 @@ ROWS = [
         {"spec_upload_id": "{spec}", "course_id": 99, "assignment_id": "{lab}", "review": True},
     ),
     Row("get_run", None, RUN),
-        Row("list_runs", "runs"),
+    Row("list_runs", "runs"),
     Row("similarity", "similarity class.zip"),
     Row("find_similar_code", None, {"submissions_upload_id": "{class_upload}"}),
     Row("list_similar_pairs", None, RUN),
@@ -135,7 +135,7 @@ ROWS = [
     Row("get_grades", None, RUN),
     once("get_reports", None, RUN),
     once("post_grades", "post-grades {own_run} --yes", OWN_RUN | {"yes": True}),
-        once("erase_run", "erase {own_run} --yes", OWN_RUN),
+    once("erase_run", "erase {own_run} --yes", OWN_RUN),
     once("demo", "demo"),
     once("doctor", "doctor"),
     Row(

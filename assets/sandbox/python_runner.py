@@ -1,6 +1,6 @@
 """Runs a student's Python in the fork of this warm interpreter: as a program, or call by call.
 
-docs/spec.md says what a call test promises, and src/grading/runners/call_tests.cpp what a record holds.
+docs/spec.md says what a call test promises, and runners/call_tests.cpp what a record holds.
 """
 
 import _signal  # type: ignore[import-not-found]  # `signal` would make every fork dearer

@@ -28,11 +28,43 @@ bool are_mostly_the_same(const std::set<std::string>& some, const std::set<std::
   return 2 * shared > std::min(some.size(), others.size());
 }
 
+// A folder that has been given another title and wholly other tests now holds another lab's spec.
+std::set<std::string> assignments_with_spec(store::Database& database, const Run& run,
+                                            const Clues& clues) {
+  std::set<std::string> ids;
+  for (const store::Row& row : database.run(
+           assignments_sql("from_folder"),
+           {{"owner_id", run.owner.id}, {"spec_folder", clues.spec_folder.value_or("")}})) {
+    const auto names =
+        from_json_text<std::vector<std::string>>(row.optional_text("test_names").value_or("[]"));
+    if (row.text("title") == run.title || names.empty() || clues.test_names.empty() ||
+        std::ranges::any_of(names,
+                            [&](const auto& name) { return clues.test_names.contains(name); }))
+      ids.insert(row.text("assignment_id"));
+  }
+  return ids;
+}
+
+// A zip of a few late students adds to the class, and does not replace it.
+void compare_with_last_class(store::Database& database, Run& run, const Clues& clues) {
+  if (run.only || run.canvas) return;
+  const store::Rows last = database.run(assignments_sql("last_class"), run.key());
+  const std::size_t left_out = std::ranges::count_if(last, [&](const store::Row& each) {
+    return !clues.students.contains(each.text("student_id"));
+  });
+  if (left_out == 0) return;
+  const bool is_small_part = 2 * clues.students.size() < last.size();
+  if (is_small_part) run.only = fmt::to_string(fmt::join(clues.students, ", "));
+  run.warnings.push_back(compose("These submissions lack {} of run {}. {}",
+                                 counted(left_out, "student"), last[0].text("run_id"),
+                                 is_small_part ? "That run still stands for them."
+                                               : "This run replaces that one, without them."));
+}
+
 std::optional<std::string> assignment_for(store::Database& database, const Run& run,
                                           const Clues& clues) {
   const store::Rows known =
-      database.run(assignments_sql("candidates"),
-                   {{"owner_id", run.owner.id}, {"spec_folder", clues.spec_folder.value_or("")}});
+      database.run(assignments_sql("candidates"), {{"owner_id", run.owner.id}});
   const auto first = [&](auto is_it) -> std::optional<std::string> {
     for (const store::Row& each : known) {
       if (!is_other_canvas_assignment(each, run) && is_it(each)) return each.text("id");
@@ -51,8 +83,9 @@ std::optional<std::string> assignment_for(store::Database& database, const Run& 
                each.optional_integer("canvas_assignment_id") == run.canvas_assignment_id;
       }))
     return same;
+  const std::set<std::string> with_spec = assignments_with_spec(database, run, clues);
   return first([&](const store::Row& each) {
-    return each.integer("has_spec") != 0 &&
+    return with_spec.contains(each.text("id")) &&
            are_mostly_the_same(clues.students, students_of(database, run.owner, each.text("id")));
   });
 }
@@ -73,8 +106,11 @@ void enter_run(store::Database& database, Run& run, const Clues& clues) {
   database.transaction([&] {
     store::lock_rows_of(database, run.owner);
     run.scope = assignment_for(database, run, clues).value_or(random_uuid());
+    compare_with_last_class(database, run, clues);
     store::Parameters row = run.key();
     row.insert({{"title", run.title},
+                {"test_names",
+                 compact_json(json::array(clues.test_names.begin(), clues.test_names.end()))},
                 {"spec_folder", store::or_null(clues.spec_folder)},
                 {"only", store::or_null(run.only)}});
     // A run that was cut off long ago may carry on with another class.

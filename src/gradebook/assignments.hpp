@@ -7,14 +7,16 @@
 
 namespace homeroom::gradebook {
 
-// What a new run knows of its assignment. A title is no part of it, since two labs can share one.
+// What a new run knows of its assignment. A title joins nothing, since two labs can share one.
 struct Clues {
   std::optional<std::string> continued;    // the assignment of the run that the user named
   std::optional<std::string> spec_folder;  // unless the spec was uploaded
-  std::set<std::string> students;          // the whole class, even if one alone is to be graded
+  std::set<std::string> test_names;
+  std::set<std::string> students;  // the whole class, even if one alone is to be graded
 };
 
-// Sets the run's scope and gives it its row. Throws if it would join another Canvas assignment.
+// Sets the run's scope and gives it its row, and sets its `only` if it holds a small part of the
+// class. Throws if it would join another Canvas assignment.
 void enter_run(store::Database& database, Run& run, const Clues& clues);
 // Gives a run that has only been queued its row, beside the one that it continues.
 void add_queued_run(store::Database& database, const Run& continued, const std::string& run_id);

@@ -1,10 +1,19 @@
 -- name: candidates
-SELECT assignments.id, canvas_origin, canvas_assignment_id,
-  MAX(CASE WHEN spec_folder = :spec_folder THEN 1 ELSE 0 END) AS has_spec
+SELECT assignments.id, canvas_origin, canvas_assignment_id
 FROM assignments JOIN runs ON assignment_id = assignments.id
 WHERE assignments.owner_id = :owner_id
 GROUP BY assignments.id, canvas_origin, canvas_assignment_id
 ORDER BY COALESCE(MAX(number), 0) DESC;
+
+-- name: from_folder
+SELECT assignment_id, title, test_names FROM runs
+WHERE owner_id = :owner_id AND spec_folder = :spec_folder;
+
+-- name: last_class
+SELECT run_id, student_id FROM results WHERE run_id = (
+  SELECT id FROM runs WHERE assignment_id = :assignment_id AND only_student IS NULL
+    AND number > 0 AND id <> :run_id
+  ORDER BY number DESC LIMIT 1);
 
 -- name: leave_other
 DELETE FROM runs WHERE owner_id = :owner_id AND id = :run_id AND assignment_id <> :assignment_id
@@ -14,10 +23,10 @@ RETURNING assignment_id;
 INSERT INTO assignments (id, owner_id) VALUES (:assignment_id, :owner_id) ON CONFLICT DO NOTHING;
 
 -- name: add_run
-INSERT INTO runs (id, owner_id, assignment_id, title, spec_folder, only_student)
-VALUES (:run_id, :owner_id, :assignment_id, :title, :spec_folder, :only)
+INSERT INTO runs (id, owner_id, assignment_id, title, spec_folder, test_names, only_student)
+VALUES (:run_id, :owner_id, :assignment_id, :title, :spec_folder, :test_names, :only)
 ON CONFLICT (id) DO UPDATE SET title = excluded.title, only_student = excluded.only_student,
-  number = NULL;
+  test_names = excluded.test_names, number = NULL;
 
 -- name: add_queued_run
 INSERT INTO runs (id, owner_id, assignment_id, title)
@@ -35,7 +44,10 @@ SELECT marks.assignment_id AS id, COUNT(DISTINCT marks.student_id) AS students F
 JOIN attempts AS ours ON ours.assignment_id = :assignment_id AND ours.student_id = marks.student_id
 JOIN attempts AS theirs ON theirs.assignment_id = marks.assignment_id
   AND theirs.student_id = marks.student_id AND theirs.work = marks.work
+JOIN assignments AS this ON this.id = :assignment_id
+JOIN assignments AS other ON other.id = marks.assignment_id
 WHERE marks.owner_id = :owner_id AND marks.assignment_id <> :assignment_id
+  AND COALESCE(this.canvas_assignment_id = other.canvas_assignment_id, TRUE)
   AND (ours.work = theirs.work OR ours.contents = theirs.contents)
   AND NOT EXISTS (SELECT 1 FROM marks AS here
                   WHERE here.assignment_id = :assignment_id AND here.student_id = marks.student_id)

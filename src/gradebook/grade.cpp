@@ -10,16 +10,18 @@ using Kind = Mark::Kind;
 
 // A mark that still stands, in the words of its latest edit.
 struct LiveMark {
-  std::int64_t number;  // the version that it was first made at
+  std::int64_t number;  // among the student's adjustments, from 1; 0 for any other mark
   const Mark* mark;
+  std::int64_t since;  // the version that it was first made at
 };
 
 std::vector<LiveMark> live_marks(const Marks& log) {
   std::vector<LiveMark> live;
+  std::int64_t adjustments = 0;
   for (const Mark& each : log) {
     const auto replaced = std::ranges::find(live, each.replaces.value_or(0), &LiveMark::number);
     if (!each.replaces) {
-      live.push_back({each.version, &each});
+      live.push_back({each.is_adjustment() ? ++adjustments : 0, &each, each.version});
     } else if (replaced != live.end()) {
       each.kind == Kind::remove ? void(live.erase(replaced)) : void(replaced->mark = &each);
     }
@@ -211,8 +213,10 @@ class Grading {
   void hold_for_earlier_marks() {
     if (others_.empty()) return;
     const Mark& latest = **std::ranges::max_element(others_, {}, &Mark::version);
+    if (has_mark_after(latest.version, [](const Mark& later) { return later.kind == Kind::reuse; }))
+      return;
     const bool is_settled = has_mark_after(latest.version, [](const Mark& later) {
-      return later.kind == Kind::accept || later.kind == Kind::total || later.kind == Kind::reuse;
+      return later.kind == Kind::accept || later.kind == Kind::total;
     });
     raise({FlagCode::earlier_marks,
            "Staff marked other files of this student's, and those marks do not carry over."},
@@ -233,22 +237,32 @@ class Grading {
     }
   }
 
+  bool is_as_seen(const Mark& mark) const {
+    return is_same(mark.tested, result_.tested) &&
+           is_same(mark.max_points.value_or(result_.max_score), result_.max_score);
+  }
+
   void add_up() {
     double score = result_.tested.value_or(0);
     for (const CriterionResult& each : result_.criteria) score += each.points.value_or(0);
-    for (const auto& [number, mark] : adjustments_) {
+    for (const auto& [number, mark, since] : adjustments_) {
       const double points = mark->kind == Kind::total ? *mark->points - score : *mark->points;
       result_.adjustments.push_back({rounded(points), *mark->comment, number});
       score += points;
-      if (is_same(mark->tested, result_.tested)) continue;
-      // It may have made up for a test that has since been mended.
-      raise({FlagCode::outdated_adjustment,
-             compose("Adjustment {} was made when the tests gave {}, and they now give {}.", number,
-                     tested_text(mark->tested), tested_text(result_.tested)),
-             std::to_string(number)},
-            has_mark_after(mark->version, [&](const Mark& later) {
-              return later.kind == Kind::accept && is_same(later.tested, result_.tested);
-            }));
+      // It may have made up for a test that has since been mended or dropped.
+      if (is_as_seen(*mark)) continue;
+      raise(
+          {FlagCode::outdated_adjustment,
+           is_same(mark->tested, result_.tested)
+               ? compose(
+                     "Adjustment {} was made when the work was out of {}, and it is now out of {}.",
+                     number, points_text(*mark->max_points), points_text(result_.max_score))
+               : compose("Adjustment {} was made when the tests gave {}, and they now give {}.",
+                         number, tested_text(mark->tested), tested_text(result_.tested)),
+           std::to_string(number)},
+          has_mark_after(since, [&](const Mark& later) {
+            return later.kind == Kind::accept && is_as_seen(later);
+          }));
     }
     result_.score = rounded(std::max(score, 0.0));
   }

@@ -28,12 +28,12 @@ struct Mark {
   std::optional<std::string> criterion;
   std::optional<double> points;
   std::optional<std::string> comment;
-  Omittable<std::int64_t> replaces;  // the version of the adjustment that this edits or removes
+  Omittable<std::int64_t> replaces;  // the number of the adjustment that this edits or removes
   bool is_models = false;            // a proposal that was accepted as it stood
 
   // What its author saw.
   Omittable<std::string> criterion_id;  // in Canvas's rubric
-  Omittable<double> max_points;         // of the criterion
+  Omittable<double> max_points;         // of the criterion, or for an adjustment of the whole
   Omittable<double> tested;             // the score of the tests, if they had one
   std::vector<std::string> flags;
   std::vector<std::string> flag_keys;

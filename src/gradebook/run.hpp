@@ -41,7 +41,7 @@ BOOST_DESCRIBE_STRUCT(RunSummary, (),
 struct Run : RunSummary {
   std::string run_id;
   std::string scope;            // the id of its assignment in the store, which is not Canvas's
-  Omittable<std::string> only;  // the one student whom it graded
+  Omittable<std::string> only;  // the ids of those whom it graded, unless that was the whole class
   Omittable<Similarity> similarity;
   std::vector<SubmissionResult> submissions;
 

@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "brief/typed_text.hpp"
 #include "core/clients.hpp"
+#include "services/canvas/gradebook.hpp"
 #include "services/canvas/submissions.hpp"
 #include "services/github/commits.hpp"
 
@@ -104,6 +105,8 @@ class Lister {
     context_.progress()("Listing the submissions");
     listed_ = request_.as_of ? canvas_.submissions->all({"user", "group", "submission_history"})
                              : canvas_.submissions->all({"user", "group"});
+    leave_out_test_student();
+    if (canvas_.assignment.anonymous_grading) take_names_from_roster();
     std::ranges::sort(listed_, {}, &canvas::Submission::user_id);
     for (const canvas::Submission& each : listed_) add(each);
     if (roster_.handins.empty()) {
@@ -116,6 +119,29 @@ class Lister {
   }
 
  private:
+  std::vector<canvas::Person> people(std::string_view role) const {
+    return canvas::people_in(canvas_.submissions->api(), canvas_.course_id, {role});
+  }
+
+  void leave_out_test_student() {
+    for (const canvas::Person& person : people("student_view")) {
+      const auto found = std::ranges::find(listed_, person.id, &canvas::Submission::user_id);
+      if (found == listed_.end() || request_.only == std::to_string(person.id)) continue;
+      if (found->submitted_at)
+        roster_.warnings.push_back(compose(
+            "The Test Student's work is left out. To grade it alone, give {--only} the id {}.",
+            person.id));
+      listed_.erase(found);
+    }
+  }
+
+  // Staff are not shown them. They are needed to keep them from a model.
+  void take_names_from_roster() {
+    std::map<canvas::Id, canvas::Person> students;
+    for (canvas::Person& each : people("student")) students[each.id] = std::move(each);
+    for (canvas::Submission& each : listed_) each.user = students[each.user_id];
+  }
+
   const canvas::Attempt* attempt_of(const canvas::Submission& submission) const {
     const canvas::Attempt* chosen = nullptr;
     const auto consider = [&](const canvas::Attempt& each) {

@@ -8,6 +8,7 @@ namespace homeroom::staff {
 struct PullRequest {
   courses::AssignmentChoice choice;
   std::optional<Instant> as_of;
+  std::optional<std::string> only;
 };
 
 struct ClassInCanvas {

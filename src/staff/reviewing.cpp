@@ -38,17 +38,17 @@ Run run_with(Context& context, const SubmissionChoice& choice) {
 // With what its author could see, so that the grade can tell when that has changed.
 void record(Context& context, const Run& run, const SubmissionResult& result, Marks marks) {
   for (Mark& each : marks) {
+    // A copy keeps what its original was made for, so that it is held if that has changed.
+    if (each.version != 0) continue;
     if (each.kind == Mark::Kind::accept || each.kind == Mark::Kind::total) {
       each.flags.clear();
       for (const Message& flag : result.flags) each.flags.push_back(flag.without_paths());
       each.flag_keys = result.flag_keys;
     }
-    // A copy keeps what its original was made for, so that it is held if that has changed.
-    const bool is_copy = each.version != 0;
-    if (!is_copy || each.kind == Mark::Kind::total)
-      each.tested = result.tested ? Omittable<double>{*result.tested} : std::nullopt;
+    if (each.is_adjustment() || each.kind == Mark::Kind::accept) each.max_points = result.max_score;
+    each.tested = result.tested ? Omittable<double>{*result.tested} : std::nullopt;
     const auto criterion = std::ranges::find(run.rubric, each.criterion, &grading::Criterion::name);
-    if (is_copy || criterion == run.rubric.end()) continue;
+    if (criterion == run.rubric.end()) continue;
     each.max_points = criterion->points;
     if (!criterion->id.empty()) each.criterion_id = criterion->id;
   }
@@ -59,7 +59,11 @@ Marks copies_of_earlier_marks(const SubmissionResult& result) {
   if (!result.earlier_marks)
     refuse(result.id + " has no earlier marks to reuse", "Mark it afresh.");
   Marks copies = *result.earlier_marks;
-  for (Mark& each : copies) each.replaces.reset();
+  for (Mark& each : copies) {
+    each.replaces.reset();
+    if (each.kind == Mark::Kind::total)
+      each.version = 0;  // it makes up for no test, so it is made afresh
+  }
   copies.push_back({.kind = Mark::Kind::reuse});
   return copies;
 }
@@ -67,13 +71,20 @@ Marks copies_of_earlier_marks(const SubmissionResult& result) {
 // The one that the request edits or removes, as it stands.
 Mark adjustment_meant(Context& context, const Run& run, std::int64_t number) {
   const SubmissionResult& result = run.submissions.front();
-  if (std::ranges::count(result.adjustments, number, &gradebook::Adjustment::number) == 0)
+  std::vector<std::string> numbers;
+  for (const gradebook::Adjustment& each : result.adjustments)
+    numbers.push_back(std::to_string(each.number));
+  if (std::ranges::count(numbers, std::to_string(number)) == 0)
     refuse(fmt::format("{} has no adjustment with the number {}", result.id, number),
-           "Give a number that the submission shows.");
+           numbers.empty() ? "It has none."
+                           : fmt::format("Give one of these: {}.", join(numbers, ", ")));
   const Marks log = gradebook::marks_in(context.database(), run, result.id).at(result.id);
-  return *std::find_if(log.rbegin(), log.rend(), [&](const Mark& each) {
-    return each.replaces.value_or(each.version) == number;
-  });
+  Mark latest;
+  std::int64_t made = 0;
+  for (const Mark& each : log) {
+    if (each.is_adjustment() && (each.replaces ? *each.replaces : ++made) == number) latest = each;
+  }
+  return latest;
 }
 
 Mark adjustment_for(Context& context, const Run& run, const Adjusting& adjusting) {
@@ -83,10 +94,9 @@ Mark adjustment_for(Context& context, const Run& run, const Adjusting& adjusting
   if (const auto number = adjusting.edit ? adjusting.edit : adjusting.remove) {
     const Mark before = adjustment_meant(context, run, *number);
     if (adjusting.remove) return {.kind = Mark::Kind::remove, .replaces = *number};
-    mark = {.kind = before.kind,
-            .points = before.points,
-            .comment = before.comment,
-            .replaces = *number};
+    mark = before;
+    mark.replaces = *number;
+    if (adjusting.points || adjusting.score) mark.version = 0;  // new words alone settle nothing
     *score -=
         std::ranges::find(result.adjustments, *number, &gradebook::Adjustment::number)->points;
   }

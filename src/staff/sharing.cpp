@@ -7,7 +7,7 @@
 #include "core/clients.hpp"
 #include "courses/selection.hpp"
 #include "gradebook/stored_run.hpp"
-#include "services/canvas/submissions.hpp"
+#include "services/canvas/gradebook.hpp"
 #include "store/queries.hpp"
 
 namespace homeroom::staff {
@@ -43,10 +43,11 @@ std::vector<Share> share_run(Context& context, const gradebook::Run& run,
   if (!course_id || users.empty()) {
     throw Error{Code::usage,
                 {"share needs some users, and {--course-id} if the run was not pulled from Canvas",
-                 "{?terminal}Run it as {homeroom share RUN_ID USER…}."}};
+                 "Give both. {?terminal}Run it as {homeroom share RUN_ID USER…}."}};
   }
   const http::Endpoint canvas = canvas_endpoint(context);
-  const auto staff = canvas::staff_of(context.http(), canvas, *course_id);
+  canvas::Api api{context.http(), canvas};
+  const auto staff = canvas::people_in(api, *course_id, {"teacher", "ta"});
   std::vector<Share> shares;
   for (const std::string& typed : users) {
     const canvas::Person& person = person_meant(staff, typed);

@@ -37,17 +37,17 @@ def column(rows, field):
 class Lab:
     """The spec's tests are worth 6 points, and the assignment 10."""
 
-    def __init__(self, homeroom, canvas, *criteria, **fields):
+    def __init__(self, homeroom, canvas, *criteria, id=5, **fields):
         self.homeroom, self.canvas = homeroom, canvas
         canvas.enroll(7, 1, "teacher")
-        for id, name in NAMES.items():
-            canvas.add_user(f"token-{id}", id, name)
+        for user, name in NAMES.items():
+            canvas.add_user(f"token-{user}", user, name)
         usual = {"points_possible": 10.0, "due_at": DUE}
-        self.assignment = canvas.add_assignment(1, 5, "Lab 1", **usual | fields)
+        self.assignment = canvas.add_assignment(1, id, "Lab 1", **usual | fields)
         self.spec(*criteria)
 
     def spec(self, *criteria, tests=TESTS):
-        ids = {"canvas_course_id": 1, "canvas_assignment_id": 5}
+        ids = {"canvas_course_id": 1, "canvas_assignment_id": self.assignment["id"]}
         text = toml(*tests, criteria=criteria, title="Lab 1", entry="main.py", **ids)
         self.files = {"homeroom.toml": text}
         write_files(self.homeroom.folder / "spec", self.files)

@@ -105,7 +105,7 @@ def test_a_client_that_leaves_64_mb_unread_is_dropped(serve, model):
     wait_until(lambda: server.raw().status == 101)
 
 
-def test_text_past_1_mb_is_a_download_if_it_is_code_and_else_is_named(serve):
+def test_text_past_1_mb_is_a_download(serve):
     server, filler = serve(), "#" * 99 + "\n"
     api = server.http(server.token)
     sizes = {"small.py": 5000, "code.py": 5500, "data.txt": 5600}
@@ -115,7 +115,7 @@ def test_text_past_1_mb_is_a_download_if_it_is_code_and_else_is_named(serve):
     assert {each["path"]: (bool(each["text"]), "media_type" in each) for each in files} == {
         "small.py": (True, False),
         "code.py": (False, True),
-        "data.txt": (False, False),
+        "data.txt": (False, True),
     }
 
 

@@ -16,6 +16,7 @@ pytestmark = pytest.mark.usefixtures("each_database")
 
 CLASS = {41: RIGHT, 42: HALF, 43: WRONG}
 SCORES = {41: 10, 42: 5, 43: 0}
+NUMBERED = {"5": 90, "4": 75, "3": 60, "2": 45, "1": 30, "0": 0}
 BOB = "/submissions/42$"
 
 
@@ -32,7 +33,7 @@ def graded(lab):
 
 @pytest.fixture
 def with_rubric(homeroom, canvas):
-    """Bob has 3 from the tests and 2 for style, and had 1 for his viva in Canvas already."""
+    """Bob has 3 from the tests and 2 for style, and had 1 for his viva in Canvas's rubric."""
 
     def with_rubric(decides):
         lab = Lab(homeroom, canvas, STYLE, rubric=RUBRIC, use_rubric_for_grading=decides)
@@ -158,7 +159,8 @@ def test_canvas_takes_the_late_penalty_and_that_is_no_change(canvas, lab):
         ({"grading_type": "percent"}, ["100%", "50%", "0%"]),
         ({"grading_type": "letter_grade"}, ["A", "F", "F"]),
         ({"points_possible": 0.25}, ["0.25", "0.13", "0"]),
-        ({"points_possible": None}, ["6", "3", "0"]),
+        ({"grading_type": "gpa_scale", "grading_scheme": NUMBERED}, ["5", "2", "0"]),
+        ({"grading_type": "letter_grade", "grading_scheme": NUMBERED}, ["5", "2", "0"]),
     ],
 )
 def test_each_way_of_grading_gets_a_grade_that_it_takes(graded, fields, grades):
@@ -171,7 +173,7 @@ def test_each_way_of_grading_gets_a_grade_that_it_takes(graded, fields, grades):
     ("fields", "word"),
     [
         ({"published": False}, "publish"),
-        ({"moderated_grading": True, "grades_published": False}, "moderat"),
+        ({"moderated_grading": True}, "moderat"),
         ({"in_closed_grading_period": True}, "period"),
     ],
 )
@@ -183,9 +185,9 @@ def test_an_assignment_that_takes_no_grades_is_refused_at_once(homeroom, graded,
 @pytest.mark.parametrize("decides", [True, False])
 def test_the_preview_is_what_canvas_holds_whether_or_not_the_rubric_decides(with_rubric, decides):
     lab = with_rubric(decides)
-    shown = lab.preview()[42]
+    shown = lab.preview("--overwrite")[42]
     assert (shown["before"], shown["score"], shown["has_rubric"]) == (1, 5, True)
-    assert [lab.post()[42]["action"] for _ in range(2)] == ["posted", "unchanged"]
+    assert [lab.post("--overwrite")[42]["action"] for _ in range(2)] == ["posted", "unchanged"]
     assert lab.gradebook == {42: 5} and len(lab.comments(42)) == 1
     style, viva = lab.held(42).assessment.values()
     assert style == {"points": 2, "rating_id": "_1_2", "comments": "Terse & vague"}
@@ -198,14 +200,14 @@ def test_a_rubric_that_is_no_longer_the_specs_is_warned_of(with_rubric, change):
     rubric = lab.assignment.pop("rubric")
     if change == "replaced":
         lab.assignment["rubric"] = [rubric[0] | {"id": "_9", "description": "Other"}]
-    row = lab.post()[42]
+    row = lab.post("--overwrite")[42]
     assert (row["action"], row["has_rubric"]) == ("posted", False) and lab.posting["warnings"]
 
 
 def test_a_crash_between_the_rubric_and_the_grade_is_mended(homeroom, canvas, with_rubric):
     lab = with_rubric(True)
     hold = canvas.hold("PUT", BOB, skip=1)
-    with homeroom.start("post-grades", lab.run_id, "--yes") as process:
+    with homeroom.start("post-grades", lab.run_id, "--yes", "--overwrite") as process:
         reached(hold)
         process.kill()
     hold.release()
@@ -296,11 +298,11 @@ def test_a_post_that_is_killed_is_finished_with_no_comment_twice(
     canvas.give_grade(lab.assignment, 42, 2)
     lab.grade(work=CLASS)
     hold = canvas.hold("PUT", BOB, after_effect=after_effect)
-    with homeroom.start("post-grades", lab.run_id, "--yes") as process:
+    with homeroom.start("post-grades", lab.run_id, "--yes", "--overwrite") as process:
         reached(hold)
         process.kill()
     hold.release()
-    lab.post()
+    lab.post("--overwrite")
     assert lab.gradebook == SCORES and comment_counts(lab) == [0, 1, 1]
     assert lab.post("--undo") and lab.gradebook == {42: 2}
 
@@ -329,18 +331,20 @@ def test_no_comment_is_repeated_when_canvas_withholds_the_comments(homeroom, can
 def test_undo_restores_only_the_grades_that_are_still_ours(homeroom, canvas, lab):
     canvas.give_grade(lab.assignment, 42, 2)
     lab.grade(work=CLASS)
-    lab.post()
+    lab.post("--overwrite")
     assert lab.preview("--undo")[42]["score"] == 2 and lab.gradebook == SCORES
     canvas.give_grade(lab.assignment, 43, 9)
     assert lab.post("--undo", code=1)[43]["action"] == "skip"
     assert lab.posting["status"] == "restored" and lab.gradebook == {42: 2, 43: 9}
-    assert lab.post("--only", 42)[42]["action"] == "posted" and comment_counts(lab) == [0, 1, 1]
+    assert lab.post("--only", 42, "--overwrite")[42]["action"] == "posted" and comment_counts(
+        lab
+    ) == [0, 1, 1]
 
 
 @pytest.mark.parametrize("decides", [True, False])
 def test_undo_restores_the_rubric_too(with_rubric, decides):
     lab = with_rubric(decides)
-    assert lab.post() and lab.post("--undo")
+    assert lab.post("--overwrite") and lab.post("--undo")
     assert (lab.gradebook, rubric_points(lab, 42)) == ({42: 1}, {"_2": 1})
 
 

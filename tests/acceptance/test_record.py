@@ -75,7 +75,7 @@ class TestWhichAssignment:
         assert pulled["scope"] == lab.run["scope"] and not pulled["warnings"]
 
     def test_a_groups_marks_stay_whichever_member_the_zip_named(self, homeroom, canvas):
-        lab = Lab(homeroom, canvas, group_category_id=3)
+        lab = Lab(homeroom, canvas, group_category_id=1)
         gradebook(canvas).add_group("Owls", 41, 42)
         files = [canvas.add_file(None, 420, "main.py", HALF)]
         for id in (41, 42):
@@ -95,7 +95,43 @@ class TestWhichAssignment:
         refusal = homeroom.fails(
             "grade", "spec", "--assignment-id", 6, "--continue", first["run_id"], code=2
         )
-        assert "another Canvas assignment" in refusal
+        assert "another Canvas assignment" in refusal and not lab.run["warnings"]
+
+    def test_a_folder_that_now_holds_the_next_labs_spec_starts_afresh(self, course):
+        def scope(title, *tests):
+            course.spec(toml(*tests, title=title)).grade(CLASS)
+            return course.run["scope"]
+
+        first = scope("Lab 1", *TESTS)
+        assert scope("Lab one", TESTS[0]) == scope("Lab 1", call("g()", "2")) == first
+        assert scope("Lab 2", call("h()", "3")) != first
+
+    def test_a_post_that_sends_nothing_ties_nothing(self, homeroom, canvas, lab):
+        hand_in_as_zipped(lab, work := {42: HALF})
+        canvas.add_assignment(1, 6)
+        write_files(homeroom.folder / "spec", {"homeroom.toml": toml(*TESTS)})
+        lab.grade(canvas_zip(lab, work))
+        lab.post("--course-id", 1, "--assignment-id", 6, code=1)
+        lab.post(*LAB)
+        assert only(homeroom.json("runs")["assignments"])["canvas_assignment_id"] == 5
+        assert lab.post("--undo") and lab.gradebook == {}
+
+    def test_a_post_warns_of_marks_that_it_does_not_count(self, homeroom, lab):
+        hand_in_as_zipped(lab, work := {42: HALF})
+        write_files(homeroom.folder / "other", {"homeroom.toml": toml(*TESTS)})
+        marked = homeroom.json("grade", "other", canvas_zip(lab, work))["run_id"]
+        homeroom.run("adjust", marked, 42, "--points", 1, "--reason", "x")
+        assert lab.grade() and lab.preview()
+        assert f"--continue {marked}" in only(lab.posting["warnings"])
+
+    def test_a_zip_of_one_late_student_adds_to_the_class(self, homeroom, lab):
+        hand_in_as_zipped(lab, work := {41: RIGHT, 42: HALF, 43: RIGHT})
+        lab.grade(canvas_zip(lab, work), "--out", "out")
+        whole = lab.run_id
+        lab.grade(canvas_zip(lab, {42: RIGHT}), "--out", "out")
+        assert "still stands" in only(lab.run["warnings"])
+        assert len((homeroom.folder / "out/grades.csv").read_text().splitlines()) == 4
+        assert column(lab.grade("--continue", whole), "score") == {41: 6, 42: 6, 43: 6}
 
     def test_a_spec_folder_joins_runs_only_of_mostly_the_same_students(self, course):
         course.spec(toml(*TESTS))
@@ -343,3 +379,35 @@ def test_each_file_is_kept_once_and_each_attempt_is_a_row(homeroom, lab):
     assert sizes == [len(RIGHT), len(HALF), len(data)]
     attempts = sql(homeroom, "SELECT student_id, status FROM attempts ORDER BY student_id")
     assert attempts == [["41", "tested"], ["42", "tested"], ["42", "tested"]]
+
+
+def test_an_adjustment_is_held_if_the_total_changes_and_new_words_do_not_settle_it(lab):
+    lab.grade(work={41: HALF})
+    lab.review("c Good", "q", flags=["--only", 41])
+    lab.adjust(41, "--points", 3)
+    lab.spec(tests=[TESTS[0], TESTS[1] | {"points": 0}])
+    assert lab.grade()[41]["flag_codes"] == ["outdated_adjustment"]
+    assert (
+        lab.adjust(41, "--edit", 1, reason="Other words")["submission"]["status"] == "needs_review"
+    )
+    lab.review("a")
+    assert lab.adjust(41, "--edit", 1, reason="A bonus")["submission"]["status"] == "graded"
+    assert lab.preview() and "more than full marks" in only(lab.posting["warnings"])
+
+
+def test_a_student_is_told_when_a_posted_adjustment_is_taken_back(lab):
+    lab.grade(work={41: RIGHT})
+    lab.adjust(41, "--points", -2)
+    lab.post()
+    lab.homeroom.run("adjust", lab.run_id, 41, "--remove", 1)
+    assert [lab.post()[41]["action"] for _ in range(2)] == ["posted", "unchanged"]
+    assert len(lab.comments(41)) == 2 and "no longer applies" in lab.comments(41)[1]
+
+
+def test_continuing_keeps_the_cut_off_of_the_run_that_is_named(lab):
+    lab.hand_in(41, HALF)
+    lab.hand_in(41, RIGHT, LATE)
+    lab.grade()
+    uncut = lab.run_id
+    lab.grade("--as-of", DUE)
+    assert lab.grade("--continue", uncut)[41]["score"] == 6

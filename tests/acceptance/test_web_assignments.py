@@ -122,7 +122,7 @@ def test_grading_again_keeps_the_marks_even_after_a_spec_that_fails(course):
     app.click("Start grading")
     app.sees("3 submissions")
     expect(app.role("row").filter(has_text="bob")).to_contain_text("10 / 10")
-    assert len(only(course.client.get("/runs")["assignments"])["runs"]) == 3
+    assert len(only(course.client.get("/runs")["assignments"])["runs"]) == 4
 
 
 def test_grading_again_by_canvass_rubric_pulls_late_work(homeroom, canvas, serve, visit):

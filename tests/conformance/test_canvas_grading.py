@@ -86,7 +86,7 @@ def test_an_assessment_replaces_the_last_and_may_decide_the_grade(lab, decides, 
     [
         ({"published": False}, exceptions.Forbidden),
         ({"in_closed_grading_period": True}, exceptions.Forbidden),
-        ({"moderated_grading": True}, exceptions.BadRequest),
+        ({"moderated_grading": True}, exceptions.Forbidden),
         ({"grading_type": "pass_fail"}, exceptions.BadRequest),
     ],
 )

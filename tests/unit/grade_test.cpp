@@ -142,6 +142,7 @@ TEST(Grade, KeepsItsPromisesThroughAnyHistory) {
     std::mt19937 random{seed};
     const auto up_to = [&](int most) { return static_cast<double>(random() % (most + 1)); };
     Student ann{up_to(10)};
+    std::vector<std::int64_t> versions;  // of her adjustments
     for (int step = 0; step < 12; ++step) {
       const SubmissionResult before = ann.grade(style);
       const unsigned action = random() % 8;
@@ -152,7 +153,8 @@ TEST(Grade, KeepsItsPromisesThroughAnyHistory) {
       if (action == 4) ann.mark({accept}, style);
       if (action == 5) ann.mark({.kind = total, .points = up_to(14)}, style);
       if (action >= 6) ann.mark({.kind = adjust, .points = up_to(6) - 3});
-      if (action == 7) ann.mark({.kind = remove, .replaces = std::ssize(ann.marks)});
+      if (action >= 5) versions.push_back(std::ssize(ann.marks));
+      if (action == 7) ann.mark({.kind = remove, .replaces = std::ssize(versions)});
       const SubmissionResult now = ann.grade(style);
 
       ASSERT_EQ(now.score.has_value(), now.status != Status::not_graded);
@@ -167,6 +169,12 @@ TEST(Grade, KeepsItsPromisesThroughAnyHistory) {
       // Marks of other bytes never move the score.
       Student alone = ann;
       std::erase_if(alone.marks, [&](const Mark& each) { return each.work != ann.attempt.work; });
+      for (Mark& each : alone.marks) {
+        if (each.replaces)
+          each.replaces = std::ranges::count_if(alone.marks, [&](const Mark& other) {
+            return other.is_adjustment() && other.version < each.version;
+          });
+      }
       ASSERT_EQ(alone.grade(style).score, now.score);
       if (now.status != Status::graded) continue;
       ++final_grades;
@@ -175,8 +183,8 @@ TEST(Grade, KeepsItsPromisesThroughAnyHistory) {
       if (now.adjustments.empty()) ASSERT_FALSE(now.criteria.at(0).proposed);
       for (const Adjustment& adjustment : now.adjustments) {
         ASSERT_TRUE(std::ranges::any_of(alone.marks, [&](const Mark& each) {
-          const bool vouches = each.version == adjustment.number ||
-                               (each.kind == accept && each.version > adjustment.number);
+          const std::int64_t made = versions.at(adjustment.number - 1);
+          const bool vouches = each.version == made || (each.kind == accept && each.version > made);
           return vouches && each.tested.value_or(-1) == ann.report.score.value_or(-1);
         }));
       }

@@ -54,6 +54,7 @@ struct Roster {
   bool has_canvas_ids = false;
   std::vector<Absent> absent;
   std::vector<std::string> other_names;  // of students with no hand-in of their own
+  Messages warnings;
   // If it is set, it must be called before any hand-in is unpacked.
   std::function<void()> extract;
 };

@@ -20,6 +20,10 @@ std::string score_text(std::optional<double> score) {
 std::string remark_on_posting(const PostedGrade& grade) {
   if (grade.reason) return grade.reason->local();
   std::vector<std::string> extras;
+  if (grade.late_penalty)
+    extras.push_back(fmt::format("{} less a late penalty of {}", score_text(grade.score),
+                                 score_text(*grade.late_penalty)));
+  if (grade.submission_id) extras.push_back("with " + *grade.submission_id);
   if (grade.has_rubric) extras.emplace_back("rubric");
   if (grade.comment) extras.push_back("comment: " + shorten(one_line(*grade.comment), 80));
   return join(extras, "; ");
@@ -39,7 +43,7 @@ View present_post_grades(const Posted& output) {
                               : name_of(each.action),
                           tone},
                          score_text(each.before),
-                         score_text(each.score),
+                         score_text(each.final_score),
                          remark_on_posting(each)});
     view.failed |= each.action == Action::failed || each.is_conflict;
   }
@@ -73,15 +77,22 @@ Operation post_grades() {
        .summary = "Show what would change in Canvas's gradebook, post it, and read it back",
        .examples = {"homeroom post-grades 3f9a1c2e", "homeroom post-grades 3f9a1c2e --undo"}},
       consent_notes() +
-          FieldNotes{run_note(),
-                     {"only", "Only this submission", "ID"},
-                     {.name = "overwrite",
-                      .help = "Also replace grades that someone has changed in Canvas",
-                      .in_app = "\"Replace grades that someone changed in Canvas\""},
-                     {"release", "Let students see them, if the assignment is posted manually"},
-                     {"undo", "Restore the grades that this run replaced"},
-                     {"course_id", "For a run from Canvas's zip", "ID"},
-                     {"assignment_id", "For a run from Canvas's zip", "ID"}},
+          FieldNotes{
+              run_note(),
+              {"only", "Only this submission", "ID"},
+              {.name = "overwrite",
+               .help = "Also replace grades and rubric rows that someone has entered in Canvas",
+               .in_app = "\"Replace grades that someone changed in Canvas\""},
+              {"release", "Let students see them, if the assignment is posted manually"},
+              {"undo", "Restore the grades that this run replaced"},
+              {.name = "waive_late_penalty",
+               .help = "Have Canvas take no late penalty from these grades",
+               .in_app = "\"Waive late penalties\""},
+              {.name = "extra_credit",
+               .help = "Post the spec's points to an assignment that is worth none",
+               .in_app = "\"Post as extra credit\""},
+              {"course_id", "For a run from Canvas's zip", "ID"},
+              {"assignment_id", "For a run from Canvas's zip", "ID"}},
       staff::post_grades, present_post_grades);
 }
 

@@ -66,7 +66,7 @@ View present_runs(const Runs& output) {
   for (const Assignment& assignment : assignments) {
     for (const gradebook::RunEntry& each : assignment.runs) {
       std::vector<std::string> remarks;
-      if (each.only) remarks.push_back("only " + *each.only);
+      if (each.only) remarks.push_back("only " + shorten(*each.only, 40));
       if (each.run_id == assignment.run_id) {
         remarks.emplace_back("current");
         if (assignment.canvas_assignment_id)

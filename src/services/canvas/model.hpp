@@ -52,8 +52,8 @@ struct GradingRules {
   bool grade_group_students_individually = false;
   bool anonymous_grading = false;
   bool moderated_grading = false;
-  bool grades_published = false;
-  bool in_closed_grading_period = false;
+
+  bool in_closed_grading_period = false;  // for any of its students
   bool post_manually = false;
   bool published = true;
 
@@ -62,7 +62,7 @@ struct GradingRules {
 BOOST_DESCRIBE_STRUCT(GradingRules, (),
                       (grading_type, allowed_attempts, use_rubric_for_grading, group_category_id,
                        grade_group_students_individually, anonymous_grading, moderated_grading,
-                       grades_published, in_closed_grading_period, post_manually, published))
+                       in_closed_grading_period, post_manually, published))
 
 struct Assignment : GradingRules {
   Id id = 0;

@@ -9,7 +9,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr char staff_remedy[] = "Use the token of a teacher or teaching assistant of the course.";
 constexpr char student_remedy[] = "See the assignment in Canvas for why.";
 
 }  // namespace
@@ -84,11 +83,27 @@ std::string Submissions::download(const Attachment& file) {
   return api_.download(file.url, file.display_name, file.size, {file.display_name, staff_remedy});
 }
 
-void Submissions::grade(Id user_id, Form fields) {
+std::vector<Id> Submissions::grade(Id user_id, Form fields) {
+  const http::Response reply =
+      api_.write({.method = "PUT",
+                  .url = fmt::format("/api/v1{}/{}", path_, user_id),
+                  .form = std::move(fields)},
+                 {"take the grade", "Enter it in the gradebook, to see why."});
+  const json::value saved = parse_json(reply.body).value_or(nullptr);
+  std::vector<Id> reached;
+  for (const json::value& each : array_at(saved, "/all_submissions"))
+    reached.push_back(decode<Id>(value_at(each, "/user_id")));
+  return reached;
+}
+
+void Submissions::set_late_status(Id user_id, const LateStatus& late) {
+  // Only JSON can say null, which hands the matter back to the dates.
+  json::object fields{{"late_policy_status", to_json(late.status)}};
+  if (late.status == "late") fields["seconds_late_override"] = late.seconds;
   api_.write({.method = "PUT",
               .url = fmt::format("/api/v1{}/{}", path_, user_id),
-              .form = std::move(fields)},
-             {"take the grade", "Enter it in the gradebook, to see why."});
+              .json_body = compact_json(json::object{{"submission", fields}})},
+             {"change the late status", "Change it in the gradebook, to see why."});
 }
 
 void Submissions::release(const std::vector<Id>& user_ids, bool is_anonymous) {
@@ -123,12 +138,6 @@ void Submissions::release(const std::vector<Id>& user_ids, bool is_anonymous) {
     if (one_of(string_at(progress, "/workflow_state"), {"completed", "failed"})) return;
     cancellation.sleep(pause);
   }
-}
-
-std::vector<Person> staff_of(http::Client& http, http::Endpoint endpoint, Id course_id) {
-  return decode<std::vector<Person>>(Api{http, std::move(endpoint)}.get_all_pages(
-      fmt::format("/courses/{}/users?enrollment_type[]=teacher&enrollment_type[]=ta", course_id),
-      {"the course's staff", staff_remedy}));
 }
 
 }  // namespace homeroom::canvas

@@ -5,6 +5,9 @@
 
 namespace homeroom::canvas {
 
+inline constexpr char staff_remedy[] =
+    "Use the token of a teacher or teaching assistant of the course.";
+
 struct Attachment {
   Id id = 0;
   std::string display_name;
@@ -42,15 +45,24 @@ struct Person {
 };
 BOOST_DESCRIBE_STRUCT(Person, (), (id, name, sortable_name))
 
+// What staff have said of a submission's lateness. With no status, its dates decide.
+struct LateStatus {
+  std::optional<std::string> status;
+  std::int64_t seconds = 0;  // if the status is "late"
+};
+BOOST_DESCRIBE_STRUCT(LateStatus, (), (status, seconds))
+
 struct Submission : Attempt {
   Id user_id = 0;
   Person user;   // blank when grading is anonymous
-  Person group;  // with the id 0 if there is none
+  Person group;  // at the time of the hand-in, with the id 0 if there was none
   std::optional<Instant> cached_due_date;
   std::optional<double> score;
   std::optional<double> entered_score;
   std::optional<double> points_deducted;
   std::optional<std::string> grade;
+  std::optional<Id> grader_id;
+  std::optional<std::string> late_policy_status;
   bool excused = false;
   bool grade_matches_current_submission = true;
   std::int64_t extra_attempts = 0;
@@ -64,7 +76,8 @@ struct Submission : Attempt {
 };
 BOOST_DESCRIBE_STRUCT(Submission, (Attempt),
                       (user_id, user, group, cached_due_date, score, entered_score, points_deducted,
-                       grade, excused, grade_matches_current_submission, extra_attempts, posted_at,
+                       grade, grader_id, late_policy_status, excused,
+                       grade_matches_current_submission, extra_attempts, posted_at,
                        rubric_assessment, submission_comments, submission_history))
 
 // Thread-safe. No write is repeated by itself; see Api::write.
@@ -79,17 +92,18 @@ class Submissions {
   // Everyone's, with these of Canvas's includes.
   std::vector<Submission> all(std::initializer_list<std::string_view> includes);
   std::string download(const Attachment& file);
-  void grade(Id user_id, Form fields);
+  // Both also reach the student's current group, if it shares a grade. This says whom it reached.
+  std::vector<Id> grade(Id user_id, Form fields);
+  void set_late_status(Id user_id, const LateStatus& late);
   // Lets students see what was posted, and waits for Canvas to have done that.
   void release(const std::vector<Id>& user_ids, bool is_anonymous);
+
+  Api& api() { return api_; }
 
  private:
   Api api_;
   Id assignment_id_;
   std::string path_;
 };
-
-// A course's teachers and teaching assistants.
-std::vector<Person> staff_of(http::Client& http, http::Endpoint endpoint, Id course_id);
 
 }  // namespace homeroom::canvas

@@ -45,12 +45,22 @@ bool is_unscored(const canvas::Assignment& assignment) {
   return assignment.grading_type == "pass_fail" && assignment.points_possible.value_or(0) == 0;
 }
 
+void add_rubric(Form& fields, const json::object& rubric) {
+  for (const auto& [id, rated] : rubric) {
+    const auto field = [&](const char* name) {
+      return fmt::format("rubric_assessment[{}][{}]", std::string_view{id}, name);
+    };
+    fields.emplace_back(field("points"), points_at(rated) ? fmt::to_string(*points_at(rated)) : "");
+    fields.emplace_back(field("comments"), string_at(rated, "/comments"));
+    if (!string_at(rated, "/rating_id").empty())
+      fields.emplace_back(field("rating_id"), string_at(rated, "/rating_id"));
+  }
+}
+
 std::string grade_text(std::optional<double> score, const canvas::Assignment& assignment) {
   if (!score) return "";
   if (assignment.grading_type == "pass_fail") return *score > 0 ? "complete" : "incomplete";
-  // There, a bare number would be read as a grade point.
-  if (assignment.grading_type == "gpa_scale" && assignment.points_possible > 0)
-    return fmt::format("{:.4f}%", 100 * *score / *assignment.points_possible);
+
   return fmt::to_string(*score);
 }
 
@@ -61,13 +71,16 @@ bool is_same_score(std::optional<double> one, std::optional<double> other) {
 }
 
 GradeEntry entry_for(const gradebook::Run& run, const gradebook::SubmissionResult& result,
-                     const canvas::Assignment& assignment, const canvas::Submission& current) {
+                     const canvas::Assignment& assignment, const canvas::Submission& current,
+                     bool follows_comment) {
   GradeEntry entry{scaled(result.score.value(), result.max_score, assignment.points_possible),
                    assessment_of(run, result, assignment), gradebook::feedback_text(result)};
   if (is_unscored(assignment))
     entry.verdict = grade_text(std::exchange(entry.score, 0), assignment);
   for (const auto& theirs : entry.rubric.empty() ? json::object{} : current.rubric_assessment)
     entry.rubric.insert(theirs);
+  if (entry.comment.empty() && follows_comment)
+    entry.comment = "This has been graded again, and the earlier comment no longer applies.";
   // Canvas may reword a comment's markup, so it is known again by this.
   if (!entry.comment.empty())
     entry.comment += fmt::format("\n\n{}{}", reference_words,
@@ -85,9 +98,23 @@ std::vector<std::string> unmatched_criteria(const gradebook::Run& run,
 }
 
 GradeEntry entry_held(const canvas::Submission& current, const canvas::Assignment& assignment) {
-  GradeEntry entry{current.raw_score(), current.rubric_assessment};
+  GradeEntry entry{.score = current.raw_score(),
+                   .rubric = current.rubric_assessment,
+                   .late = canvas::LateStatus{current.late_policy_status,
+                                              static_cast<std::int64_t>(current.seconds_late)}};
   if (is_unscored(assignment) && current.grade) entry.verdict = *current.grade;
   return entry;
+}
+
+bool has_same_row(const json::object& one, const json::object& other, std::string_view id) {
+  const auto row_in = [&](const json::object& rubric) {
+    const json::value* row = rubric.if_contains(id);
+    return row != nullptr ? std::pair{points_at(*row), one_line(string_at(*row, "/comments"))}
+                          : std::pair<std::optional<double>, std::string>{};
+  };
+  const auto [points, words] = row_in(one);
+  const auto [other_points, other_words] = row_in(other);
+  return is_same_score(points, other_points) && words == other_words;
 }
 
 bool has_grade(const canvas::Submission& current, const GradeEntry& entry) {
@@ -97,10 +124,12 @@ bool has_grade(const canvas::Submission& current, const GradeEntry& entry) {
 
 bool has_rubric(const canvas::Submission& current, const GradeEntry& entry) {
   return std::ranges::all_of(entry.rubric, [&](const auto& wanted) {
-    const json::value* held = current.rubric_assessment.if_contains(wanted.key());
-    return is_same_score(held != nullptr ? points_at(*held) : std::nullopt,
-                         points_at(wanted.value()));
+    return has_same_row(current.rubric_assessment, entry.rubric, wanted.key());
   });
+}
+
+bool has_late_status(const canvas::Submission& current, const GradeEntry& entry) {
+  return !entry.late || current.late_policy_status == entry.late->status;
 }
 
 bool has_comment(const canvas::Submission& current, const GradeEntry& entry) {
@@ -120,41 +149,50 @@ std::optional<double> rubric_total(const GradeEntry& entry, const canvas::Assign
   return total;
 }
 
-std::vector<Form> requests_for(const GradeEntry& entry, const canvas::Assignment& assignment,
-                               const canvas::Submission& current, std::int64_t attempt) {
-  std::vector<Form> requests(1);
-  const bool has_same_words = std::ranges::all_of(entry.rubric, [&](const auto& wanted) {
-    const json::value* held = current.rubric_assessment.if_contains(wanted.key());
-    return one_line(held != nullptr ? string_at(*held, "/comments") : "") ==
-           one_line(string_at(wanted.value(), "/comments"));
-  });
-  if (!has_rubric(current, entry) || !has_same_words) {
-    for (const auto& [id, rated] : entry.rubric) {
-      const auto field = [&](const char* name) {
-        return fmt::format("rubric_assessment[{}][{}]", std::string_view{id}, name);
-      };
-      requests[0].emplace_back(field("points"),
-                               points_at(rated) ? fmt::to_string(*points_at(rated)) : "");
-      requests[0].emplace_back(field("comments"), string_at(rated, "/comments"));
-      if (!string_at(rated, "/rating_id").empty())
-        requests[0].emplace_back(field("rating_id"), string_at(rated, "/rating_id"));
-    }
-    // The rubric's total would overwrite a grade in the same request.
-    if (const auto total = rubric_total(entry, assignment);
-        total && !is_same_score(total, entry.score))
-      requests.emplace_back();
+std::vector<GradeRequest> requests_for(const GradeEntry& entry,
+                                       const canvas::Assignment& assignment,
+                                       const std::vector<const canvas::Submission*>& members,
+                                       bool is_whole_group, std::int64_t attempt) {
+  const auto count_lacking = [&](auto has) {
+    return std::ranges::count_if(members, [&](const auto* each) { return !has(*each, entry); });
+  };
+  const auto has_current_grade = [](const canvas::Submission& each, const GradeEntry& wanted) {
+    return has_grade(each, wanted) && (!wanted.score || each.grade_matches_current_submission);
+  };
+  const canvas::Id first = members[0]->user_id;
+  // Without the second field, a number may be read as the name of a grade in the scheme.
+  const Form grade{
+      {"submission[posted_grade]", entry.verdict.value_or(grade_text(entry.score, assignment))},
+      {"prefer_points_over_scheme", "true"}};
+
+  std::vector<GradeRequest> requests;
+  if (count_lacking(has_late_status) > 0) requests.push_back({first, {}, *entry.late});
+  if (count_lacking(has_rubric) > 0) {
+    requests.push_back({first, grade});
+    add_rubric(requests.back().fields, entry.rubric);
+    // Canvas puts the rubric's total in place of a grade that comes in the same request.
+    if (assignment.use_rubric_for_grading &&
+        !is_same_score(rubric_total(entry, assignment), entry.score))
+      requests.push_back({first, grade});
+  } else if (count_lacking(has_current_grade) > 0) {
+    requests.push_back({first, grade});
   }
-  Form& last = requests.back();
-  if (!requests[0].empty() || !has_grade(current, entry) ||
-      (entry.score && !current.grade_matches_current_submission))
-    last.emplace_back("submission[posted_grade]",
-                      entry.verdict.value_or(grade_text(entry.score, assignment)));
-  if (!has_comment(current, entry)) {
-    last.emplace_back("comment[text_comment]", entry.comment);
-    if (attempt > 0) last.emplace_back("comment[attempt]", std::to_string(attempt));
-    if (assignment.grades_groups()) last.emplace_back("comment[group_comment]", "true");
+
+  const bool is_for_all = is_whole_group && count_lacking(has_comment) == std::ssize(members);
+  for (const canvas::Submission* each : members) {
+    if (has_comment(*each, entry)) continue;
+    if (requests.empty() || requests.back().late || requests.back().user_id != each->user_id)
+      requests.push_back({each->user_id});
+    Form& fields = requests.back().fields;
+    // Canvas takes the tags out for programs, so each break is also written as text.
+    fields.emplace_back("comment[text_comment]",
+                        replace_all(plain_text_as_html(entry.comment), "<br>", "<br>\n"));
+    if (attempt > 0 && attempt <= each->attempt)
+      fields.emplace_back("comment[attempt]", std::to_string(attempt));
+    if (!is_for_all || members.size() == 1) continue;
+    fields.emplace_back("comment[group_comment]", "true");
+    break;
   }
-  std::erase(requests, Form{});
   return requests;
 }
 

@@ -4,10 +4,11 @@
 
 #include "base/parallel.hpp"
 #include "base/retry.hpp"
+#include "base/text.hpp"
 #include "gradebook/assignments.hpp"
 #include "gradebook/report/feedback_text.hpp"
 #include "gradebook/stored_run.hpp"
-#include "staff/posting/posting_plan.hpp"
+#include "staff/posting/preview.hpp"
 #include "store/queries.hpp"
 #include "tasks/lease.hpp"
 
@@ -23,6 +24,12 @@ std::string_view posting_sql(std::string_view name) {
   return store::query("staff/posting/posting.sql", name);
 }
 
+Error takes_no_grade(const canvas::Assignment& assignment, std::string_view obstacle) {
+  return {Code::forbidden,
+          {fmt::format("\"{}\" {}, so Canvas takes no grade for it", assignment.name, obstacle),
+           "Change that in Canvas first."}};
+}
+
 courses::CanvasAssignment assignment_of(Context& context, const gradebook::Run& run,
                                         const PostRequest& request) {
   if (!run.has_canvas_ids)
@@ -33,6 +40,11 @@ courses::CanvasAssignment assignment_of(Context& context, const gradebook::Run& 
   choice.course_id = run.course_id(request.course_id);
   choice.assignment_id =
       run.canvas || !request.assignment_id ? run.canvas_assignment_id : request.assignment_id;
+  if (!choice.course_id || !choice.assignment_id) {
+    const auto known = gradebook::assignments_of(context.database(), run.owner, run.scope).at(0);
+    if (!choice.course_id) choice.course_id = known.canvas_course_id;
+    if (!choice.assignment_id) choice.assignment_id = known.canvas_assignment_id;
+  }
   if (!choice.course_id || !choice.assignment_id)
     throw Error{Code::usage,
                 {"The run does not say which assignment it is for",
@@ -47,17 +59,22 @@ courses::CanvasAssignment assignment_of(Context& context, const gradebook::Run& 
                  "Post it there, with that Canvas's token."}};
   }
   const canvas::Assignment& rules = canvas.assignment;
-  const char* obstacle = !rules.published || rules.workflow_state == "unpublished"
-                             ? "is not published"
-                         : rules.in_closed_grading_period ? "is in a closed grading period"
-                         : rules.moderated_grading && !rules.grades_published
-                             ? "is moderated, and its grades are not yet published"
-                         : rules.grading_type == "not_graded" ? "is set to Not Graded"
-                                                              : nullptr;
-  if (obstacle == nullptr) return canvas;
-  throw Error{Code::forbidden,
-              {fmt::format("\"{}\" {}, so Canvas takes no grade for it", rules.name, obstacle),
-               "Change that in Canvas first."}};
+  const char* obstacle =
+      !rules.published || rules.workflow_state == "unpublished" ? "is not published"
+      : canvas::is_under_moderation(canvas.submissions->api(), canvas.course_id, rules)
+          ? "is moderated, and its grades are not yet published"
+      : rules.grading_type == "not_graded" ? "is set to Not Graded"
+                                           : nullptr;
+  if (obstacle != nullptr) throw takes_no_grade(rules, obstacle);
+  if (rules.points_possible.value_or(0) == 0 && rules.grading_type != "pass_fail" &&
+      !request.extra_credit && !request.undo) {
+    throw Error{
+        Code::usage,
+        {fmt::format("\"{}\" is worth no points in Canvas, so each point would be extra credit",
+                     rules.name),
+         "Give the assignment its points in Canvas, or choose {--extra-credit}."}};
+  }
+  return canvas;
 }
 
 bool gives_the_same(const SubmissionResult& one, const SubmissionResult& other) {
@@ -86,37 +103,38 @@ class Poster {
                     context_.progress());
     if (!state_.request.undo) find_superseded();
     read_canvas();
-    for (const store::Row& row : context_.database().run(posting_sql("all"), row_for(""))) {
-      const auto posting = from_json_text<Posting>(row.text("posting"));
-      state_.latest[row.text("submission_id")] = posting;
-      if (posting.run_id == state_.run.run_id) state_.own[row.text("submission_id")] = posting;
+    read_rules();
+    for (const store::Row& row : context_.database().run(posting_sql("all"), row_for(0))) {
+      const auto id = parse_number<canvas::Id>(row.text("submission_id")).value_or(0);
+      state_.latest[id] = from_json_text<Posting>(row.text("posting"));
+      if (state_.latest[id].run_id == state_.run.run_id) state_.posted_to.insert(id);
     }
     for (const SubmissionResult& result : state_.run.submissions)
-      jobs_.push_back(plan(state_, result));
+      std::ranges::move(plan(state_, result), std::back_inserter(jobs_));
+
     Posted report = preview(state_, jobs_);
+    if (!state_.request.undo)
+      add_once(report.warnings,
+               gradebook::warnings_of_marks_elsewhere(context_.database(), state_.run));
     if (!state_.request.yes) return report;
     if (state_.request.digest && state_.request.digest != report.digest)
       throw Error{Code::wrong_state,
                   {"The run or Canvas has changed since the preview, so nothing was sent",
                    "Try the same thing again."}};
 
-    gradebook::note_canvas_place(context_.database(), state_.run, place_);
+    if (std::ranges::any_of(jobs_, [](const Job& job) { return job.action != Action::skip; }))
+      gradebook::note_canvas_place(context_.database(), state_.run, place_);
     send_all(*lease);
     if (state_.request.release && !state_.request.undo) release();
-    report.status = state_.request.undo ? Posted::Status::restored : Posted::Status::posted;
-    if (std::ranges::any_of(jobs_,
-                            [](const Job& job) { return job.line.action == Action::failed; }))
-      report.status = Posted::Status::incomplete;
-    report.to_release = 0;
-    std::ranges::transform(jobs_, report.grades.begin(), &Job::line);
+    fill_in_receipt(report, state_, jobs_);
     return report;
   }
 
  private:
-  store::Parameters row_for(const std::string& id) const {
+  store::Parameters row_for(canvas::Id id) const {
     return {{"owner_id", state_.run.owner.id},
             {"canvas_assignment", place_.key()},
-            {"submission_id", id},
+            {"submission_id", std::to_string(id)},
             {"run_id", state_.run.run_id}};
   }
 
@@ -146,74 +164,119 @@ class Poster {
   void read_canvas() {
     context_.progress()("Reading the gradebook");
     state_.current.clear();
+    canvas::Submissions& submissions = *state_.canvas.submissions;
     for (auto& each :
-         state_.canvas.submissions->all({"submission_comments", "rubric_assessment", "group"}))
+         state_.rules().group_category_id
+             ? submissions.all({"submission_comments", "rubric_assessment", "group", "user"})
+             : submissions.all({"submission_comments", "rubric_assessment"}))
       state_.current[each.user_id] = std::move(each);
+  }
+
+  // Each is asked for only if it can matter.
+  void read_rules() {
+    canvas::Api& api = state_.canvas.submissions->api();
+    const canvas::Id course_id = state_.canvas.course_id;
+    const canvas::Assignment& rules = state_.rules();
+    if (rules.grades_groups())
+      state_.groups = canvas::current_groups(api, course_id, *rules.group_category_id);
+    if (std::ranges::any_of(state_.current, [](const auto& listed) {
+          const canvas::Submission& each = listed.second;
+          return each.late || each.late_policy_status || (each.score && !each.grader_id);
+        }))
+      state_.late_policy = canvas::late_policy_of(api, course_id);
+    if (!rules.in_closed_grading_period) return;
+    state_.in_closed_period = canvas::students_in_closed_periods(api, course_id, rules.id);
+    if (std::ranges::all_of(state_.current, [&](const auto& listed) {
+          return state_.in_closed_period.contains(listed.first);
+        }))
+      throw takes_no_grade(rules, "is in a closed grading period");
   }
 
   bool has_landed(const Job& job) const {
     return std::ranges::all_of(job.members, [&](canvas::Id id) {
       const auto held = state_.current.find(id);
       return held != state_.current.end() && has_grade(held->second, job.entry) &&
-             has_rubric(held->second, job.entry) &&
-             (id != job.members[0] || has_comment(held->second, job.entry));
+             has_rubric(held->second, job.entry) && has_late_status(held->second, job.entry) &&
+             has_comment(held->second, job.entry);
     });
   }
 
   void send(Job& job) const try {
-    job.line.reason.reset();
-    for (const Form& request : job.requests)
-      state_.canvas.submissions->grade(job.members[0], request);
+    job.reason.reset();
+    for (const GradeRequest& request : job.requests) {
+      if (request.late) {
+        state_.canvas.submissions->set_late_status(request.user_id, *request.late);
+        continue;
+      }
+      for (const canvas::Id id :
+           state_.canvas.submissions->grade(request.user_id, request.fields)) {
+        const auto held = state_.current.find(id);
+        if (!job.postings.contains(id) && (held == state_.current.end() || !held->second.excused))
+          job.strays.push_back(id);
+      }
+      if (!job.strays.empty()) break;
+    }
     job.is_refused = true;  // if it then has not landed, sending it again would change nothing
   } catch (const Error& error) {
-    job.line.reason = explain(error);
+    job.reason = explain(error);
     job.is_refused = error.code() != Code::unavailable;
   }
 
-  void note(const Job& job) {
-    store::Parameters row = row_for(job.line.id);
-    row["posting"] = compact_json(to_json(job.posting));
-    context_.database().run(
-        posting_sql(state_.request.undo && job.posting.on_the_way.empty() ? "remove" : "save"),
-        row);
+  void note(Job& job, bool has_landed) {
+    for (auto& [id, posting] : job.postings) {
+      if (has_landed) posting.on_the_way.clear();
+      store::Parameters row = row_for(id);
+      row["posting"] = compact_json(to_json(posting));
+      context_.database().run(posting_sql(state_.request.undo && has_landed ? "remove" : "save"),
+                              row);
+      state_.latest[id] = posting;
+    }
   }
 
   // After the read-back. Says whether it is to be sent again.
   bool settle(Job& job, bool is_last_round) {
-    const auto held = state_.current.find(job.members[0]);
-    if (has_landed(job)) {
-      job.line.action = Action::posted;
-      job.line.reason.reset();
-      job.posting.on_the_way.clear();
-      note(job);
+    if (!job.strays.empty()) {
+      job.action = Action::failed;
+      job.reason = fmt::format(
+          "Canvas gave this grade to user {} too, who was not listed in the group. Check their "
+          "grade history in Canvas.",
+          fmt::join(job.strays, " and user "));
       return false;
     }
-    state_.latest[job.line.id] = job.posting;
+    if (has_landed(job)) {
+      job.action = Action::posted;
+      job.reason.reset();
+      note(job, true);
+      return false;
+    }
     const bool is_listed = std::ranges::all_of(
         job.members, [&](canvas::Id id) { return state_.current.contains(id); });
     if (!is_last_round && !job.is_refused && is_listed && !conflict_of(state_, job)) {
-      job.requests = requests_for(job.entry, state_.rules(), held->second, job.posting.attempt);
+      job.requests = requests_for(state_, job);
       return true;
     }
-    job.line.action = Action::failed;
-    job.line.score = held != state_.current.end() ? held->second.raw_score() : std::nullopt;
-    if (!job.line.reason)
-      job.line.reason =
+    job.action = Action::failed;
+
+    if (!job.reason)
+      job.reason =
           "Canvas accepted the request, but does not hold all that was sent. Look at it in "
           "SpeedGrader.";
     return false;
   }
 
   void send_all(tasks::Lease& lease) {
+    const auto is_unfinished = [&](canvas::Id id) {
+      return state_.latest.contains(id) && !state_.latest.at(id).on_the_way.empty();
+    };
     std::vector<Job*> pending;
     lease.while_held([&] {
       for (Job& job : jobs_) {
-        if (job.line.action == Action::post) pending.push_back(&job);
-        // One that had landed when the last attempt was cut off.
-        const bool is_ours =
-            job.line.action == Action::unchanged && state_.own.contains(job.line.id);
-        if (is_ours) job.posting.on_the_way.clear();
-        if (is_ours || job.line.action == Action::post) note(job);
+        if (job.action == Action::post) pending.push_back(&job);
+        // One that is unchanged may have landed when the last attempt was cut off.
+        if (job.action == Action::post ||
+            (job.action == Action::unchanged && state_.posted_to.contains(job.members[0]) &&
+             (state_.request.undo || std::ranges::any_of(job.members, is_unfinished))))
+          note(job, job.action == Action::unchanged);
       }
     });
     for (int round = 1; !pending.empty(); ++round) {
@@ -245,13 +308,13 @@ class Poster {
     state_.canvas.submissions->release(unreleased(state_, jobs_), state_.rules().anonymous_grading);
     read_back();
     for (Job& job : jobs_) {
-      if (job.line.action == Action::skip || job.line.action == Action::failed ||
+      if (job.action == Action::skip || job.action == Action::failed ||
           std::ranges::all_of(job.members, [&](canvas::Id id) {
             return state_.current.at(id).posted_at.has_value();
           }))
         continue;
-      job.line.action = Action::failed;
-      job.line.reason = "The grade is in Canvas, but was not released. Post it from the gradebook.";
+      job.action = Action::failed;
+      job.reason = "The grade is in Canvas, but was not released. Post it from the gradebook.";
     }
   }
 

@@ -18,30 +18,36 @@ struct PostRequest {
   bool overwrite = false;
   bool release = false;
   bool undo = false;
+  bool waive_late_penalty = false;
+  bool extra_credit = false;
   // For a run from Canvas's zip.
   std::optional<std::int64_t> course_id;
   std::optional<std::int64_t> assignment_id;
 };
 BOOST_DESCRIBE_STRUCT(PostRequest, (),
-                      (run_id, yes, digest, only, overwrite, release, undo, course_id,
-                       assignment_id))
+                      (run_id, yes, digest, only, overwrite, release, undo, waive_late_penalty,
+                       extra_credit, course_id, assignment_id))
 
 struct PostedGrade {
   enum class Action { post, unchanged, skip, posted, failed };
   BOOST_DESCRIBE_NESTED_ENUM(Action, post, unchanged, skip, posted, failed)
 
-  std::string id;
+  std::string id;  // the student's
   Omittable<std::string> name;
+  Omittable<std::string> submission_id;  // if the work is listed under another member of the group
   Action action{};
   std::optional<double> before;
   std::optional<double> score;  // that Canvas holds afterwards, before any late penalty
+  Omittable<double> late_penalty;
+  std::optional<double> final_score;  // that the gradebook shows
   std::optional<Message> reason;
   std::optional<std::string> comment;
   bool has_rubric = false;
   bool is_conflict = false;  // Canvas has moved on since the run
 };
 BOOST_DESCRIBE_STRUCT(PostedGrade, (),
-                      (id, name, action, before, score, reason, comment, has_rubric, is_conflict))
+                      (id, name, submission_id, action, before, score, late_penalty, final_score,
+                       reason, comment, has_rubric, is_conflict))
 
 struct Posted {
   enum class Status { preview, posted, restored, incomplete };

@@ -1,29 +1,60 @@
 #include "staff/posting/posting_plan.hpp"
 
-#include <fmt/core.h>
-
 #include "base/crypto.hpp"
 #include "base/text.hpp"
 #include "gradebook/report/feedback_text.hpp"
-#include "gradebook/report/statistics.hpp"
 
 namespace homeroom::staff {
 namespace {
 
-using Action = PostedGrade::Action;
+using canvas::Id;
 using gradebook::SubmissionResult;
 
-std::vector<canvas::Id> members_of(const PostingState& state, canvas::Id id) {
-  std::vector<canvas::Id> members{id};
-  const canvas::Id group = state.rules().grades_groups() ? state.current.at(id).group.id : 0;
-  if (group == 0) return members;
-  for (const auto& [other, each] : state.current) {
-    if (other != id && each.group.id == group && !each.excused) members.push_back(other);
-  }
-  return members;
+Id user_of(const SubmissionResult& result) { return parse_number<Id>(result.id).value_or(0); }
+
+bool is_among(const std::vector<Id>& ids, Id id) { return std::ranges::count(ids, id) > 0; }
+
+const Posting* latest_to(const PostingState& state, Id member, const SubmissionResult& result) {
+  if (const auto own = state.latest.find(member); own != state.latest.end()) return &own->second;
+  const auto shared = state.latest.find(user_of(result));
+  return shared != state.latest.end() && !shared->second.submission_id ? &shared->second : nullptr;
 }
 
-bool has_newer_attempt(const SubmissionResult& result, const canvas::Submission& current) {
+CanvasGrade grade_in_canvas(const PostingState& state, Id member, const SubmissionResult& result) {
+  return {state.current.at(member), latest_to(state, member, result), state.rules()};
+}
+
+// Those who handed the work in, or for an undo were given its grade. The submission's own is first.
+std::vector<Id> authors_of(const PostingState& state, const SubmissionResult& result) {
+  const Id id = user_of(result);
+  std::vector authors{id};
+  const auto add = [&](Id other) {
+    if (state.current.contains(other) && !is_among(authors, other)) authors.push_back(other);
+  };
+  if (!state.rules().group_category_id || !state.current.contains(id)) return authors;
+  if (result.canvas) std::ranges::for_each(result.canvas->members, add);
+  const Id group = state.current.at(id).group.id;
+  if (!result.canvas && state.rules().grades_groups() && group != 0) {
+    for (const auto& [other, each] : state.current) {
+      if (each.group.id == group) add(other);
+    }
+  }
+  if (!state.request.undo) return authors;
+  for (const Id other : state.posted_to) {
+    if (state.latest.at(other).submission_id == result.id) add(other);
+  }
+  return authors;
+}
+
+bool has_newer_attempt(const PostingState& state, const Job& job) {
+  const SubmissionResult& result = *job.result;
+  const canvas::Submission& current = state.current.at(user_of(result));
+  // A member who has since handed in with another group.
+  if (std::ranges::any_of(job.members, [&](Id id) {
+        const canvas::Submission& member = state.current.at(id);
+        return member.submitted_at && member.group.id != current.group.id;
+      }))
+    return true;
   if (result.canvas) return current.attempt > result.canvas->latest_attempt;
   // A zip says only which files it held.
   if (!result.attachment_ids) return current.attempt > 1;
@@ -33,36 +64,64 @@ bool has_newer_attempt(const SubmissionResult& result, const canvas::Submission&
          });
 }
 
-bool is_someone_elses(const PostingState& state, const Job& job, std::optional<double> score) {
-  std::vector<std::optional<double>> known{job.entry.score};
-  const auto latest = state.latest.find(job.line.id);
-  const auto& pulled = job.result->canvas;
-  if (latest == state.latest.end() || (pulled && pulled->attempt > latest->second.attempt))
-    known.push_back(pulled ? pulled->score : std::nullopt);
-  if (latest != state.latest.end()) {
-    known.push_back(latest->second.sent.score);
-    std::ranges::transform(latest->second.on_the_way, std::back_inserter(known), &Held::score);
-  }
-  return std::ranges::none_of(known, [&](auto each) { return is_same_score(each, score); });
-}
-
 // Empty unless there is nothing that could be sent.
 std::optional<Message> obstacle_to(const PostingState& state, const SubmissionResult& result,
-                                   canvas::Id id) {
+                                   Id id) {
   if (!state.current.contains(id)) return "Canvas does not list this student for the assignment.";
   if (state.current.at(id).excused) return "Excused in Canvas.";
+  if (state.in_closed_period.contains(id)) return "The student's grading period is closed.";
   if (state.request.undo) {
-    if (!state.own.contains(result.id)) return "This run has posted no grade for it.";
-    if (state.latest.at(result.id).run_id != state.run.run_id)
-      return "A later run has posted over it. Undo that one first.";
-  } else if (result.status != gradebook::Status::graded) {
+    const Posting* latest = latest_to(state, id, result);
+    if (latest != nullptr && latest->run_id == state.run.run_id) return std::nullopt;
+    if (latest == nullptr) return "This run has posted no grade for it.";
+    if (state.posted_to.contains(id))
+      return compose("The later run {} has posted over it. Undo that one first.", latest->run_id);
+    return compose("This run has posted no grade for it, but run {} has.", latest->run_id);
+  }
+  if (result.status != gradebook::Status::graded)
     return result.status == gradebook::Status::needs_review ? "It needs review."
                                                             : "It is not graded.";
-  } else if (state.rules().grading_type == "pass_fail" && result.score > 0 &&
-             result.score < result.max_score) {
+  if (state.rules().grading_type == "pass_fail" && result.score > 0 &&
+      result.score < result.max_score)
     return "The assignment takes only zero or full points. Choose with {homeroom adjust --score}.";
-  }
   return std::nullopt;
+}
+
+// Canvas gives the grade to the group as it is today, so each of those must be meant to get it.
+std::optional<Message> take_group(const PostingState& state, const std::vector<Id>& authors,
+                                  Job& job) {
+  const auto group = state.groups.find(job.members[0]);
+  if (group == state.groups.end()) return std::nullopt;
+  std::optional<Message> obstacle;
+  for (const Id id : group->second) {
+    const auto held = state.current.find(id);
+    if (id == job.members[0]) continue;
+    if (held == state.current.end()) {
+      obstacle = compose(
+          "Canvas would also grade user {}, who is in the group but not in your list. Have a "
+          "teacher who sees every section post it, or take them out of the group.",
+          id);
+    } else if (held->second.excused) {
+      job.is_whole_group = false;
+    } else if (is_among(authors, id) && !obstacle_to(state, *job.result, id)) {
+      job.members.push_back(id);
+    } else if (is_among(authors, id) || held->second.submitted_at || state.request.undo ||
+               state.in_closed_period.contains(id)) {
+      obstacle = compose(
+          "Canvas would also change the grade of user {}, who is now in the group. Have the "
+          "assignment grade its students individually, and try again.",
+          id);
+    } else if (state.request.overwrite) {
+      job.members.push_back(id);
+    } else if (!obstacle) {
+      obstacle = compose(
+          "User {} joined the group after it handed in, and Canvas would grade them too. "
+          "{--overwrite} allows that.",
+          id);
+    }
+  }
+  if (obstacle) std::erase_if(job.members, [&](Id id) { return !is_among(authors, id); });
+  return obstacle;
 }
 
 std::string basis_of(const SubmissionResult& result) {
@@ -74,139 +133,146 @@ std::string basis_of(const SubmissionResult& result) {
   return hash.hex();
 }
 
-GradeEntry entry_to_restore(const Posting& posting, const canvas::Submission& current) {
-  GradeEntry entry{.score = posting.earlier.score, .verdict = posting.earlier.verdict};
-  if (posting.sent.rubric.empty()) return entry;
-  entry.rubric = current.rubric_assessment;
-  for (const auto& [id, rated] : posting.sent.rubric)
-    entry.rubric[id] =
-        posting.earlier.rubric.contains(id) ? posting.earlier.rubric.at(id) : json::object{};
-  return entry;
+void plan_post(const PostingState& state, Job& job) {
+  const SubmissionResult& result = *job.result;
+  const std::string basis = basis_of(result);
+  const Posting* before = latest_to(state, job.members[0], result);
+  GradeEntry whole = entry_for(state.run, result, state.rules(), state.current.at(job.members[0]),
+                               before != nullptr && !before->sent.comment.empty());
+  // A rubric or a late status would reach an excused member too, and may end their excuse.
+  if (!job.is_whole_group) whole.rubric.clear();
+  if (state.request.waive_late_penalty && job.is_whole_group &&
+      std::ranges::any_of(job.members, [&](Id id) { return state.current.at(id).late; }))
+    whole.late = canvas::LateStatus{"none"};
+
+  // A regrade that changes no grade sends nothing, though the tests may word things differently.
+  // What staff have since deleted or reworded in Canvas is then not put back either.
+  const bool was_sent = std::ranges::all_of(job.members, [&](Id id) {
+    const Posting* latest = latest_to(state, id, result);
+    return latest != nullptr && latest->on_the_way.empty() &&
+           (latest->basis == basis || latest->sent.comment == whole.comment) &&
+           is_same_score(latest->sent.score, whole.score) &&
+           (whole.rubric.empty() || !latest->sent.rubric.empty());
+  });
+  job.entry = whole;
+  if (was_sent && !state.request.overwrite)
+    job.entry = {.score = whole.score, .verdict = whole.verdict, .late = whole.late};
+  for (const Id id : job.members) {
+    Posting& posting = job.postings[id] =
+        grade_in_canvas(state, id, result).record_of_post(job.entry, state.run.run_id);
+    posting.sent.comment = whole.comment;
+    posting.basis = basis;
+    posting.submission_id = result.id;
+  }
+}
+
+bool is_same_entry(const GradeEntry& one, const GradeEntry& other) {
+  const auto has_row = [&](const auto& row) {
+    return has_same_row(one.rubric, other.rubric, row.key());
+  };
+  return is_same_score(one.score, other.score) &&
+         one.verdict.value_or("") == other.verdict.value_or("") &&
+         std::ranges::all_of(one.rubric, has_row) && std::ranges::all_of(other.rubric, has_row) &&
+         one.late.value_or(canvas::LateStatus{}).status ==
+             other.late.value_or(canvas::LateStatus{}).status;
+}
+
+// Says why, if Canvas cannot be put back as it was.
+std::optional<Message> plan_undo(const PostingState& state, Job& job) {
+  std::vector<GradeEntry> entries;
+  std::vector<std::string> scores;
+  bool needs_rubric = false;
+  for (const Id id : job.members) {
+    const CanvasGrade grade = grade_in_canvas(state, id, *job.result);
+    const GradeEntry& entry = entries.emplace_back(grade.entry_to_restore());
+    job.postings[id] = grade.record_of_undo(entry);
+    needs_rubric |= !has_rubric(state.current.at(id), entry);
+    scores.push_back(fmt::format("{} for user {}",
+                                 entry.score ? gradebook::points_text(*entry.score) : "none", id));
+  }
+  for (GradeEntry& each : entries) {
+    if (!needs_rubric) each.rubric.clear();
+  }
+  job.entry = entries[0];
+  if ((job.is_whole_group || (!needs_rubric && !job.entry.late)) &&
+      std::ranges::all_of(entries, [&](auto& each) { return is_same_entry(each, job.entry); }))
+    return std::nullopt;
+  return compose(
+      "Canvas gives a group one grade and rubric, so it cannot put back what each member had: {}. "
+      "Have the assignment grade its students individually, and undo again.",
+      join(scores, ", "));
+}
+
+Job plan_for(const PostingState& state, const SubmissionResult& result,
+             const std::vector<Id>& authors, Id id) {
+  Job job{&result, {id}};
+  if (const auto newer = state.superseded.find(result.id); newer != state.superseded.end()) {
+    job.reason =
+        compose("The newer run {} has graded it differently. Post that one.", newer->second);
+    job.is_conflict = true;
+    return job;
+  }
+  job.reason = obstacle_to(state, result, id);
+  if (job.reason) return job;
+
+  job.reason = take_group(state, authors, job);
+  if (!job.reason && state.request.undo) job.reason = plan_undo(state, job);
+  if (!job.reason && !state.request.undo) plan_post(state, job);
+  if (!job.reason) job.reason = conflict_of(state, job);
+  job.is_conflict = job.reason.has_value();
+  if (job.reason) return job;
+  job.requests = requests_for(state, job);
+  job.action = job.requests.empty() ? PostedGrade::Action::unchanged : PostedGrade::Action::post;
+  return job;
 }
 
 }  // namespace
 
 std::optional<Message> conflict_of(const PostingState& state, const Job& job) {
-  if (!state.request.undo && has_newer_attempt(*job.result, state.current.at(job.members[0])))
+  if (!state.request.undo && has_newer_attempt(state, job))
     return job.result->canvas || job.result->attachment_ids
                ? "There is a newer attempt. Grade again."
                : "There may be a newer attempt than the zip holds. Grade again, straight from "
                  "Canvas.";
-  for (const canvas::Id member :
-       state.request.overwrite ? std::vector<canvas::Id>{} : job.members) {
-    const auto score = state.current.at(member).raw_score();
-    if (const auto& held = state.current.at(member).grade; job.entry.verdict && held &&
-                                                           held != *job.entry.verdict &&
-                                                           !state.latest.contains(job.line.id))
-      return compose("Someone has marked it {} in Canvas. {--overwrite} replaces that.",
-                     one_line(*held));
-    if (is_someone_elses(state, job, score))
-      return compose("Someone has changed the grade in Canvas to {}. {--overwrite} replaces it.",
-                     score ? gradebook::points_text(*score) : "none");
+  if (state.request.overwrite) return std::nullopt;
+  for (const Id id : job.members) {
+    const canvas::Submission& current = state.current.at(id);
+    const CanvasGrade grade = grade_in_canvas(state, id, *job.result);
+    const std::string whose = job.members.size() > 1 ? fmt::format(" of user {}", id) : "";
+    if (!grade.is_our_score() && !has_grade(current, job.entry) &&
+        !state.late_policy.gave_grade(current, state.rules())) {
+      const auto score = current.raw_score();
+      return compose("Someone has changed the grade{} in Canvas to {}. {--overwrite} replaces it.",
+                     whose,
+                     job.entry.verdict ? one_line(current.grade.value_or("none"))
+                     : score           ? gradebook::points_text(*score)
+                                       : "none");
+    }
+    if (const auto row = grade.row_in_the_way(job.entry))
+      return compose(
+          "Someone has marked \"{}\" in the rubric{} in Canvas. {--overwrite} replaces that.", *row,
+          whose);
   }
   return std::nullopt;
 }
 
-Job plan(const PostingState& state, const SubmissionResult& result) {
-  Job job{&result, {result.id, result.name, Action::skip}};
-  const canvas::Id id = parse_number<canvas::Id>(result.id).value_or(0);
-  if (state.current.contains(id))
-    job.line.before = job.line.score = state.current.at(id).raw_score();
-  if (const auto newer = state.superseded.find(result.id); newer != state.superseded.end()) {
-    job.line.reason =
-        compose("The newer run {} has graded it differently. Post that one.", newer->second);
-    job.line.is_conflict = true;
-    return job;
-  }
-  job.line.reason = obstacle_to(state, result, id);
-  if (job.line.reason) return job;
-
-  const canvas::Submission& current = state.current.at(id);
-  job.members = members_of(state, id);
-  job.entry = state.request.undo ? entry_to_restore(state.own.at(result.id), current)
-                                 : entry_for(state.run, result, state.rules(), current);
-  job.line.reason = conflict_of(state, job);
-  job.line.is_conflict = job.line.reason.has_value();
-  if (job.line.reason) return job;
-
-  job.posting = {state.run.run_id,
-                 result.canvas ? result.canvas->attempt : current.attempt,
-                 state.own.contains(result.id) ? state.own.at(result.id).earlier
-                                               : entry_held(current, state.rules()),
-                 state.request.undo ? state.own.at(result.id).sent : job.entry,
-                 {Held{current.raw_score()}}};
-  job.posting.basis = basis_of(result);
-  if (const auto total = rubric_total(job.entry, state.rules()))
-    job.posting.on_the_way.push_back({total});
-  // A regrade that changes no grade sends nothing, though the tests may word things differently.
-  // And
-  // what staff have since deleted or reworded in Canvas is not put back.
-  const auto latest = state.latest.find(result.id);
-  if (latest != state.latest.end() && latest->second.on_the_way.empty() && !state.request.undo &&
-      !state.request.overwrite &&
-      (latest->second.basis == job.posting.basis ||
-       latest->second.sent.comment == job.entry.comment) &&
-      is_same_score(latest->second.sent.score, job.entry.score) &&
-      !latest->second.sent.rubric.empty() == !job.entry.rubric.empty())
-    job.entry = {.score = job.entry.score, .verdict = job.entry.verdict};
-  job.requests = requests_for(job.entry, state.rules(), current, job.posting.attempt);
-  job.line.action = job.requests.empty() ? Action::unchanged : Action::post;
-  job.line.score = job.entry.score;
-  job.line.has_rubric = !job.entry.rubric.empty();
-  if (!has_comment(current, job.entry)) job.line.comment = job.entry.comment;
-  return job;
+std::vector<GradeRequest> requests_for(const PostingState& state, const Job& job) {
+  std::vector<const canvas::Submission*> members;
+  for (const Id id : job.members) members.push_back(&state.current.at(id));
+  const auto& pulled = job.result->canvas;
+  const bool is_earlier = pulled && pulled->attempt < pulled->latest_attempt;
+  return requests_for(job.entry, state.rules(), members, job.is_whole_group,
+                      is_earlier ? pulled->attempt : members[0]->attempt);
 }
 
-std::vector<canvas::Id> unreleased(const PostingState& state, const std::vector<Job>& jobs) {
-  std::vector<canvas::Id> ids;
-  for (const Job& job : jobs) {
-    if (job.line.action == Action::skip || job.line.action == Action::failed) continue;
-    std::ranges::copy_if(job.members, std::back_inserter(ids),
-                         [&](canvas::Id id) { return !state.current.at(id).posted_at; });
+std::vector<Job> plan(const PostingState& state, const SubmissionResult& result) {
+  const std::vector<Id> authors = authors_of(state, result);
+  std::vector<Job> jobs;
+  for (const Id id : authors) {
+    if (std::ranges::none_of(jobs, [&](const Job& job) { return is_among(job.members, id); }))
+      jobs.push_back(plan_for(state, result, authors, id));
   }
-  return ids;
-}
-
-Posted preview(const PostingState& state, const std::vector<Job>& jobs) {
-  const bool is_held = state.rules().post_manually || state.rules().anonymous_grading;
-  Posted report{.assignment_name = state.rules().name,
-                .points_possible = state.rules().points_possible,
-                .students_see = is_held && !state.request.release ? Posted::Sight::after_release
-                                                                  : Posted::Sight::now,
-                .to_release = is_held && state.request.release && !state.request.undo
-                                  ? std::ssize(unreleased(state, jobs))
-                                  : 0};
-  std::ranges::transform(jobs, std::back_inserter(report.grades), &Job::line);
-  report.digest = sha256_hex(compact_json(to_json(report))).substr(0, 16);
-  const auto any = [&](auto is_so) {
-    return std::ranges::any_of(
-        jobs, [&](const Job& job) { return job.line.action == Action::post && is_so(job); });
-  };
-  if (is_held &&
-      any([&](const Job& job) { return state.current.at(job.members[0]).posted_at.has_value(); }))
-    report.warnings.emplace_back(
-        "Some of these were released before, and those students will see the change at once.");
-  if (state.request.undo) {
-    report.warnings.emplace_back("Comments that were posted stay in Canvas.");
-    return report;
-  }
-  const bool expects_rubric =
-      !state.rules().rubric.empty() ||
-      std::ranges::any_of(state.run.rubric, [](const auto& each) { return !each.id.empty(); });
-  if (const auto names = unmatched_criteria(state.run, state.rules());
-      !names.empty() && expects_rubric)
-    report.warnings.push_back(
-        fmt::format("Canvas's rubric has no row for {}; the points still count in the grade.",
-                    join(names, ", ")));
-  if (any([](const Job& job) { return job.requests.size() > 1; }))
-    report.warnings.emplace_back(
-        "The rubric is used for grading, but its total is not the whole score. The grade is set "
-        "after it; saving the rubric again in SpeedGrader would replace the grade.");
-  if (any([](const Job& job) { return job.result->late == true; }))
-    report.warnings.emplace_back(
-        "Some work is late. These scores are before any penalty, which Canvas applies by the "
-        "course's policy.");
-  return report;
+  return jobs;
 }
 
 }  // namespace homeroom::staff

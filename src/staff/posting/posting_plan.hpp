@@ -1,37 +1,25 @@
-// Decides what a posting would send for each student, and why not. It sends and stores nothing.
+// Decides what a posting would send to each student, and why not. It sends and stores nothing.
 #pragma once
-#include <map>
-
 #include "courses/selection.hpp"
-#include "staff/posting/grade_entry.hpp"
+#include "services/canvas/gradebook.hpp"
 #include "staff/posting/posting.hpp"
+#include "staff/posting/posting_record.hpp"
 
 namespace homeroom::staff {
 
-struct Held {
-  std::optional<double> score;
-};
-BOOST_DESCRIBE_STRUCT(Held, (), (score))
-
-struct Posting {
-  std::string run_id;
-  std::int64_t attempt = 0;
-  GradeEntry earlier;  // before this run first posted
-  GradeEntry sent;
-  // What a student may hold if the posting was cut off. Empty once it has been read back.
-  std::vector<Held> on_the_way;
-  std::string basis;  // a digest of the student's bytes and of what staff said of them
-};
-BOOST_DESCRIBE_STRUCT(Posting, (), (run_id, attempt, earlier, sent, on_the_way, basis))
-
+// One submission's grade, for students whom Canvas grades together.
 struct Job {
   const gradebook::SubmissionResult* result;
-  PostedGrade line;
   std::vector<canvas::Id> members;
+  PostedGrade::Action action = PostedGrade::Action::skip;
+  std::optional<Message> reason;
+  bool is_conflict = false;
+  bool is_whole_group = true;  // none of it is excused
   GradeEntry entry;
-  Posting posting;
-  std::vector<Form> requests;
+  std::map<canvas::Id, Posting> postings;
+  std::vector<GradeRequest> requests;
   bool is_refused = false;
+  std::vector<canvas::Id> strays;  // whom Canvas graded too
 };
 
 struct PostingState {
@@ -39,17 +27,23 @@ struct PostingState {
   gradebook::Run run;
   courses::CanvasAssignment canvas;
   std::map<canvas::Id, canvas::Submission> current;
-  std::map<std::string, Posting> latest;  // by any run
-  std::map<std::string, Posting> own;
+  std::map<canvas::Id, std::vector<canvas::Id>> groups;  // that share a grade today, by member
+  std::set<canvas::Id> in_closed_period;
+  canvas::LatePolicy late_policy;
+  std::map<canvas::Id, Posting> latest;           // by any run
+  std::set<canvas::Id> posted_to;                 // by this run
   std::map<std::string, std::string> superseded;  // by student, the run that has graded them since
 
   const canvas::Assignment& rules() const { return canvas.assignment; }
 };
 
-Job plan(const PostingState& state, const gradebook::SubmissionResult& result);
+// There are several if the submission's authors are no longer one group.
+std::vector<Job> plan(const PostingState& state, const gradebook::SubmissionResult& result);
+
 // Empty unless Canvas has moved on in a way that forbids the job.
 std::optional<Message> conflict_of(const PostingState& state, const Job& job);
-std::vector<canvas::Id> unreleased(const PostingState& state, const std::vector<Job>& jobs);
-Posted preview(const PostingState& state, const std::vector<Job>& jobs);
+
+// What is still to be sent.
+std::vector<GradeRequest> requests_for(const PostingState& state, const Job& job);
 
 }  // namespace homeroom::staff

@@ -140,6 +140,8 @@ class ClassRun {
       const Run named = gradebook::read_summary(database_, run_.owner, *request_.continue_run_id);
       gradebook::require_own(named.owner, run_.owner);
       continued_ = gradebook::read_current(database_, named);
+      // A cut-off that was forgotten would let later attempts in.
+      if (!pull.as_of) pull.as_of = named.as_of;
       const auto known = gradebook::assignments_of(database_, run_.owner, named.scope).at(0);
       if (!course_id) course_id = known.canvas_course_id;
       if (!assignment_id) assignment_id = known.canvas_assignment_id;
@@ -151,9 +153,8 @@ class ClassRun {
       run_.canvas_course_id = *id;
     if (!request_.submissions.empty() || (continued_ && !continued_->canvas && !is_named)) return;
 
-    // A cut-off that was forgotten would let later attempts in.
-    if (continued_ && !pull.as_of) pull.as_of = continued_->as_of;
     if (pull.as_of) run_.as_of = *pull.as_of;
+    pull.only = request_.only;
     canvas_ = class_in_canvas(context_, pull, spec_);
     run_.canvas = canvas_->place;
     run_.canvas_assignment_id = canvas_->place.assignment_id;
@@ -187,6 +188,9 @@ class ClassRun {
     gradebook::Clues clues;
     if (continued_) clues.continued = continued_->scope;
     if (request_.task == nullptr) clues.spec_folder = percent_encode(spec_.home().string(), "/");
+    for (const Part& part : spec_.parts) {
+      for (const Test& test : part.tests) clues.test_names.insert(test.name);
+    }
     for (const Handin& each : roster.handins) {
       clues.students.insert(each.id);
       for (const std::int64_t member :
@@ -205,6 +209,7 @@ class ClassRun {
     if (request_.only) keep_only(*request_.only, roster);
     run_.has_canvas_ids = roster.has_canvas_ids;
     run_.absent = roster.absent;
+    std::ranges::copy(roster.warnings, std::back_inserter(run_.warnings));
     grading::Background background{.teams = request_.teams};
     for (const std::string& term : request_.earlier)
       background.add_earlier(term, scratch.path / "earlier");

@@ -15,7 +15,8 @@ CREATE TABLE runs (
   assignment_id TEXT NOT NULL REFERENCES assignments (id) ON DELETE CASCADE,
   title TEXT NOT NULL,
   spec_folder TEXT, -- percent-encoded; null for an upload
-  only_student TEXT, -- null if the whole class was graded
+  test_names TEXT, -- JSON
+  only_student TEXT, -- their ids, unless the whole class was graded
   number BIGINT, -- among the owner's, in the order of their ending; null until then
   summary TEXT, -- JSON
   similarity_key TEXT, -- a digest of all that the next two depend on

@@ -110,6 +110,7 @@ struct OldRun {
 struct Assignment {
   std::string id;
   std::optional<std::int64_t> canvas_id;
+  std::string origin;
   std::vector<OldRun> runs;
 };
 
@@ -147,11 +148,12 @@ class Mover {
 
   // A scope was a title or a path, which two labs or two terms could share.
   static bool belongs(const OldRun& old, const Assignment& assignment) {
-    if (assignment.runs[0].scope != old.scope ||
-        (old.canvas_id && assignment.canvas_id && old.canvas_id != assignment.canvas_id))
-      return false;
-    if (old.canvas_id && assignment.canvas_id) return true;
+    const std::string origin = string_at(old.summary, "/canvas/origin");
+    if (old.canvas_id && assignment.canvas_id)
+      return old.canvas_id == assignment.canvas_id &&
+             (origin.empty() || assignment.origin.empty() || origin == assignment.origin);
     return std::ranges::any_of(assignment.runs, [&](const OldRun& earlier) {
+      if (earlier.scope != old.scope) return false;
       const std::size_t shared = std::ranges::count_if(old.results, [&](const auto& each) {
         const auto found = earlier.results.find(each.first);
         return found != earlier.results.end() &&
@@ -162,7 +164,10 @@ class Mover {
   }
 
   Assignment& assignment_for(const OldRun& old) {
-    auto found = std::ranges::find_if(assignments_, [&](auto& each) { return belongs(old, each); });
+    auto found = std::ranges::find_if(
+        assignments_, [&](auto& each) { return each.canvas_id && belongs(old, each); });
+    if (found == assignments_.end())
+      found = std::ranges::find_if(assignments_, [&](auto& each) { return belongs(old, each); });
     if (found == assignments_.end()) {
       const bool is_taken =
           !run("SELECT 1 FROM assignments WHERE id = :id", {{"id", old.scope}}).empty();
@@ -172,9 +177,11 @@ class Mover {
     if (!old.canvas_id) return *found;
     found->canvas_id = old.canvas_id;
     const std::string origin = string_at(old.summary, "/canvas/origin");
+    if (!origin.empty()) found->origin = origin;
     const json::value& course =
         value_at(old.summary, origin.empty() ? "/canvas_course_id" : "/canvas/course_id");
-    run("UPDATE assignments SET canvas_origin = :origin, canvas_course_id = :course_id, "
+    run("UPDATE assignments SET canvas_origin = COALESCE(:origin, canvas_origin), canvas_course_id "
+        "= COALESCE(:course_id, canvas_course_id), "
         "canvas_assignment_id = :canvas_id WHERE id = :id",
         {{"id", found->id},
          {"origin", origin.empty() ? Value{} : origin},
@@ -366,12 +373,28 @@ class Mover {
     mark["flag_keys"] = std::move(seen);
   }
 
+  // Each scope kept a log of its own, so they are merged by time.
+  std::multimap<std::string, Row> changes_in(const Assignment& assignment) {
+    std::set<std::string> scopes;
+    std::multimap<std::string, Row> by_time;
+    for (const OldRun& old : assignment.runs) {
+      if (!scopes.insert(old.scope).second) continue;
+      std::map<std::string, std::string> times;  // never going back, so that a log keeps its order
+      for (const Row& row : run("SELECT submission_id, change FROM staff_changes WHERE owner_id = "
+                                ":owner_id AND scope = :scope ORDER BY version",
+                                {{"scope", old.scope}})) {
+        std::string& time = times[row.text("submission_id")];
+        time = std::max(time, string_at(parsed(row.text("change")), "/changed_at"));
+        by_time.emplace(time, row);
+      }
+    }
+    return by_time;
+  }
+
   // A mark goes to each assignment in which it was made or shown.
   void move_marks(const Assignment& assignment) {
     std::map<std::string, std::int64_t> versions;
-    for (const Row& row : run("SELECT submission_id, change FROM staff_changes WHERE owner_id = "
-                              ":owner_id AND scope = :scope ORDER BY version",
-                              {{"scope", assignment.runs[0].scope}})) {
+    for (const auto& [time, row] : changes_in(assignment)) {
       const std::string& student = row.text("submission_id");
       json::object mark = parsed(row.text("change")).as_object();
       const std::string run_id = string_at(mark, "/run_id");

@@ -7,7 +7,7 @@ import secrets
 from ..messages import Refusal, Unsupported
 from ..routes import Routes
 from .access import enrollment, includes, lookup, open_course
-from .errors import not_permitted
+from .errors import not_found, not_permitted
 from .files import Upload
 from .forms import read_form
 from .gradebook import comment, grade, gradebook, people
@@ -16,7 +16,7 @@ from .school import Record
 from .submissions import show
 
 SUBMISSIONS = "/api/v1/courses/:course_id/assignments/:id/submissions"
-GRADERS = ("teacher", "ta")
+GRADERS, STUDENTS = ("teacher", "ta"), ("student", "student_view")
 
 route = Routes()
 
@@ -26,7 +26,59 @@ route = Routes()
 def list_users(canvas, request, course_id):
     course = open_course(canvas, request, course_id)
     roles = request.query.get("enrollment_type[]", []) + request.query.get("enrollment_type", [])
+    roles = roles or ("student", "teacher", "ta", "observer", "designer")
     return paged(canvas, request, [dict(user) for user in people(canvas, course, *roles).values()])
+
+
+@route("GET", "/api/v1/courses/:course_id/groups")
+def list_groups(canvas, request, course_id):
+    everyone, rows = people(canvas, _open_as_staff(canvas, request, course_id)), []
+    for group in {each["id"]: each for each in gradebook(canvas).groups.values()}.values():
+        rows.append({"id": group["id"], "name": group["name"], "group_category_id": 1})
+        if "users" in includes(request):
+            rows[-1]["users"] = [dict(everyone[id]) for id in group["members"]]
+    return paged(canvas, request, rows)
+
+
+@route("GET", "/api/v1/courses/:course_id/late_policy")
+def get_late_policy(canvas, request, course_id):
+    _open_as_staff(canvas, request, course_id)
+    book = gradebook(canvas)
+    if not book.late_percent and book.missing_percent is None:
+        raise not_found()
+    policy = {
+        "late_submission_deduction_enabled": book.late_percent > 0,
+        "late_submission_deduction": book.late_percent,
+        "late_submission_interval": "day",
+        "late_submission_minimum_percent_enabled": book.least_percent is not None,
+        "late_submission_minimum_percent": book.least_percent or 0,
+        "missing_submission_deduction_enabled": book.missing_percent is not None,
+        "missing_submission_deduction": book.missing_percent or 100,
+    }
+    return {"late_policy": policy}
+
+
+@route("GET", "/api/v1/courses/:course_id/effective_due_dates")
+def list_due_dates(canvas, request, course_id):
+    course, is_closed = _open_as_staff(canvas, request, course_id), gradebook(canvas).is_closed
+    return {
+        str(id): {
+            str(user): {"due_at": each["due_at"], "in_closed_grading_period": is_closed(each, user)}
+            for user in people(canvas, course, *STUDENTS)
+        }
+        for id, each in course.assignments.items()
+        if str(id) in request.query.get("assignment_ids[]", [str(id)])
+    }
+
+
+@route("GET", "/api/v1/courses/:course_id/assignment_groups")
+def list_assignment_groups(canvas, request, course_id):
+    course, group = open_course(canvas, request, course_id), {"id": 1, "name": "Assignments"}
+    if "assignments" in includes(request):
+        group["assignments"] = [{"id": id} for id in course.assignments]
+        for row in group["assignments"] if "grades_published" in includes(request) else ():
+            row["grades_published"] = not _is_moderated(course.assignments[row["id"]])
+    return paged(canvas, request, [group])
 
 
 @route("GET", SUBMISSIONS)
@@ -56,10 +108,12 @@ def grade_one(canvas, request, course_id, id, user_id):
     if "rubric_assessment" in form:
         given["rubric_assessment"] = form["rubric_assessment"]
     if given:
-        _check_gradable(canvas, assignment)
-    grade(canvas, assignment, student["id"], request.caller, given)
+        _check_gradable(canvas, assignment, student["id"])
+    prefers_points = str(form.get("prefer_points_over_scheme")).lower() == "true"
+    reached = grade(canvas, assignment, student["id"], request.caller, given, prefers_points)
     comment(canvas, assignment, student["id"], request.caller, form.get("comment", {}))
-    return _show(canvas, request, assignment, student, ["submission_comments"])
+    others = {"all_submissions": [show(canvas, request, each, []) for each in reached]}
+    return _show(canvas, request, assignment, student, ["submission_comments"]) | others
 
 
 @route("POST", f"{SUBMISSIONS}/:user_id/comments/files")
@@ -74,8 +128,9 @@ def start_comment_upload(canvas, request, course_id, id, user_id):
 @route("POST", f"{SUBMISSIONS}/update_grades")
 def grade_many(canvas, request, course_id, id):
     assignment, students = _open(canvas, request, course_id, id)
-    _check_gradable(canvas, assignment)
     data = {int(user): given for user, given in read_form(request)["grade_data"].items()}
+    for user_id in data:
+        _check_gradable(canvas, assignment, user_id)
 
     def work():
         for user_id in data.keys() & students.keys():
@@ -148,22 +203,28 @@ def _queue(canvas, work):
     return jobs[id]
 
 
-def _open(canvas, request, course_id, id):
+def _open_as_staff(canvas, request, course_id):
     course = open_course(canvas, request, course_id)
     if enrollment(course, request.caller)[0] not in GRADERS:
         raise not_permitted(canvas)
-    return lookup(course.assignments, id), people(canvas, course, "student")
+    return course
+
+
+def _open(canvas, request, course_id, id):
+    course, unseen = _open_as_staff(canvas, request, course_id), gradebook(canvas).unseen
+    students = people(canvas, course, *STUDENTS)
+    return lookup(course.assignments, id), {k: v for k, v in students.items() if k not in unseen}
 
 
 def _is_moderated(assignment):
-    return assignment.get("moderated_grading") and not assignment.get("grades_published")
+    return assignment.get("moderated_grading") and not assignment.get("grades_published_at")
 
 
-def _check_gradable(canvas, assignment):
-    if not assignment["published"] or assignment.get("in_closed_grading_period"):
+def _check_gradable(canvas, assignment, user_id):
+    if not assignment["published"] or gradebook(canvas).is_closed(assignment, user_id):
         raise not_permitted(canvas)
     if _is_moderated(assignment):
-        raise Refusal(400, {"error": "Grades have not been published for this assignment"})
+        raise not_permitted(canvas)
 
 
 def _show(canvas, request, assignment, student, always=()):
@@ -172,6 +233,5 @@ def _show(canvas, request, assignment, student, always=()):
     if "user" in included and not assignment.get("anonymous_grading"):
         row["user"] = dict(student)
     if "group" in included:
-        group = gradebook(canvas).group(assignment, student["id"])
-        row["group"] = {"id": group["id"], "name": group["name"]}
+        row["group"] = canvas.submission(assignment, student).group
     return row

@@ -8,7 +8,7 @@ from .school import Record
 
 ATTEMPT = ("attempt", "submitted_at", "submission_type", "body", "url")
 GRADE = ("score", "grade", "entered_score", "entered_grade", "points_deducted")
-GRADING = ("excused", "posted_at", "graded_at", "grader_id")
+GRADING = ("excused", "posted_at", "graded_at", "grader_id", "late_policy_status")
 
 
 class Submissions:
@@ -34,14 +34,22 @@ class Submissions:
                 attempts=[],
                 comments=[],
                 assessment=None,
+                group={"id": None, "name": None},
             )
         return assignment.submissions[user_id]
+
+    def group_of(self, assignment, user_id):
+        from .gradebook import gradebook  # It imports this module.
+
+        group = gradebook(self).group(assignment, user_id)
+        return {"id": group["id"], "name": group["name"]}
 
     def hand_in(self, assignment, user, files=None, body=None, url=None, submitted_at=None):
         """Adds an attempt. `files` maps names to contents, or lists file records."""
         if isinstance(files, dict):
             files = [self.add_file(None, name=name, content=data) for name, data in files.items()]
         submission = self.submission(assignment, user)
+        submission.group = self.group_of(assignment, submission["user_id"])
         kind = "online_upload" if files else "online_url" if url else "online_text_entry"
         attempt = {
             "attempt": (submission["attempt"] or 0) + 1,
@@ -68,6 +76,7 @@ class Submissions:
             "entered_score": float(score),
             "entered_grade": f"{score:g}",
             "graded_at": self.stamp(),
+            "grader_id": 2,
             "posted_at": self.stamp() if posted else None,
             "grade_matches_current_submission": True,
         } | fields
@@ -101,7 +110,7 @@ def show(canvas, request, submission, included=None):
 
     def at(attempt):
         row = submission | attempt | attachments(attempt)
-        row = _lateness(canvas, assignment, row) | row
+        row = lateness(canvas, assignment, row) | row
         return {name: value for name, value in row.items() if not (held and name in GRADE)}
 
     attempts = submission.attempts or [Record({}, files=[])]
@@ -120,11 +129,14 @@ def show(canvas, request, submission, included=None):
     return row
 
 
-def _lateness(canvas, assignment, row):
+def lateness(canvas, assignment, row):
     due, handed_in = row.get("cached_due_date", assignment["due_at"]), row["submitted_at"]
     when = datetime.fromisoformat(handed_in or canvas.stamp())
     seconds = max(0, int((when - datetime.fromisoformat(due)).total_seconds())) if due else 0
     counts = seconds > 0 and not row["excused"]
+    if status := row["late_policy_status"]:
+        counts = status == "late" and not row["excused"]
+        seconds = row["seconds_late_override"] if status == "late" else seconds
     page = f"{assignment['html_url']}/submissions/{row['user_id']}"
     return {
         "cached_due_date": due,

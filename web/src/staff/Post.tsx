@@ -57,7 +57,12 @@ function Grades({ posting: { grades, points_possible } }: { posting: Posting }) 
                 <Table.Td>
                   {grade.before !== grade.score &&
                     `${grade.before === null ? "none" : points(grade.before)} → `}
-                  <b>{grade.score === null ? "none" : points(grade.score)}</b>
+                  <b>{grade.final_score === null ? "none" : points(grade.final_score)}</b>
+                  {grade.late_penalty !== undefined && (
+                    <Text size="xs">
+                      {points(grade.score)} less {points(grade.late_penalty)} for lateness
+                    </Text>
+                  )}
                 </Table.Td>
                 <Table.Td>
                   {grade.reason ??
@@ -162,6 +167,8 @@ function Exchange({ run_id, request }: { run_id: string; request: Input<"post_gr
 const options = {
   release: "Release them to students, if the assignment is posted manually",
   overwrite: "Replace grades that someone changed in Canvas",
+  waive: "Waive late penalties",
+  extra: "Post as extra credit",
   undo: "Undo this run's posting",
 };
 
@@ -173,6 +180,8 @@ export default function Post() {
     assignment_id: choices.assignment,
     release: !!choices.release,
     overwrite: !!choices.overwrite,
+    waive_late_penalty: !!choices.waive,
+    extra_credit: !!choices.extra,
     undo: !!choices.undo,
   };
   // Another choice would drop the receipt that is on its way.
