@@ -7,10 +7,11 @@ namespace homeroom::mcp {
 namespace {
 
 json::object annotations_of(const Operation& tool) {
-  return {{"readOnlyHint", tool.effect == Effect::reads},
-          {"destructiveHint", tool.effect == Effect::removes || tool.effect == Effect::irreversible},
-          {"idempotentHint", tool.effect == Effect::reads},
-          {"openWorldHint", tool.caller != Caller::anyone}};
+  return {
+      {"readOnlyHint", tool.effect == Effect::reads},
+      {"destructiveHint", tool.effect == Effect::removes || tool.effect == Effect::irreversible},
+      {"idempotentHint", tool.effect == Effect::reads},
+      {"openWorldHint", tool.caller != Caller::anyone}};
 }
 
 json::array as_content(const std::string& text) {
