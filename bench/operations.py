@@ -132,6 +132,7 @@ ROWS = [
         RUN | {"file_name": "staff.csv", "content_base64": "{staff_base64}"},
     ),
     once("accept_unflagged", "review {own_run} --accept-unflagged", OWN_RUN),
+    once("accept_zeros", "review {own_run} --accept-zeros", OWN_RUN),
     Row("get_grades", None, RUN),
     once("get_reports", None, RUN),
     once("post_grades", "post-grades {own_run} --yes", OWN_RUN | {"yes": True}),

@@ -142,6 +142,12 @@ int review_run(Console& console, const Call& call) {
   const auto ask_for = [&](const char* operation) {
     return operations::operation_named(operation).run(context, call.input);
   };
+  if (call.input.contains("cause") && !call.input.contains("accept_zeros"))
+    throw Error{Code::usage, {"{--cause} chooses which zeros to accept", "Add {--accept-zeros}."}};
+  if (call.input.contains("accept_zeros")) {
+    const auto accepted = ask_for("accept_zeros");
+    if (!call.input.contains("accept_unflagged")) return show(console, call, accepted);
+  }
   if (call.input.contains("accept_unflagged"))
     return show(console, call, ask_for("accept_unflagged"));
   const json::value listed = ask_for("list_reviews").value;
@@ -166,10 +172,12 @@ Command review_command() {
   Command command{"review",
                   "Accept or change a run's scores and comments",
                   {"homeroom review 3f9a1c2e", "homeroom review 3f9a1c2e --accept-unflagged"},
-                  operations::operation_named("list_reviews").fields,
+                  operations::operation_named("accept_zeros").fields,
                   review_run};
   command.fields.push_back(switch_field(
       "accept_unflagged", "Accept the model's scores wherever there is no flag, and ask nothing"));
+  command.fields.push_back(switch_field(
+      "accept_zeros", "Accept the zeros of work that passed no test, and ask nothing"));
   command.fields.push_back(json_switch());
   return command;
 }

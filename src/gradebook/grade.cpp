@@ -41,6 +41,22 @@ std::string tested_text(std::optional<double> score) {
   return score ? points_text(*score) : "no score";
 }
 
+grading::Flags flags_of_total(const TestReport& report, double total) {
+  if (!report.score) return {};
+  const std::string most = points_text(total);
+  if (!report.is_score_stated && report.max_score > 0 && !is_same(report.max_score, total)) {
+    const std::string listed = points_text(report.max_score);
+    return {{FlagCode::other_total,
+             compose("Its tests add up to {}, and the run is out of {}.", listed, most),
+             listed + ' ' + most}};
+  }
+  if (*report.score <= total || is_same(report.score, total)) return {};
+  const std::string score = points_text(*report.score);
+  return {{FlagCode::above_total,
+           compose("The tests gave {}, and the run is out of {}.", score, most),
+           score + ' ' + most}};
+}
+
 class Grading {
  public:
   Grading(Records& records, std::span<const Criterion> rubric)
@@ -50,7 +66,7 @@ class Grading {
       if (is_for(*each.mark, work, records.attempt.contents)) {
         own_.push_back(each);
       } else if (each.mark->run_number <= records.run_number && each.mark->kind != Kind::accept &&
-                 each.mark->kind != Kind::reuse) {
+                 each.mark->kind != Kind::zero && each.mark->kind != Kind::reuse) {
         others_.push_back(each.mark);
       }
     }
@@ -102,6 +118,10 @@ class Grading {
 
   void take_report() {
     TestReport& report = records_.report;
+    double most = records_.total.value_or(report.max_score);
+    const std::optional<ZeroCause> zero = zero_cause_of(report, most);
+    add_flags(report.flags, flags_of_total(report, most));
+    result_.is_score_stated = report.is_score_stated.has_value();
     static_cast<Attempt&>(result_) = std::move(records_.attempt);
     result_.version = std::ssize(records_.marks);
     result_.tested = report.score;
@@ -111,13 +131,28 @@ class Grading {
     result_.notes = std::move(report.notes);
     result_.output = std::move(report.output);
     result_.withheld = report.withheld;
-    double most = report.max_score;
+
     for (const Criterion& each : rubric_) {
       most += each.points;
       if (report.score) result_.criteria.push_back({.name = each.name, .max_points = each.points});
     }
     result_.max_score = rounded(most);
-    raise_all(report.flags);
+    if (!zero) return raise_all(report.flags);
+
+    const bool is_accepted =
+        records_.is_zero_final || has_mark_after(0, [&](const Mark& mark) {
+          return (mark.kind == Kind::zero || mark.kind == Kind::accept || mark.is_adjustment()) &&
+                 is_same(mark.tested, result_.tested);
+        });
+    const bool is_accepted_by_cause =
+        has_mark_after(0, [](const Mark& mark) { return mark.kind == Kind::zero; });
+    for (const Flag& flag : report.flags)
+      is_accepted&& is_accepted_by_cause&& is_explained_by(flag, *zero) ? raise(flag, true)
+                                                                        : raise_all({flag});
+    if (is_accepted) return;
+    result_.zero_cause = *zero;
+    raise({FlagCode::zero, compose("It earned nothing from the tests: {}.", text_of(*zero))},
+          false);
   }
 
   void take_proposal() {

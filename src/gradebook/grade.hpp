@@ -13,6 +13,8 @@ struct Records {
   std::optional<Proposal> proposal;
   Marks marks;  // the student's whole log in the assignment, oldest first
   std::int64_t run_number = 0;
+  std::optional<double> total;  // the run's, in place of the sum of the report's tests
+  bool is_zero_final = false;   // as when it has been posted
 };
 
 SubmissionResult grade_of(Records records, std::span<const Criterion> rubric);

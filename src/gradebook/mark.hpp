@@ -17,12 +17,13 @@ struct Mark {
     criterion,  // points for one, or only a comment on it
     comment,    // on the whole
     accept,     // the result as it stood, with its flags
+    zero,       // accepts that the tests gave nothing
     adjust,     // points added to the total
     total,      // the total itself
     remove,     // takes back an adjustment
     reuse,      // follows copies of the marks of other bytes
   };
-  BOOST_DESCRIBE_NESTED_ENUM(Kind, criterion, comment, accept, adjust, total, remove, reuse)
+  BOOST_DESCRIBE_NESTED_ENUM(Kind, criterion, comment, accept, zero, adjust, total, remove, reuse)
 
   Kind kind{};
   std::optional<std::string> criterion;

@@ -1,6 +1,7 @@
 // A student's grade, with all that it was made from, as staff and programs see it.
 #pragma once
 #include "gradebook/mark.hpp"
+#include "gradebook/zero.hpp"
 #include "grading/copying/findings.hpp"
 #include "grading/result.hpp"
 #include "grading/spec/spec.hpp"
@@ -78,9 +79,10 @@ struct SubmissionResult : Attempt {
   std::vector<CriterionResult> criteria;
   Messages flags;  // for staff: why a person must look
   std::vector<FlagCode> flag_codes;
-  std::vector<std::string> notes;  // for the student too
-  Omittable<std::string> output;   // of a failed build or an autograder
-  Omittable<bool> withheld;        // students see neither hidden tests' points nor the total
+  Omittable<ZeroCause> zero_cause;  // until staff accept it
+  std::vector<std::string> notes;   // for the student too
+  Omittable<std::string> output;    // of a failed build or an autograder
+  Omittable<bool> withheld;         // students see neither hidden tests' points nor the total
   Omittable<ReviewNotes> review;
 
   std::int64_t version = 0;  // how many marks the student has
@@ -89,13 +91,14 @@ struct SubmissionResult : Attempt {
   Omittable<Marks> earlier_marks;        // of other bytes, until staff reuse them or pass them over
   Omittable<std::string> superseded_by;  // the latest run that has graded the student since
 
-  // These two stay inside Homeroom. A new mark notes them as seen.
+  // These stay inside Homeroom. A new mark notes the last two as seen.
+  bool is_score_stated = false;
   std::optional<double> tested;
   std::vector<std::string> flag_keys;
 };
 BOOST_DESCRIBE_STRUCT(SubmissionResult, (Attempt),
                       (status, score, max_score, reason, tests, rules, criteria, flags, flag_codes,
-                       notes, output, withheld, review, version, comment, adjustments,
+                       zero_cause, notes, output, withheld, review, version, comment, adjustments,
                        earlier_marks, superseded_by))
 
 // To what the same work is out of in Canvas, which keeps hundredths.

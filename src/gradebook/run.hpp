@@ -1,6 +1,7 @@
 // What one run of grading found.
 #pragma once
 #include "gradebook/result.hpp"
+#include "gradebook/total.hpp"
 #include "grading/intake/roster.hpp"
 #include "grading/review/review.hpp"
 #include "store/store.hpp"
@@ -33,10 +34,12 @@ struct RunSummary {
   std::vector<Criterion> rubric;
   Omittable<double> canvas_points;           // that the assignment had when it was pulled
   Omittable<std::int64_t> canvas_course_id;  // as the spec gives it
+  Omittable<Total> total;                    // unless the spec has one
 };
 BOOST_DESCRIBE_STRUCT(RunSummary, (),
                       (title, canvas_assignment_id, has_canvas_ids, reused, reused_tests, warnings,
-                       review, canvas, as_of, absent, rubric, canvas_points, canvas_course_id))
+                       review, canvas, as_of, absent, rubric, canvas_points, canvas_course_id,
+                       total))
 
 struct Run : RunSummary {
   std::string run_id;

@@ -26,6 +26,18 @@ Records records_in(const store::Row& row) {
   return records;
 }
 
+bool was_posted_as_zero(store::Database& database, const Run& run, const Records& records) {
+  if (!records.attempt.work ||
+      !zero_cause_of(records.report, records.total.value_or(records.report.max_score)))
+    return false;
+  store::Parameters wanted = run.key();
+  wanted.insert({{"student_id", records.attempt.id}, {"work", *records.attempt.work}});
+  return std::ranges::any_of(
+      database.run(stored_run_sql("posted_reports"), wanted), [&](auto& row) {
+        return from_json_text<TestReport>(row.text("report")).score == records.report.score;
+      });
+}
+
 void sort_by_id(std::vector<SubmissionResult>& results) {
   std::ranges::sort(results, {}, [](const auto& each) { return grading::rank_of_id(each.id); });
 }
@@ -75,6 +87,8 @@ Run read_run(store::Database& database, store::Owner viewer, const std::string& 
     Records records = records_in(row);
     records.marks = std::move(marks[records.attempt.id]);
     records.run_number = run.number;
+    if (run.total) records.total = run.total->points;
+    records.is_zero_final = was_posted_as_zero(database, run, records);
     run.submissions.push_back(grade_of(std::move(records), run.rubric));
     if (const auto& newer = row.optional_text("superseded_by"))
       run.submissions.back().superseded_by = *newer;
@@ -105,6 +119,12 @@ Run read_current(store::Database& database, const Run& run) {
   }
   sort_by_id(current.value().submissions);
   return std::move(*current);
+}
+
+std::optional<Total> last_total(store::Database& database, const Run& run) {
+  for (const store::Row& row : database.run(stored_run_sql("last_summary"), run.key()))
+    return from_json_text<RunSummary>(row.text("summary")).total;
+  return std::nullopt;
 }
 
 std::vector<std::string> newer_runs(store::Database& database, const Run& run,

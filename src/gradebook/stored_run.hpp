@@ -35,4 +35,7 @@ void read_similar_sources(store::Database& database, Run& run,
 // Throws if the run is only shared with the viewer.
 void require_own(store::Owner owner_of_run, store::Owner viewer);
 
+// That of the latest run of its assignment to have ended.
+std::optional<Total> last_total(store::Database& database, const Run& run);
+
 }  // namespace homeroom::gradebook

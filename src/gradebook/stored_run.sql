@@ -30,6 +30,17 @@ FROM results LEFT JOIN proposals
   ON proposals.run_id = results.run_id AND proposals.student_id = results.student_id
 WHERE results.run_id = :run_id AND results.student_id = :only;
 
+-- name: posted_reports
+SELECT report FROM results JOIN runs ON runs.id = results.run_id
+WHERE results.owner_id = :owner_id AND student_id = :student_id AND work = :work
+  AND assignment_id = :assignment_id AND EXISTS (
+    SELECT 1 FROM postings
+    WHERE postings.run_id = results.run_id AND submission_id = :student_id);
+
+-- name: last_summary
+SELECT summary FROM runs WHERE assignment_id = :assignment_id AND number > 0
+ORDER BY number DESC LIMIT 1;
+
 -- name: current
 SELECT id FROM runs WHERE assignment_id = :assignment_id AND number >= (
   SELECT COALESCE(MAX(number), 0) FROM runs

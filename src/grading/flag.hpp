@@ -21,6 +21,10 @@ enum class FlagCode {
   missing_library,
   suite_stopped,
   suite_unproven,
+  // From the score.
+  zero,
+  above_total,
+  other_total,
   // From the model's review.
   addressed_to_grader,
   unreadable_document,
@@ -35,9 +39,9 @@ enum class FlagCode {
 };
 BOOST_DESCRIBE_ENUM(FlagCode, refused_entry, duplicate_name, no_source, ambiguous_entry,
                     later_group_work, late_commits, unknown_command, missing_library, suite_stopped,
-                    suite_unproven, addressed_to_grader, unreadable_document, nothing_to_review,
-                    too_large_to_review, no_evidence, earlier_marks, outdated_adjustment,
-                    criterion_changed, criterion_gone)
+                    suite_unproven, zero, above_total, other_total, addressed_to_grader,
+                    unreadable_document, nothing_to_review, too_large_to_review, no_evidence,
+                    earlier_marks, outdated_adjustment, criterion_changed, criterion_gone)
 
 struct Flag {
   FlagCode code{};

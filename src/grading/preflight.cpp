@@ -7,6 +7,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "grading/commands.hpp"
+#include "grading/intake/roster.hpp"
 #include "grading/reuse.hpp"
 
 namespace homeroom::grading {
@@ -112,17 +113,10 @@ void discover_suites(Part& part, sandbox::Sandbox& sandbox) {
   }
 }
 
-void check_solution(Part& part, Grader& grader) {
-  // As a part's own folder, so that a lone file is taken as the answer whatever its name.
-  if (!part.name.empty()) {
-    Files inside;
-    for (auto& [path, file] : *part.solution) inside[part.name + '/' + path] = std::move(file);
-    part.solution = std::move(inside);
-  }
-  discover_suites(part, grader.sandbox_for(part));
-  TestReport result;
-  grader.grade_part(part, {.files = *part.solution}, {}, result);
-  if (result.output) refuse_solution("does not build: " + *result.output);
+void require_full_marks(const TestReport& result) {
+  if (result.output &&
+      std::ranges::count(result.tests, TestStatus::skipped, &TestResult::status) > 0)
+    refuse_solution("does not build: " + *result.output);
   for (const auto* list : {&result.tests, &result.rules}) {
     const auto failed =
         std::ranges::find_if(*list, [](auto& each) { return each.status != TestStatus::passed; });
@@ -136,7 +130,32 @@ void check_solution(Part& part, Grader& grader) {
   }
 }
 
+void check_solution(Part& part, Grader& grader) {
+  // As a part's own folder, so that a lone file is taken as the answer whatever its name.
+  if (!part.name.empty()) {
+    Files inside;
+    for (auto& [path, file] : *part.solution) inside[part.name + '/' + path] = std::move(file);
+    part.solution = std::move(inside);
+  }
+  discover_suites(part, grader.sandbox_for(part));
+  TestReport result;
+  grader.grade_part(part, {.files = *part.solution}, {}, result);
+  require_full_marks(result);
+}
+
 }  // namespace
+
+double score_of_solution(const fs::path& solution, Grader& grader) {
+  if (!fs::exists(solution))
+    throw Error{Code::not_found,
+                {Message{solution} + " does not exist", "Check the solution's path."}};
+  const TestReport result = grader.grade(
+      unpack({.id = "solution", .uploads = {{solution.filename().string(), solution}}}));
+  require_full_marks(result);
+  if (result.score <= 0 && (result.is_score_stated || result.max_score > 0))
+    refuse_solution("scores nothing");
+  return *result.score;
+}
 
 Toolchain preflight(Spec& spec, std::size_t class_size, const Host& host, Grader& grader,
                     const Progress& progress) {

@@ -11,4 +11,7 @@ namespace homeroom::grading {
 Toolchain preflight(Spec& spec, std::size_t class_size, const Host& host, Grader& grader,
                     const Progress& progress);
 
+// After the preflight, grades it as a student's work would be. Throws unless it passes every test.
+double score_of_solution(const std::filesystem::path& solution, Grader& grader);
+
 }  // namespace homeroom::grading

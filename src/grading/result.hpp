@@ -75,9 +75,10 @@ struct TestKey {
 BOOST_DESCRIBE_STRUCT(TestKey, (), (key, first, count, name_size))
 
 struct TestReport {
-  std::optional<double> score;  // for the tests and rules; null if there is a failure
-  double max_score = 0;
-  Omittable<Message> failure;  // through our fault or the spec's
+  std::optional<double> score;      // for the tests and rules; null if there is a failure
+  double max_score = 0;             // the sum of the tests and rules that it lists
+  Omittable<bool> is_score_stated;  // by an autograder, whatever its tests add up to
+  Omittable<Message> failure;       // through our fault or the spec's
   std::vector<TestResult> tests;
   std::vector<TestResult> rules;
   Flags flags;
@@ -88,8 +89,8 @@ struct TestReport {
   std::int64_t reused_tests = 0;
 };
 BOOST_DESCRIBE_STRUCT(TestReport, (),
-                      (score, max_score, failure, tests, rules, flags, notes, output, withheld,
-                       keys, reused_tests))
+                      (score, max_score, is_score_stated, failure, tests, rules, flags, notes,
+                       output, withheld, keys, reused_tests))
 
 struct ProposedScore {
   std::int64_t criterion = 0;  // its place in the run's rubric

@@ -123,7 +123,7 @@ class Lister {
     return canvas::people_in(canvas_.submissions->api(), canvas_.course_id, {role});
   }
 
-  void leave_out_test_student() {
+  void leave_out_test_student() try {
     for (const canvas::Person& person : people("student_view")) {
       const auto found = std::ranges::find(listed_, person.id, &canvas::Submission::user_id);
       if (found == listed_.end() || request_.only == std::to_string(person.id)) continue;
@@ -133,6 +133,11 @@ class Lister {
             person.id));
       listed_.erase(found);
     }
+  } catch (const Error& error) {
+    if (error.code() != Code::forbidden) throw;
+    roster_.warnings.emplace_back(
+        "Canvas does not let this token list the course's people, so its Test Student may be "
+        "counted.");
   }
 
   // Staff are not shown them. They are needed to keep them from a model.

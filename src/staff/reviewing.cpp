@@ -244,6 +244,20 @@ bool is_unflagged_proposal(const SubmissionResult& result) {
                              [](const auto& each) { return each.points.has_value(); });
 }
 
+std::vector<std::string> accept_zeros(Context& context, const Run& run,
+                                      std::optional<gradebook::ZeroCause> only_cause) {
+  std::vector<std::string> accepted;
+  context.database().transaction([&] {
+    for (const SubmissionResult& result : run.submissions) {
+      if (!result.zero_cause || only_cause.value_or(*result.zero_cause) != *result.zero_cause)
+        continue;
+      record(context, run, result, {{.kind = Mark::Kind::zero}});
+      accepted.push_back(result.id);
+    }
+  });
+  return accepted;
+}
+
 std::vector<std::string> accept_unflagged(Context& context, const Run& run) {
   std::vector<std::string> accepted;
   context.database().transaction([&] {

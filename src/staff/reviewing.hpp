@@ -57,7 +57,9 @@ Opened adjust_submission(Context& context, const Adjusting& adjusting);
 
 // It needs review, and has a score for each criterion and no flag.
 bool is_unflagged_proposal(const gradebook::SubmissionResult& result);
-// Returns their ids.
+// These two return the ids of those that they accepted.
+std::vector<std::string> accept_zeros(Context& context, const gradebook::Run& run,
+                                      std::optional<gradebook::ZeroCause> only_cause);
 std::vector<std::string> accept_unflagged(Context& context, const gradebook::Run& run);
 
 }  // namespace homeroom::staff

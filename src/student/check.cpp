@@ -76,8 +76,11 @@ class Checker {
             grading::preflight(*spec_, 1, host, grader, context_.progress()).missing)
       throw Error{Code::unavailable, {*missing, "Install it, then check again."}};
     context_.progress()("Running the course's tests");
-    const SubmissionResult& graded = result_.course_tests.emplace(gradebook::grade_of(
-        {{.id = "you"}, grader.grade({.files = work_, .student_id = "you"})}, spec_->rubric()));
+    const SubmissionResult& graded = result_.course_tests.emplace(
+        gradebook::grade_of({.attempt = {.id = "you"},
+                             .report = grader.grade({.files = work_, .student_id = "you"}),
+                             .is_zero_final = true},
+                            spec_->rubric()));
     add_once(result_.warnings, graded.flags);
     std::size_t failures = 0;
     for (const auto* list : {&graded.tests, &graded.rules})

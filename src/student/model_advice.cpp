@@ -39,8 +39,9 @@ gradebook::SubmissionResult model_advice(Context& context, Unfinished work) {
   const grading::Handin handin{
       .id = "you", .load = [&](const grading::Wanted&) { return grading::Submission{work.files}; }};
   const auto proposal = review.judge({.handins = {handin}}, {report}).at(0);
-  gradebook::SubmissionResult result =
-      gradebook::grade_of({{.id = "you"}, report, proposal}, review.rubric());
+  gradebook::SubmissionResult result = gradebook::grade_of(
+      {.attempt = {.id = "you"}, .report = report, .proposal = proposal, .is_zero_final = true},
+      review.rubric());
   if (result.reason)
     throw Error{Code::unavailable, {*result.reason, "Try again. Or check without {--review}."}};
   return result;

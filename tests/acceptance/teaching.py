@@ -63,6 +63,11 @@ class Lab:
         self.run_id = self.run["run_id"]
         return by_id(self.run["submissions"])
 
+    def settle(self, *flags, **options):
+        """Grades, and accepts the zeros."""
+        self.grade(*flags, **options)
+        self.homeroom.run("review", self.run_id, "--accept-zeros")
+
     def review(self, *typed, flags=()):
         lines = "".join(f"{line}\n" for line in typed)
         shown = self.homeroom.run("review", self.run_id, *flags, input=lines)

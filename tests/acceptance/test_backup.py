@@ -150,6 +150,7 @@ def test_a_released_term_carries_on(homeroom, canvas, serve, postgres_url, relea
         homeroom.run("restore", "sqlite/homeroom.sqlite3")
     api = (server := serve()).http(server.token)
     views = json.loads(json.dumps(facts["views"]).replace(facts["canvas_url"], canvas.url))
+    unposted = views["/runs"]["runs"][1]["run_id"]
     for path, before in views.items():
         # Two labs had one scope, and so showed each other's version and comments.
         if path.startswith("/runs/") and "Lab 1" not in str(views["/runs/" + path.split("/")[2]]):
@@ -157,7 +158,11 @@ def test_a_released_term_carries_on(homeroom, canvas, serve, postgres_url, relea
         # Sharing now reaches the earlier run too.
         if facts["posted"] not in path:
             before = without(before, "reviewer")
+        # A zero that nobody accepted or posted is now held.
+        if path.split("/")[2:3] == [unposted]:
+            before = without(before, "status", "flags", "remark", "urgency", "statistics")
         assert_keeps(api.get(path), before, path)
+    assert only(api.get(f"/runs/{unposted}/review")["zeros"])["ids"] == ["bob"]
     assert [len(each["runs"]) for each in api.get("/runs")["assignments"]] == [1, 1, 2]
     picture = f"/runs/{facts['posted']}/submissions/43/file?path=main.ipynb (picture 1).png"
     assert api.request("GET", picture).content == PNG

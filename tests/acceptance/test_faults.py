@@ -75,7 +75,7 @@ class Grading:
 class Posting(Grading):
     def __init__(self, *services):
         super().__init__(*services)
-        self.lab.grade()
+        self.lab.settle()
         self.command = ("post-grades", self.lab.run_id, "--yes")
 
     def check(self):

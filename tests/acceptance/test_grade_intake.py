@@ -128,10 +128,10 @@ def test_canvass_zip_gives_canvass_ids_and_a_gradebook(course):
     assert list(csv.reader((course.folder / "out/grades.csv").open())) == [
         ["Student", "ID", "Section", "Lab 1 (7)"],
         ["doejane", "42", "", "1"],
-        ["o_neilsam", "43", "", "0"],
         ["group_1", "44", "", "1"],
         ["'=cmd", "46", "", "1"],
     ]
+    assert "not final: o_neilsam; müllerjo." in run["warnings"][0]
     assert not list(course.folder.rglob("unpacked/*"))
 
 

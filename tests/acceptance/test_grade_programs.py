@@ -125,7 +125,7 @@ def test_c_programs_fail_in_their_own_ways(course):
     )
     assert {id: statuses(each) for id, each in results.items()} == {id: [id] for id in bodies}
     assert "undefined" in results["skipped"]["output"]
-    assert {each["status"] for each in results.values()} == {"graded"}
+    assert {code for each in results.values() for code in each["flag_codes"]} == {"zero"}
 
 
 def test_a_c_project_builds_from_all_its_files_but_a_scratch_program(course):

@@ -10,8 +10,11 @@ JAVA_MAIN = "public static void main(String[] a) { System.out.println(3); }"
 
 
 def outcomes(results):
+    """The score, unless it is held for more than being a zero."""
     return {
-        id: each["score"] if each["status"] == "graded" else each["status"]
+        id: each["score"]
+        if each["status"] == "graded" or each["flag_codes"] == ["zero"]
+        else each["status"]
         for id, each in results.items()
     }
 

@@ -80,6 +80,7 @@ def calls(school, name, held):
         ("POST", WORK): ({"version": held.version, "comment": "Good."}, 200, 404),
         ("POST", WORK + "/adjust"): ({"points": -1, "reason": "Late."}, 200, 404),
         ("POST", RUN + "/accept"): ({}, 200, 404),
+        ("POST", RUN + "/accept-zeros"): ({}, 200, 404),
         ("POST", RUN + "/share"): ({"users": ["41"], "course_id": 1}, 200, 404),
         ("POST", RUN + "/post"): (LAB | {"yes": True}, 200, 404),
         ("POST", "/similarity"): (compared, 200, 404),

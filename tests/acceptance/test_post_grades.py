@@ -27,7 +27,7 @@ def lab(homeroom, canvas):
 
 @pytest.fixture
 def graded(lab):
-    lab.grade(work=CLASS)
+    lab.settle(work=CLASS)
     return lab
 
 
@@ -296,7 +296,7 @@ def test_a_post_that_is_killed_is_finished_with_no_comment_twice(
     homeroom, canvas, lab, after_effect
 ):
     canvas.give_grade(lab.assignment, 42, 2)
-    lab.grade(work=CLASS)
+    lab.settle(work=CLASS)
     hold = canvas.hold("PUT", BOB, after_effect=after_effect)
     with homeroom.start("post-grades", lab.run_id, "--yes", "--overwrite") as process:
         reached(hold)
@@ -330,7 +330,7 @@ def test_no_comment_is_repeated_when_canvas_withholds_the_comments(homeroom, can
 
 def test_undo_restores_only_the_grades_that_are_still_ours(homeroom, canvas, lab):
     canvas.give_grade(lab.assignment, 42, 2)
-    lab.grade(work=CLASS)
+    lab.settle(work=CLASS)
     lab.post("--overwrite")
     assert lab.preview("--undo")[42]["score"] == 2 and lab.gradebook == SCORES
     canvas.give_grade(lab.assignment, 43, 9)
@@ -353,7 +353,7 @@ def test_a_run_from_canvass_zip_is_posted_but_not_over_another_grade(homeroom, c
     for id, source in CLASS.items():
         lab.hand_in(id, files=[canvas.add_file(None, id * 10, "main.py", source)])
     write_files(course.spec(toml(*TESTS)).folder, {"class.zip": zip_of(files)})
-    lab.grade("class.zip")
+    lab.settle("class.zip")
     assert "--assignment-id" in homeroom.fails("post-grades", lab.run_id, "--yes", code=2)
     canvas.give_grade(lab.assignment, 43, 9)
     lab.hand_in(42, RIGHT, canvas.stamp())
@@ -364,7 +364,7 @@ def test_a_zips_run_is_posted_where_its_spec_says(canvas, course, lab):
     lab.hand_in(41, files=[canvas.add_file(None, 410, "main.py", RIGHT)])
     spec = toml(*TESTS, canvas_course_id=1, canvas_assignment_id=lab.assignment["id"])
     write_files(course.spec(spec).folder, {"class.zip": zip_of({"lee_41_410_main.py": RIGHT})})
-    lab.grade("class.zip")
+    lab.settle("class.zip")
     assert column(lab.post(), "action") == {41: "posted"}
 
 
@@ -392,7 +392,7 @@ def test_a_program_confirms_exactly_what_it_was_shown(serve, graded):
 
 def test_complete_and_incomplete_are_posted_when_neither_has_points(homeroom, canvas):
     lab = Lab(homeroom, canvas, grading_type="pass_fail", points_possible=0)
-    lab.grade(work={41: RIGHT, 43: WRONG})
+    lab.settle(work={41: RIGHT, 43: WRONG})
     assert column(lab.post(), "action") == {41: "posted", 43: "posted"}
     assert [lab.held(id)["grade"] for id in (41, 43)] == ["complete", "incomplete"]
     assert column(lab.post(), "action") == {41: "unchanged", 43: "unchanged"}

@@ -197,7 +197,7 @@ def test_the_gradebook_file_is_scaled_and_has_each_member_of_a_group(homeroom, c
 def test_a_group_whose_members_handed_in_different_work_goes_to_staff(canvas, lab):
     lab.assignment["group_category_id"] = 1
     gradebook(canvas).add_group("Owls", 41, 42)
-    lab.hand_in(41, WRONG)
+    lab.hand_in(41, HALF)
     lab.hand_in(42, RIGHT, at=LATE)
     assert "later work" in only(lab.grade()[41]["flags"])
 

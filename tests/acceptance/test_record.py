@@ -280,9 +280,10 @@ class TestMarks:
     def test_each_flag_has_its_code(self, course):
         work = {"ann.py": "import no_such_library", "bob.txt": "Hello"}
         results = course.spec(toml(*TESTS)).grade(work)
-        assert column(results, "flag_codes") == {"ann": ["missing_library"], "bob": ["no_source"]}
+        codes = {"ann": ["missing_library", "zero"], "bob": ["no_source", "zero"]}
+        assert column(results, "flag_codes") == codes
         listed = course.homeroom.json("review", course.run["run_id"])["submissions"]
-        assert [each["flag_codes"] for each in listed] == [["missing_library"], ["no_source"]]
+        assert [each["flag_codes"] for each in listed] == list(codes.values())
 
 
 class TestPosting:
@@ -318,7 +319,7 @@ class TestPosting:
 
     def test_a_regrade_sends_nothing_to_those_whose_grade_is_unchanged(self, lab):
         lab.spec(tests=BROKEN)
-        lab.grade(work={41: RIGHT, 42: HALF, 43: WRONG})
+        lab.settle(work={41: RIGHT, 42: HALF, 43: WRONG})
         lab.post()
         lab.spec()
         lab.grade()

@@ -34,7 +34,8 @@ struct Student : Records {
     made.work = *attempt.work;
     made.contents = attempt.contents;
     if (report.score) made.tested = *report.score;
-    if (made.kind == accept || made.kind == total) made.flag_keys = grade(rubric).flag_keys;
+    if (made.kind == accept || made.kind == Mark::Kind::total)
+      made.flag_keys = grade(rubric).flag_keys;
     if (!made.comment && made.kind != criterion) made.comment = "Why";
     marks.push_back(made);
   }

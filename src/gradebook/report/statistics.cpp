@@ -40,4 +40,16 @@ Statistics sum_up(const std::vector<SubmissionResult>& submissions) {
   return all;
 }
 
+std::vector<Zeros> zeros_by_cause(const std::vector<SubmissionResult>& results) {
+  std::map<ZeroCause, std::vector<std::string>> ids;
+  for (const SubmissionResult& each : results) {
+    if (each.zero_cause) ids[*each.zero_cause].push_back(each.id);
+  }
+  std::vector<Zeros> all;
+  all.reserve(ids.size());
+  for (auto& [cause, some] : ids)
+    all.push_back({cause, std::string{text_of(cause)}, std::move(some)});
+  return all;
+}
+
 }  // namespace homeroom::gradebook

@@ -33,4 +33,14 @@ BOOST_DESCRIBE_STRUCT(Statistics, (),
 
 Statistics sum_up(const std::vector<SubmissionResult>& submissions);
 
+struct Zeros {
+  ZeroCause cause{};
+  std::string text;
+  std::vector<std::string> ids;
+};
+BOOST_DESCRIBE_STRUCT(Zeros, (), (cause, text, ids))
+
+// Those that staff have yet to accept.
+std::vector<Zeros> zeros_by_cause(const std::vector<SubmissionResult>& results);
+
 }  // namespace homeroom::gradebook

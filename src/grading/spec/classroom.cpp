@@ -73,6 +73,10 @@ Part read_classroom(const fs::path& file, Files repository, SpecFiles& reader) {
     part.mentions += test.before + '\n' + test.command + '\n';
   }
   if (part.tests.empty()) refuse(file, "holds no tests");
+  // Classroom's form leaves the points null unless they are typed in.
+  if (part.points() == 0) {
+    for (Test& test : part.tests) test.points = 1;
+  }
 
   // Students could edit the tests in their copies of the template, so the staff's replace them.
   static const Pattern checks_something{R"((?i)assert|expect|check|require|should|test_that)"};

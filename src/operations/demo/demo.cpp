@@ -159,7 +159,7 @@ View present_demo(const Demo& output) {
   }
   const auto all = gradebook::sum_up(output.grading.submissions);
   view.rows.push_back({output.grading.title,
-                       fmt::format("{} graded", all.graded),
+                       fmt::format("{} graded, {} to review", all.graded, all.needs_review),
                        {*output.grading.out + "/index.html", Tone::good}});
   view.rows.push_back(
       {"Three grading agents", "scripted, no model", {output.agents.page, Tone::good}});

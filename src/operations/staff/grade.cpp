@@ -59,6 +59,8 @@ std::string grade_class(Context& context, const GradeInput& input, staff::RunReq
   request.teams = teams_in(input.groups);
   request.only = input.only;
   request.continue_run_id = input.continue_run_id;
+  request.total = input.total;
+  request.solution = input.solution;
   std::optional<llm::Client> reviewer;
   if (input.review)
     request.reviewer =
@@ -82,6 +84,16 @@ void write_reports(Context& context, Graded& output) {
   gradebook::read_similar_sources(context.database(), reported);
   gradebook::write_reports(reported, *output.out);
   if (reported.similarity) reported.similarity->sources.reset();
+  std::vector<std::string> left_out;
+  for (const gradebook::SubmissionResult& each : reported.submissions) {
+    if (each.status != gradebook::Status::graded) left_out.push_back(each.name.value_or(each.id));
+  }
+  if (output.has_canvas_ids && !left_out.empty())
+    output.warnings.push_back(
+        fmt::format("grades.csv leaves out {}, which {} not final: {}. After your review, grade "
+                    "again to write it anew.",
+                    counted(left_out.size(), "submission"), left_out.size() == 1 ? "is" : "are",
+                    shorten(join(left_out, "; "), 500)));
   if (output.has_canvas_ids && !output.canvas_assignment_id)
     output.warnings.emplace_back(
         "grades.csv names no assignment id, so Canvas may offer to make a new assignment. Add "
@@ -247,6 +259,14 @@ Operation grade() {
           {"assignment_id", "The Canvas assignment to pull, or that the submissions are for", "ID"},
           {"as_of", "Pull each student's last attempt up to this time", "TIME"},
           {"only", "Grade this submission alone", "ID"},
+          {.name = "total",
+           .help = "What a Gradescope autograder is out of, if not the Canvas assignment's points",
+           .placeholder = "N",
+           .in_app = "\"The autograder is out of\""},
+          {.name = "solution",
+           .help = "A right answer, which must pass every test before the class is graded",
+           .placeholder = "DIR",
+           .reach = Reach::upload},
           {.name = "continue_run_id",
            .help = "Grade the assignment of this run again, keeping its marks and sharing",
            .placeholder = "RUN_ID",

@@ -49,6 +49,7 @@ std::string class_summary(const Graded& output) {
         counted(usage.calls, "call"), one_line(output.review->model), usage.prompt_tokens,
         usage.completion_tokens, output.run_id);
   }
+  text += zeros_text(gradebook::zeros_by_cause(output.submissions), output.run_id);
   text += "\nRun " + output.run_id;
   if (all.needs_review > 0 || output.canvas)
     text += fmt::format(". Next: homeroom {} {}", all.needs_review > 0 ? "review" : "post-grades",

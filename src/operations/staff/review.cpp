@@ -24,6 +24,11 @@ struct ReviewChoice : RunChoice {
 };
 BOOST_DESCRIBE_STRUCT(ReviewChoice, (RunChoice), (mine, only))
 
+struct ZeroChoice : ReviewChoice {
+  std::optional<gradebook::ZeroCause> cause;
+};
+BOOST_DESCRIBE_STRUCT(ZeroChoice, (ReviewChoice), (cause))
+
 struct Listed {
   std::string id;
   Omittable<std::string> name;
@@ -53,6 +58,7 @@ struct Reviews {
   Messages warnings;
   std::optional<std::string> model;  // that proposed scores
   std::int64_t acceptable = 0;       // how many accept_unflagged would take
+  std::vector<gradebook::Zeros> zeros;
   std::optional<gradebook::CanvasPlace> canvas;
   bool is_own = false;  // or else it is shared with the caller
   gradebook::Assignment assignment;
@@ -60,7 +66,7 @@ struct Reviews {
 };
 BOOST_DESCRIBE_STRUCT(Reviews, (),
                       (run_id, title, accepted, submissions, statistics, absent, warnings, model,
-                       acceptable, canvas, is_own, assignment, only))
+                       acceptable, zeros, canvas, is_own, assignment, only))
 
 struct ShareInput : RunChoice {
   std::vector<std::string> users;
@@ -108,6 +114,7 @@ Reviews reviews_of(Context& context, const ReviewChoice& choice) {
       .warnings = run.warnings,
       .model = run.review ? std::optional{run.review->model} : std::nullopt,
       .acceptable = std::ranges::count_if(run.submissions, staff::is_unflagged_proposal),
+      .zeros = gradebook::zeros_by_cause(run.submissions),
       .canvas = run.canvas,
       .is_own = run.owner.id == context.owner().id,
       .assignment = gradebook::assignments_of(context.database(), context.owner(), run.scope).at(0),
@@ -129,6 +136,13 @@ Reviews accept(Context& context, const ReviewChoice& choice) {
   return output;
 }
 
+Reviews accept_zeros(Context& context, const ZeroChoice& choice) {
+  auto accepted = staff::accept_zeros(context, chosen(context, choice), choice.cause);
+  Reviews output = reviews_of(context, choice);
+  output.accepted = std::move(accepted);
+  return output;
+}
+
 View present_reviews(const Reviews& output) {
   View view{.headings = {"ID", "STATUS", "SCORE", "OUT OF", "FLAGS"}};
   for (const Listed& each : output.submissions)
@@ -138,6 +152,7 @@ View present_reviews(const Reviews& output) {
       "{}{} left to review.",
       output.accepted.empty() ? "" : fmt::format("Accepted {}; ", output.accepted.size()),
       std::ranges::count(output.submissions, gradebook::Status::needs_review, &Listed::status));
+  view.closing += zeros_text(output.zeros, output.run_id);
   if (std::ranges::any_of(output.submissions,
                           [](const Listed& each) { return each.superseded_by.has_value(); }))
     view.warnings.emplace_back("A newer run has graded some of these again. See {homeroom runs}.");
@@ -216,6 +231,11 @@ std::vector<Operation> review_operations() {
       declare(for_staff("accept_unflagged", {"POST", "/runs/{run_id}/accept"}, writes,
                         "Accept the model's scores for every submission with no flag"),
               of_run, accept, present_reviews),
+      declare(for_staff(
+                  "accept_zeros", {"POST", "/runs/{run_id}/accept-zeros"}, writes,
+                  "Accept that the tests gave nothing, for every such submission or for one cause"),
+              of_run + FieldNotes{{"cause", "Only the zeros that have this cause", "CAUSE"}},
+              accept_zeros, present_reviews),
       declare(for_staff("get_submission", {"GET", "/runs/{run_id}/submissions/{submission_id}"},
                         reads, "Show one submission's result, files and history"),
               of_submission, staff::open_submission, present_submission),

@@ -70,11 +70,19 @@ bool is_same_score(std::optional<double> one, std::optional<double> other) {
   return one && other ? std::abs(*one - *other) < 0.006 : one == other;
 }
 
+double out_of(const gradebook::Run& run, const gradebook::SubmissionResult& result,
+              const canvas::Assignment& assignment) {
+  const bool is_assumed = run.total && run.total->source == gradebook::Total::Source::results;
+  return is_assumed && assignment.points_possible > 0 ? *assignment.points_possible
+                                                      : result.max_score;
+}
+
 GradeEntry entry_for(const gradebook::Run& run, const gradebook::SubmissionResult& result,
                      const canvas::Assignment& assignment, const canvas::Submission& current,
                      bool follows_comment) {
-  GradeEntry entry{scaled(result.score.value(), result.max_score, assignment.points_possible),
-                   assessment_of(run, result, assignment), gradebook::feedback_text(result)};
+  GradeEntry entry{
+      scaled(result.score.value(), out_of(run, result, assignment), assignment.points_possible),
+      assessment_of(run, result, assignment), gradebook::feedback_text(result)};
   if (is_unscored(assignment))
     entry.verdict = grade_text(std::exchange(entry.score, 0), assignment);
   for (const auto& theirs : entry.rubric.empty() ? json::object{} : current.rubric_assessment)

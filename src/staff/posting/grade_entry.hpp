@@ -21,6 +21,10 @@ struct GradeRequest {
   std::optional<canvas::LateStatus> late;  // in place of the fields
 };
 
+// A total that was only assumed gives way to Canvas's.
+double out_of(const gradebook::Run& run, const gradebook::SubmissionResult& result,
+              const canvas::Assignment& assignment);
+
 // Its rubric is the whole assessment, since Canvas replaces that, or else it is empty.
 GradeEntry entry_for(const gradebook::Run& run, const gradebook::SubmissionResult& result,
                      const canvas::Assignment& assignment, const canvas::Submission& current,

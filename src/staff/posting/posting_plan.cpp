@@ -79,10 +79,16 @@ std::optional<Message> obstacle_to(const PostingState& state, const SubmissionRe
     return compose("This run has posted no grade for it, but run {} has.", latest->run_id);
   }
   if (result.status != gradebook::Status::graded)
-    return result.status == gradebook::Status::needs_review ? "It needs review."
-                                                            : "It is not graded.";
-  if (state.rules().grading_type == "pass_fail" && result.score > 0 &&
-      result.score < result.max_score)
+    return result.status == gradebook::Status::not_graded ? "It is not graded."
+           : result.zero_cause ? "It needs review, since it earned nothing from the tests."
+                               : "It needs review.";
+  const double most = out_of(state.run, result, state.rules());
+  if (!is_same_score(most, result.max_score) && (!result.is_score_stated || result.score > most))
+    return compose(
+        "The autograder seems to be out of {}, and Canvas's assignment is out of {}. Grade again "
+        "with {--total}, and the scores will be scaled.",
+        gradebook::points_text(result.max_score), gradebook::points_text(most));
+  if (state.rules().grading_type == "pass_fail" && result.score > 0 && result.score < most)
     return "The assignment takes only zero or full points. Choose with {homeroom adjust --score}.";
   return std::nullopt;
 }

@@ -69,7 +69,7 @@ Messages warnings_of(const PostingState& state, const std::vector<Job>& jobs, co
   }
   std::vector<std::string> above;
   for (const Job& job : jobs) {
-    if (job.action == Action::post && job.result->score > job.result->max_score)
+    if (job.action == Action::post && job.result->score > out_of(state.run, *job.result, rules))
       above.push_back(job.result->name.value_or(job.result->id));
   }
   if (!above.empty())

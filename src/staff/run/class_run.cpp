@@ -15,6 +15,7 @@
 #include "gradebook/stored_run.hpp"
 #include "grading/copying/compare.hpp"
 #include "grading/preflight.hpp"
+#include "grading/spec/formats.hpp"
 #include "staff/run/class_grader.hpp"
 
 namespace homeroom::staff {
@@ -100,6 +101,11 @@ class ClassRun {
     run_.warnings = warnings_about(spec_);
     run_.rubric = spec_.rubric();
     if (request.only) run_.only = *request.only;
+    if (request.total &&
+        (!has_autograder() || !(request.total > 0) || request.total > grading::most_points))
+      throw Error{Code::usage,
+                  {"{--total} takes a number above 0, and is for a Gradescope autograder alone",
+                   "Any other spec is out of the points of its tests, so leave it out."}};
     find_class();
     open_review();
   }
@@ -124,6 +130,50 @@ class ClassRun {
   }
 
  private:
+  bool has_autograder() const { return spec_.parts.at(0).has(Test::Kind::autograder); }
+
+  gradebook::Total total_for(std::optional<double> of_solution,
+                             const std::vector<grading::TestReport>& reports) const {
+    using Source = gradebook::Total::Source;
+    if (request_.total) return {*request_.total, Source::staff};
+    if (of_solution) return {*of_solution, Source::solution};
+    const auto last = gradebook::last_total(database_, run_);
+    if (last && last->source < Source::canvas) return *last;
+    double in_canvas = run_.canvas_points.value_or(0);
+    for (const grading::Criterion& each : run_.rubric) in_canvas -= each.points;
+    if (in_canvas > 0) return {in_canvas, Source::canvas};
+    return last && run_.only ? *last : gradebook::total_assumed_from(reports);
+  }
+
+  // What is wrong with everyone's work is more likely wrong with the spec.
+  void warn_of_spec(const std::vector<grading::TestReport>& reports) {
+    const auto most_of = [&](const auto& each) {
+      return run_.total ? run_.total->points : each.max_score;
+    };
+    const auto for_all = [&](auto is_so) {
+      return std::ranges::any_of(reports, is_so) &&
+             std::ranges::all_of(reports,
+                                 [&](const auto& each) { return !each.score || is_so(each); });
+    };
+    if (!run_.only && reports.size() > 1 && for_all([&](const auto& each) {
+          return gradebook::zero_cause_of(each, most_of(each)).has_value();
+        })) {
+      run_.warnings.insert(
+          run_.warnings.begin(),
+          Message{"Nobody scored, so the spec is the likely cause. Check it against a "
+                  "right answer with {--solution} before you accept these zeros."});
+    } else if (for_all([&](const auto& each) {
+                 return each.score && !each.is_score_stated && each.max_score > 0 &&
+                        each.max_score != most_of(each);
+               })) {
+      run_.warnings.insert(
+          run_.warnings.begin(),
+          compose("The run is out of {}, and nobody's tests add up to that. Grade again with "
+                  "{--total} and the autograder's own total, and the scores will be scaled.",
+                  gradebook::points_text(run_.total->points)));
+    }
+  }
+
   fs::path submissions() const {
     return request_.submissions.empty() ? spec_.path
                                         : fs::weakly_canonical(fs::absolute(request_.submissions));
@@ -219,10 +269,15 @@ class ClassRun {
         context_.settings(),
         {spec_.path.has_extension() ? spec_.path.parent_path() : spec_.path, submissions()});
     host.hidden.insert(host.hidden.end(), request_.earlier.begin(), request_.earlier.end());
+    if (request_.solution) host.hidden.push_back(*request_.solution);
     host.runs_setup = !request_.guest_time;
     grading::Grader first{spec_, host};
     const grading::Toolchain toolchain =
         grading::preflight(spec_, roster.handins.size(), host, first, progress_);
+
+    std::optional<double> of_solution;
+    if (request_.solution && !toolchain.missing)
+      of_solution = grading::score_of_solution(*request_.solution, first);
 
     task.lease().while_held([&] { gradebook::enter_run(database_, run_, clues); });
     if (canvas_)
@@ -240,6 +295,8 @@ class ClassRun {
         test_class({spec_, toolchain, host, roster, attempts, database_, task, ledger, progress_,
                     request_.jobs, request_.guest_time, takes_help},
                    first);
+    if (has_autograder()) run_.total = total_for(of_solution, tested.reports);
+    warn_of_spec(tested.reports);
     run_.reused = tested.reused;
     for (const grading::TestReport& each : tested.reports) run_.reused_tests += each.reused_tests;
     if (!request_.only) compare_code(roster, attempts, std::move(background), ledger);

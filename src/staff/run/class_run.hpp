@@ -24,6 +24,8 @@ struct RunRequest {
   std::optional<std::string> only;  // a submission's id
   PullRequest pull;                 // its ids also say what a zip is of
   std::optional<std::string> continue_run_id;
+  std::optional<double> total;                    // of an autograder
+  std::optional<std::filesystem::path> solution;  // must pass every test
 
   // For a run from the queue, whose caller records how it ends. Its spec may name no outside path.
   tasks::Task* task = nullptr;

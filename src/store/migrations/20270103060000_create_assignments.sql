@@ -93,6 +93,7 @@ CREATE TABLE shares (
 );
 
 ALTER TABLE postings RENAME COLUMN scope TO canvas_assignment;
+CREATE INDEX postings_by_run ON postings (run_id, submission_id);
 -- A reply may quote a student's work, so it is erased with that.
 ALTER TABLE model_replies ADD COLUMN assignment_id TEXT;
 

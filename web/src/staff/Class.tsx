@@ -16,6 +16,7 @@ import { Roster } from "./Roster";
 import { useReview } from "./Run";
 import { Share } from "./Share";
 import classes from "./staff.module.css";
+import { Zeros } from "./Zeros";
 
 function Figure({ label, children }: { label: string; children: string }) {
   return (
@@ -113,6 +114,7 @@ export default function Class() {
     <>
       <Warnings of={warnings} />
       <Summary review={review} />
+      <Zeros review={review} />
       <Columns>
         <Card title="Scores">
           <Histogram

@@ -13,6 +13,7 @@ import { Columns } from "../common/Layout";
 const hints = {
   spec: "homeroom.toml or its folder as a zip, a Gradescope autograder, or autograding.json",
   submissions: "Canvas's zip, or an archive with an entry for each student",
+  solution: "A right answer, which must pass every test before the class is graded",
   earlier: "Its submissions are compared with these",
   groups: "A CSV of ids and groups, whose members are not compared",
 };
@@ -33,6 +34,7 @@ export function useRunForm({ pulls, isZip, reviews = false }: Start) {
   const [files, setFiles] = useState<Partial<Record<Slot, File>>>({});
   const [review, setReview] = useState(reviews && has_model);
   const [asOf, setAsOf] = useState("");
+  const [total, setTotal] = useState("");
   const starting = useMutation({
     mutationFn: async (source: Source) => {
       const body = {
@@ -41,6 +43,8 @@ export function useRunForm({ pulls, isZip, reviews = false }: Start) {
         as_of: pulls && asOf ? new Date(asOf).toISOString() : null,
         submissions_upload_id: isZip ? await upload(files.submissions) : undefined,
         spec_upload_id: await upload(files.spec),
+        total: total ? Number(total) : null,
+        solution_upload_id: await upload(files.solution),
         earlier_upload_id: await upload(files.earlier),
         groups_upload_id: await upload(files.groups),
       };
@@ -84,6 +88,14 @@ export function useRunForm({ pulls, isZip, reviews = false }: Start) {
               onChange={(event) => setAsOf(event.target.value)}
             />
           )}
+          <TextInput
+            type="number"
+            label="The autograder is out of"
+            description="For a Gradescope autograder whose total is not that of the Canvas assignment."
+            value={total}
+            onChange={(event) => setTotal(event.target.value)}
+          />
+          {drop("solution", "Drop a solution")}
           <Columns>
             {drop("earlier", "Drop an earlier term")}
             {drop("groups", "Drop a list of groups")}

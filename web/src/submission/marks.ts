@@ -26,6 +26,8 @@ function action({ kind, criterion, points: given, max_points, comment, replaces 
         : `Set the total to ${points(given)}`;
     case "remove":
       return `Removed adjustment ${replaces}`;
+    case "zero":
+      return "Accepted that the tests gave nothing";
     case "reuse":
       return "Reused the marks of earlier files";
   }
