@@ -43,7 +43,7 @@ class Speller {
     for (const Operation& each : table_) {
       const auto found = std::ranges::find(each.fields, flag, &Field::flag);
       if (!each.route || found == each.fields.end() || found->reach == Reach::local) continue;
-      const std::string name = found->remote_name();
+      std::string name = found->remote_name();
       if (identity_.front_end != FrontEnd::app) return name;
       return found->in_app.empty() ? '"' + replace_all(name, "_", " ") + '"'
                                    : std::string{found->in_app};
@@ -52,7 +52,7 @@ class Speller {
   }
 
   std::optional<std::string> operation(const Message::Piece& reference) const {
-    const std::string name = reference.text.substr(0, reference.text.find(' '));
+    std::string name = reference.text.substr(0, reference.text.find(' '));
     const auto found = std::ranges::find(
         table_, name, reference.kind == Kind::command ? &Operation::command : &Operation::name);
     if (found == table_.end() || !found->route) {

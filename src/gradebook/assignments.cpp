@@ -54,7 +54,8 @@ void compare_with_last_class(store::Database& database, Run& run, const Clues& c
   });
   if (left_out == 0) return;
   const bool is_small_part = 2 * clues.students.size() < last.size();
-  if (is_small_part) run.only = fmt::to_string(fmt::join(clues.students, ", "));
+  if (is_small_part)
+    run.only = join(std::vector(clues.students.begin(), clues.students.end()), ", ");
   run.warnings.push_back(compose("These submissions lack {} of run {}. {}",
                                  counted(left_out, "student"), last[0].text("run_id"),
                                  is_small_part ? "That run still stands for them."

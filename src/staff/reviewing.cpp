@@ -72,6 +72,7 @@ Marks copies_of_earlier_marks(const SubmissionResult& result) {
 Mark adjustment_meant(Context& context, const Run& run, std::int64_t number) {
   const SubmissionResult& result = run.submissions.front();
   std::vector<std::string> numbers;
+  numbers.reserve(result.adjustments.size());
   for (const gradebook::Adjustment& each : result.adjustments)
     numbers.push_back(std::to_string(each.number));
   if (std::ranges::count(numbers, std::to_string(number)) == 0)

@@ -22,7 +22,7 @@ std::string remark_on_posting(const PostedGrade& grade) {
   std::vector<std::string> extras;
   if (grade.late_penalty)
     extras.push_back(fmt::format("{} less a late penalty of {}", score_text(grade.score),
-                                 score_text(*grade.late_penalty)));
+                                 score_text(grade.late_penalty)));
   if (grade.submission_id) extras.push_back("with " + *grade.submission_id);
   if (grade.has_rubric) extras.emplace_back("rubric");
   if (grade.comment) extras.push_back("comment: " + shorten(one_line(*grade.comment), 80));

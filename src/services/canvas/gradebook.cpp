@@ -1,5 +1,7 @@
 #include "services/canvas/gradebook.hpp"
 
+#include <fmt/format.h>
+
 #include <cmath>
 
 #include "base/text.hpp"

@@ -174,7 +174,7 @@ std::vector<GradeRequest> requests_for(const GradeEntry& entry,
       {"prefer_points_over_scheme", "true"}};
 
   std::vector<GradeRequest> requests;
-  if (count_lacking(has_late_status) > 0) requests.push_back({first, {}, *entry.late});
+  if (count_lacking(has_late_status) > 0) requests.push_back({first, {}, entry.late});
   if (count_lacking(has_rubric) > 0) {
     requests.push_back({first, grade});
     add_rubric(requests.back().fields, entry.rubric);

@@ -102,6 +102,9 @@ std::optional<Message> take_group(const PostingState& state, const std::vector<I
   for (const Id id : group->second) {
     const auto held = state.current.find(id);
     if (id == job.members[0]) continue;
+    const bool is_newcomer = held != state.current.end() && !is_among(authors, id) &&
+                             !held->second.submitted_at && !state.request.undo &&
+                             !state.in_closed_period.contains(id);
     if (held == state.current.end()) {
       obstacle = compose(
           "Canvas would also grade user {}, who is in the group but not in your list. Have a "
@@ -109,16 +112,15 @@ std::optional<Message> take_group(const PostingState& state, const std::vector<I
           id);
     } else if (held->second.excused) {
       job.is_whole_group = false;
-    } else if (is_among(authors, id) && !obstacle_to(state, *job.result, id)) {
+    } else if (is_newcomer ? state.request.overwrite
+                           : is_among(authors, id) && !obstacle_to(state, *job.result, id)) {
       job.members.push_back(id);
-    } else if (is_among(authors, id) || held->second.submitted_at || state.request.undo ||
-               state.in_closed_period.contains(id)) {
+    } else if (!is_newcomer) {
       obstacle = compose(
           "Canvas would also change the grade of user {}, who is now in the group. Have the "
           "assignment grade its students individually, and try again.",
           id);
-    } else if (state.request.overwrite) {
-      job.members.push_back(id);
+
     } else if (!obstacle) {
       obstacle = compose(
           "User {} joined the group after it handed in, and Canvas would grade them too. "
@@ -264,6 +266,7 @@ std::optional<Message> conflict_of(const PostingState& state, const Job& job) {
 
 std::vector<GradeRequest> requests_for(const PostingState& state, const Job& job) {
   std::vector<const canvas::Submission*> members;
+  members.reserve(job.members.size());
   for (const Id id : job.members) members.push_back(&state.current.at(id));
   const auto& pulled = job.result->canvas;
   const bool is_earlier = pulled && pulled->attempt < pulled->latest_attempt;
