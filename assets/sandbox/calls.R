@@ -77,6 +77,12 @@ local(envir = new.env(parent = baseenv()), {
     write_record(c(sprintf("%f", sum(proc.time()[1:2]) - started), start, output_size(), result))
   }
 
+  # Scripts from RStudio open viewers, and change to a folder on the student's own computer.
+  attach(name = "desktop", warn.conflicts = FALSE, list(
+    View = function(...) invisible(NULL),
+    setwd = function(dir) if (dir.exists(dir)) base::setwd(dir) else invisible(getwd())
+  ))
+
   fields <- read_fields("/proc/self/fd/4")
   for (index in seq(2, length(fields), by = 2)) run_call(fields[1], fields[index], fields[index + 1])
 })

@@ -90,21 +90,30 @@ def run_calls(calls: bytes) -> None:
     modules, streams = set(sys.modules), (sys.stdin, sys.stdout)
     for before, call in zip(tests[::2], tests[1::2], strict=True):
         started, start, stage = time.process_time(), b"0", b"not_loaded"
+        stopped: BaseException | None = None
         try:
             if not compiled:
                 compiled = [compile(prelude, "<prelude>", "exec"), compile_file(sys.argv[0])]
             names = fresh_globals(name)
-            for code in (*compiled, before):
-                if code:
-                    exec(code, names)  # type: ignore[arg-type]
+            exec(compiled[0], names)  # type: ignore[arg-type]
+            try:
+                exec(compiled[1], names)  # type: ignore[arg-type]
+            except (EOFError, SystemExit) as error:
+                # The script went on to ask for input or to run itself. Its functions are defined.
+                stopped = error
+            if before:
+                exec(before, names)
             start, stage = output_size(), b"raised"
             value = eval(call, names, hidden_builtins(call, names))
             result = [b"returned", python_values.encode(python_values.shown(value, repr))]
             result += python_values.tokens(value)
-        except BaseException as error:
+        except BaseException as raised:
+            cause = raised
+            if stopped and isinstance(raised, NameError):
+                cause, stage = stopped, b"not_loaded"
             special = {SystemExit: b"exited", MemoryError: b"memory"}
-            result = [special.get(type(error), stage), python_values.encode(describe(error))]
-            result += [kind.__name__.encode() for kind in type(error).__mro__]
+            result = [special.get(type(cause), stage), python_values.encode(describe(cause))]
+            result += [kind.__name__.encode() for kind in type(cause).__mro__]
         seconds = b"%f" % (time.process_time() - started)
         linux.write_all(RECORDS, wire.encode([seconds, start, output_size(), *result]))
 

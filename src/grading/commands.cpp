@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/crypto.hpp"
 #include "base/text.hpp"
 
 namespace homeroom::grading {
@@ -25,7 +26,7 @@ class Project {
     }
   }
 
-  // Without other programs; then everything; then as little as could work.
+  // Without other programs or unit tests; then with more; then as little as could work.
   std::vector<std::string> source_lists() const {
     const auto those = [&](auto test) {
       std::vector<std::string> names;
@@ -35,19 +36,42 @@ class Project {
       }
       return join(names, " ");
     };
-    return {those([&](auto&, std::string_view text) { return !language_.main.found_in(text); }),
-            those([](auto&, auto&) { return true; }),
+    const auto is_code = [&](const std::string&, std::string_view text) {
+      return !language_.test_library || !language_.test_library->found_in(text);
+    };
+    return {those([&](auto& path, auto& text) {
+              return is_code(path, text) && !language_.has_main(text);
+            }),
+            those(is_code), those([](auto&, auto&) { return true; }),
             those([&](const std::string& path, auto&) { return path == own_entry_; })};
   }
 
   std::string filled(const std::string& command, const std::string& sources) const {
-    static const Pattern blank{R"(\{(sources|entry|class)\})"};
+    static const Pattern blank{R"(\{(sources|includes|entry|class)\})"};
     return blank.replace(command, [&](const Pattern::Match& match) {
+      if (match[1] == "includes") return includes();
       return match[1] == "sources" ? sources : quoted(match[1] == "entry" ? start_ : main_class());
     });
   }
 
  private:
+  // They are searched after the system's, so that a student's string.h replaces nothing.
+  std::string includes() const {
+    constexpr std::size_t most_folders = 50;
+    std::set<std::string> folders;
+    for (const auto& [path, text] : texts_) {
+      if (language_.is_source(path) || !language_.is_source_or_header(path)) continue;
+      folders.insert(".");
+      for (auto end = path.find('/'); end != std::string::npos && folders.size() < most_folders;
+           end = path.find('/', end + 1))
+        folders.insert(path.substr(0, end));
+    }
+    std::string options;
+    for (const std::string& each : folders)
+      options += " -idirafter " + (each == "." ? each : quoted(each));
+    return options;
+  }
+
   // The top-level class that holds the main method.
   std::string main_class() const {
     static const Pattern piece{
@@ -88,6 +112,17 @@ std::vector<sandbox::Program> build_attempts(const Part& part, const Submission&
       attempts.push_back(std::move(program));
   }
   return attempts;
+}
+
+std::optional<File> with_main_set_aside(const Part& part, const std::string& path,
+                                        const File& file) {
+  const Language* language = part.language;
+  if (language == nullptr || language->headers.empty() || part.build ||
+      part.has(Test::Kind::suite) || !language->is_source(path) ||
+      !language->has_main(file.bytes) || !part.driver())
+    return std::nullopt;
+  return File{fmt::format("#define main main_{}\n#line 1\n{}\n\n#undef main\n",
+                          sha256_hex(path).substr(0, 8), without_byte_order_mark(file.bytes))};
 }
 
 std::optional<sandbox::Program> with_quicker_linker(sandbox::Program build) {

@@ -23,4 +23,8 @@ std::vector<sandbox::Program> build_attempts(const Part& part, const Submission&
 std::optional<sandbox::Program> with_quicker_linker(sandbox::Program build);
 sandbox::Program run_program(const Part& part, const Submission& submission);
 
+// Set for a student's C or C++ file whose main would clash with that of the staff's driver.
+std::optional<File> with_main_set_aside(const Part& part, const std::string& path,
+                                        const File& file);
+
 }  // namespace homeroom::grading

@@ -42,10 +42,23 @@ bool is_close(std::string_view expected, std::string_view actual, std::optional<
          (*first == *second || std::abs(*first - *second) <= *tolerance * (1 + 1e-9));
 }
 
+// A number may stand among punctuation, as in "(1.5," or "x=2.25".
+bool is_same_token(std::string_view expected, std::string_view actual,
+                   std::optional<double> tolerance) {
+  static const Pattern piece{
+      R"([-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?|[A-Za-z_]\w*|(?s:.))"};
+  constexpr int most_pieces = 10'000;
+  return is_close(expected, actual, tolerance) ||
+         (tolerance && std::max(expected.size(), actual.size()) < most_pieces &&
+          std::ranges::equal(
+              piece.occurrences(expected, most_pieces), piece.occurrences(actual, most_pieces),
+              [&](auto wanted, auto found) { return is_close(wanted, found, tolerance); }));
+}
+
 bool tokens_match(std::string_view expected, std::string_view actual,
                   std::optional<double> tolerance) {
   while (!expected.empty() || !actual.empty()) {
-    if (!is_close(take_token(expected), take_token(actual), tolerance)) return false;
+    if (!is_same_token(take_token(expected), take_token(actual), tolerance)) return false;
   }
   return true;
 }

@@ -18,7 +18,9 @@ using Kind = Test::Kind;
 void write_files(sandbox::Cell& cell, const Part& part, const Submission& submission) {
   for (const auto& [path, file] : part.fallback_files) cell.write(path, file);
   for (const auto& [path, file] : submission.files) {
-    if (!part.files.contains(path)) cell.write(path, file);
+    if (part.files.contains(path)) continue;
+    const std::optional<File> changed = with_main_set_aside(part, path, file);
+    cell.write(path, changed ? *changed : file);
   }
   for (const auto& [path, file] : part.files) cell.write(path, file);
   cell.link_prepared_files();

@@ -18,6 +18,9 @@ Language read_language(std::string_view name, const toml::table& row) {
     }
     return items;
   };
+  const auto pattern = [&](const char* key) {
+    return row.contains(key) ? std::optional{Pattern{text(key)}} : std::nullopt;
+  };
   std::map<std::string, std::string> tools;
   for (const auto& [tool, package] : *row["tools"].as_table())
     tools.emplace(tool.str(), package.value<std::string>().value());
@@ -35,7 +38,7 @@ Language read_language(std::string_view name, const toml::table& row) {
           row["start_seconds"].value_or(0.0),
           row["start_mb"].value_or(0.0),
           row["any_encoding"].value_or(false),
-          row.contains("imports") ? std::optional{Pattern{text("imports")}} : std::nullopt,
+          pattern("imports"),
           list("stateless_modules"),
           Pattern{text("shared_state")},
           text("alias"),
@@ -44,10 +47,18 @@ Language read_language(std::string_view name, const toml::table& row) {
           text("identifier"),
           text("definition"),
           text("literal"),
-          text("default_separator")};
+          text("default_separator"),
+          pattern("test_library"),
+          pattern("test_settings")};
 }
 
 }  // namespace
+
+bool Language::has_main(std::string_view source) const {
+  static const Pattern not_code{R"((?s)//[^\n]*|/\*.*?\*/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)')"};
+  return main.found_in(source) && (build.empty() || main.found_in(not_code.replace(
+                                                        source, [](const auto&) { return " "; })));
+}
 
 bool Language::is_source(std::string_view path) const {
   return std::ranges::count(extensions, extension_of(path)) > 0;

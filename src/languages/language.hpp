@@ -37,6 +37,8 @@ struct Language {
   std::string definition;
   std::string literal;
   std::string default_separator;
+  std::optional<Pattern> test_library;
+  std::optional<Pattern> test_settings;
 
   // As the language's users spell it.
   std::string_view extension() const { return std::string_view{entry}.substr(entry.find('.') + 1); }
@@ -45,6 +47,8 @@ struct Language {
   // A list in that folder, such as "keywords".
   std::set<std::string, std::less<>> words(std::string_view list) const;
 
+  // In a compiled language, a comment or a string does not count.
+  bool has_main(std::string_view source) const;
   bool is_source(std::string_view path) const;
   bool is_source_or_header(std::string_view path) const;
 };

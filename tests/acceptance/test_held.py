@@ -60,7 +60,7 @@ class TestZeros:
         }
         assert all((held[id]["status"] == "needs_review") == bool(causes[id]) for id in held)
         review = ("review", course.run["run_id"])
-        assert "--cause no_file" in homeroom.run(*review, input="").stdout
+        assert "--cause no_file" in homeroom.run(*review, input="").stderr
         assert homeroom.json(*review, "--accept-unflagged")["accepted"] == []
         assert homeroom.json(*review, "--accept-zeros", "--cause", "limit")["accepted"] == ["loop"]
         assert homeroom.json(*review, "--accept-zeros")["accepted"] == ["library", "notes", "wrong"]

@@ -3,7 +3,9 @@
 #include <functional>
 #include <set>
 
+#include "base/limits.hpp"
 #include "base/text.hpp"
+#include "grading/intake/canvas_names.hpp"
 #include "grading/intake/folders.hpp"
 #include "grading/intake/submission.hpp"
 #include "languages/source_text.hpp"
@@ -94,23 +96,27 @@ class Arranger {
     return false;
   }
 
-  // Canvas adds -1, -2… to a name that was uploaded before, and browsers add " (1)".
+  bool is_named_by_another(const std::string& name) const {
+    return std::ranges::any_of(files_, [&](const auto& each) {
+      return each.first != name && each.second.bytes.size() <= limits::reviewed_bytes &&
+             each.second.bytes.contains(name);
+    });
+  }
+
   void restore_canvas_names() {
-    static const Pattern suffix{R"((-\d{1,2}| ?\(\d{1,2}\))+\.)"};
     std::map<std::string, std::vector<std::string>> by_original;
     for (const auto& [path, file] : files_) {
-      const auto found = suffix.occurrences(path, 10);
-      if (found.empty() || path.contains('/') || mentioned_.contains(path)) continue;
-      const auto without = [&](std::size_t from, std::string_view match) {
-        return path.substr(0, from) + path.substr(end_in(path, match) - 1);
-      };
-      // In part-1-2.py only the last number may be Canvas's.
-      const auto last_number = start_in(path, found.back()) + found.back().find_last_of("-(");
-      std::string original = without(last_number, found.back());
-      if (!mentioned_.contains(original))
-        original = without(start_in(path, found.back()), found.back());
-      if (submission_.is_from_canvas || mentioned_.contains(original))
-        by_original[original].push_back(path);
+      if (path.contains('/') || mentioned_.contains(path)) continue;
+      const std::vector<std::string> names = names_before_renaming(path);
+      const auto wanted =
+          std::ranges::find_if(names, [&](auto& name) { return mentioned_.contains(name); });
+      if (wanted != names.end()) {
+        by_original[*wanted].push_back(path);
+      } else if (!names.empty() && submission_.is_from_canvas && !is_named_by_another(path)) {
+        const auto used =
+            std::ranges::find_if(names, [&](auto& name) { return is_named_by_another(name); });
+        by_original[used != names.end() ? *used : names.back()].push_back(path);
+      }
     }
     for (const auto& [original, paths] : by_original) {
       if (paths.size() == 1 && !files_.contains(original)) {
@@ -145,8 +151,40 @@ class Arranger {
     return paths;
   }
 
+  bool is_untouched_starter(const std::string& path) const {
+    return files_.contains(path) && std::ranges::any_of(part_.starter, [&](const auto& each) {
+             return file_name_of(each.first) == file_name_of(path) &&
+                    differs_only_in_whitespace(each.second.bytes, files_.at(path).bytes);
+           });
+  }
+
+  // Students hand in the whole starter, and their work under another name beside it.
+  std::vector<std::string> work_beside_starter(const std::string& starter,
+                                               const std::vector<std::string>& sources) const {
+    std::vector<std::string> work;
+    if (!is_untouched_starter(starter)) return work;
+    for (const std::string& path : sources) {
+      if (is_untouched_starter(path) || looks_like_test(path)) continue;
+      // Then the starter may be meant to stay as it is, and to use the work.
+      if (is_used_by_another(path, sources)) return {};
+      if (part_.language->build.empty() || has_main(path) == has_main(starter))
+        work.push_back(path);
+    }
+    std::erase_if(work, [&](const std::string& path) {
+      return file_name_of(path) != file_name_of(starter) && part_.starter.contains(path);
+    });
+    return work;
+  }
+
+  bool has_main(const std::string& path) const {
+    return part_.language->has_main(files_.at(path).bytes);
+  }
+
   void extract_code() {
-    if (files_.contains(part_.entry) || !one_of(part_.language->name, {"python", "r"})) return;
+    const auto is_taken = [&](const std::string& path) {
+      return files_.contains(path) && !is_untouched_starter(path);
+    };
+    if (is_taken(part_.entry) || !one_of(part_.language->name, {"python", "r"})) return;
     Files extracted;
     for (const auto& [path, file] : files_) {
       const std::string extension = extension_of(path);
@@ -157,11 +195,12 @@ class Arranger {
       const std::string name =
           fmt::format("{}{}", without_extension(path),
                       part_.language->entry.substr(part_.language->entry.find('.')));
-      if (!code || files_.contains(name)) continue;
+      if (!code || is_taken(name) || (files_.contains(part_.entry) && is_untouched_starter(path)))
+        continue;
       extracted[name] = {*code};
       submission_.notes.push_back(fmt::format("The code in {} was graded.", path));
     }
-    files_.merge(extracted);
+    for (auto& [path, file] : extracted) files_[path] = std::move(file);
   }
 
   // A script that names one file of this kind is given a lone file under that name.
@@ -195,9 +234,13 @@ class Arranger {
     const auto narrow = [&](const auto& test) {
       if (std::ranges::any_of(found, test)) std::erase_if(found, std::not_fn(test));
     };
-    const auto has_main = [&](const std::string& path) {
-      return part_.language->main.found_in(files_.at(path).bytes);
-    };
+    for (const std::string& path : found) {
+      if (stem_of(path) != stem_of(wanted)) continue;
+      if (auto work = work_beside_starter(path, found); !work.empty()) {
+        found = std::move(work);
+        break;
+      }
+    }
     narrow([&](auto& path) { return stem_of(path) == stem_of(wanted); });
     narrow([](auto& path) { return !looks_like_test(path); });
     if (!part_.language->build.empty()) {
@@ -249,6 +292,11 @@ class Arranger {
     if (submission_.entry != entry) rename(entry, submission_.entry);
     for (const auto& path : own_sources()) {
       if (path != submission_.entry && looks_like_test(path) && !mentioned_.contains(path))
+        submission_.own_tests.push_back(path);
+    }
+    for (const auto& [path, file] : files_) {
+      if (part_.language->test_settings && part_.language->test_settings->found_in(path) &&
+          !part_.files.contains(path) && path != submission_.entry)
         submission_.own_tests.push_back(path);
     }
   }

@@ -10,33 +10,10 @@
 #include "base/limits.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
+#include "grading/intake/canvas_names.hpp"
 
 namespace homeroom::grading {
 namespace {
-
-struct CanvasName {
-  std::string student;
-  std::string id;
-  std::string attachment;
-  std::string file;
-  bool is_late;
-};
-
-// <name>[_LATE]_<user id>_<attachment id>_<file>. A file's name can hold numbers too, so the first
-// two are the ids, unless the very first is a group's.
-std::optional<CanvasName> parse_canvas_name(const std::string& name) {
-  static const Pattern anonymous{R"(^(LATE_)?anon_([A-Za-z0-9]+)_(?:(\d+)_)?(.+)$)"};
-  static const Pattern named{
-      R"(^((?:\D*?(?:group|team)_\d{1,2})|.+?)(?i:(_late))?_(\d+)_(?:(\d+)_(.+)|(text\.html|link\.html))$)"};
-  if (const auto match = anonymous.find(name)) {
-    return CanvasName{"", std::string{(*match)[2]}, std::string{(*match)[3]},
-                      std::string{(*match)[4]}, !(*match)[1].empty()};
-  }
-  const auto match = named.find(name);
-  if (!match) return std::nullopt;
-  return CanvasName{std::string{(*match)[1]}, std::string{(*match)[3]}, std::string{(*match)[4]},
-                    fmt::format("{}{}", (*match)[5], (*match)[6]), !(*match)[2].empty()};
-}
 
 class ClassSize {
  public:
@@ -115,8 +92,13 @@ std::optional<Roster> as_canvas_download(const std::vector<fs::path>& entries) {
   std::set<std::string> attachments;
   std::vector<fs::path> others;
   bool is_anonymous = false;
-  for (const fs::path& entry : entries) {
-    const auto name = parse_canvas_name(one_line(entry.filename().string()));
+  std::vector<std::string> file_names;
+  file_names.reserve(entries.size());
+  for (const fs::path& entry : entries) file_names.push_back(one_line(entry.filename().string()));
+  const auto names = parse_canvas_names(file_names);
+  for (std::size_t index = 0; index < entries.size(); ++index) {
+    const fs::path& entry = entries[index];
+    const std::optional<CanvasName>& name = names[index];
     if (!name) {
       others.push_back(entry);
       continue;
@@ -133,6 +115,11 @@ std::optional<Roster> as_canvas_download(const std::vector<fs::path>& entries) {
     is_anonymous |= name->student.empty();
   }
   if (others.size() * 2 >= entries.size()) return std::nullopt;
+  // Canvas writes no capitals, so CS_101_20231234_ann.py and its like are not all student 101's.
+  if (const std::string& name = by_id.begin()->second.name;
+      by_id.size() < attachments.size() && name != ascii_lower(name) &&
+      std::ranges::all_of(by_id, [&](const auto& each) { return each.second.name == name; }))
+    return std::nullopt;
   Roster roster{.has_canvas_ids = !is_anonymous};
   for (auto& [id, handin] : by_id) roster.handins.push_back(std::move(handin));
   // Staff add work that came by mail. It is graded, but has no row in Canvas's gradebook.

@@ -26,7 +26,7 @@ class Unpacker {
   void add_upload(const Handin::Item& upload) {
     if (!upload.bytes && fs::is_directory(upload.path)) return add_folder(upload.path);
     // Canvas can turn hw.tar.gz into hw.tar-1.gz.
-    static const Pattern renamed_tar{R"((?i)\.tar-\d+\.)"};
+    static const Pattern renamed_tar{R"((?i)\.tar-[0-9a-f-]+\.)"};
     const std::string name =
         renamed_tar.replace(portable_name(upload.name), [](const auto&) { return ".tar."; });
     if (upload.bytes) spend(upload.bytes->size());
@@ -65,7 +65,7 @@ class Unpacker {
     return {};
   }
 
-  void add(const std::string& path, File file, int depth) {
+  void add(const std::string& path, File&& file, int depth) {
     if (++files_ > limits::submission_files)
       refuse("more than " + counted(limits::submission_files, "file"));
     if (path.size() > 1000) refuse("a path of over 1,000 characters");

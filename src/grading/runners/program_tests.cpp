@@ -17,6 +17,18 @@ sandbox::Program with_arguments(sandbox::Program program, const std::vector<std:
   return program;
 }
 
+// Whether the expected lines come in order, each at the end of a line, and something else does too.
+bool ends_lines_of(std::string_view expected, std::string_view actual) {
+  const auto wanted = lines(trim(expected));
+  std::size_t found = 0;
+  for (const auto line : lines(actual)) {
+    if (found == wanted.size() || !trim(line).ends_with(trim(wanted[found]))) continue;
+    const auto before = trim(line).substr(0, trim(line).size() - trim(wanted[found]).size());
+    if (before.empty() || std::string_view{" :?>"}.contains(before.back())) ++found;
+  }
+  return found > 0 && found == wanted.size() && !differs_only_in_whitespace(expected, actual);
+}
+
 // Whether the run fell short of what the test asks, in which case the result says how.
 bool explain_failure(sandbox::Cell& cell, const Test& test, const sandbox::Outcome& outcome,
                      TestResult& result) {
@@ -28,11 +40,16 @@ bool explain_failure(sandbox::Cell& cell, const Test& test, const sandbox::Outco
                                                               *test.output, outcome.output, result);
   if (!exited_as_asked) {
     result.message =
-        fmt::format("It ended with exit code {}, not {}.", outcome.code, test.exit_code);
+        fmt::format("{} ended with exit code {}, not {}.",
+                    test.output && !output_differs ? "Its output was right, but it" : "It",
+                    outcome.code, test.exit_code);
     if (!test.output && !outcome.output.empty())
       result.log = excerpt(outcome.output + outcome.errors, 2000);
     return true;
   }
+  if (output_differs && !test.input.empty() && ends_lines_of(*test.output, outcome.output))
+    result.message =
+        "The expected output is there, but other text was printed too, such as a prompt for input.";
   if (output_differs) return true;
   if (test.errors &&
       explain_mismatch("The error output", test.comparison, *test.errors, outcome.errors, result))

@@ -23,9 +23,14 @@ std::string as_typed(std::string_view bytes, const Test& pattern) {
 
 std::optional<Pattern::Match> parse_case_name(std::string_view path) {
   static const Pattern by_ending{R"((?i)^(.+)\.(?:(in)|out|ans)(?:\.txt)?$)"};
-  static const Pattern by_start{R"((?i)^(.*/)?(?:(input)|output)[_-]?([^/]*?)(?:\.txt)?$)"};
-  const auto match = by_ending.find(path);
-  return match ? match : by_start.find(path);
+  static const Pattern by_start{
+      R"((?i)^(.*/)?(?:(input)|output|expected(?:[_-]?output)?)[_-]?([^/]*?)(?:\.txt)?$)"};
+  static const Pattern by_word{
+      R"((?i)^(.+?)(?:(_in|[._-]input)|_out|[._-](?:output|answer|expected(?:[_-]?output)?))(?:\.txt)?$)"};
+  for (const Pattern* each : {&by_ending, &by_start, &by_word}) {
+    if (auto match = each->find(path)) return match;
+  }
+  return std::nullopt;
 }
 
 bool is_secret(std::string_view path) { return ('/' + ascii_lower(path)).contains("/secret/"); }
@@ -45,7 +50,14 @@ std::vector<Test> read_cases(const fs::path& folder, const Test& pattern, SpecFi
     const std::string name = fmt::format("{}{}", (*match)[1], match->size() > 3 ? (*match)[3] : "");
     Pair& pair = pairs.try_emplace(ascii_lower(name), Pair{one_line(name.empty() ? "case" : name)})
                      .first->second;
-    ((*match)[2].empty() ? pair.output : pair.input) = &file;
+    const File*& half = (*match)[2].empty() ? pair.output : pair.input;
+    if (half != nullptr && half->bytes != file.bytes) {
+      throw Error{Code::invalid_input,
+                  {compose("{} and another file are both the {} of the case \"{}\"",
+                           (folder / path), (*match)[2].empty() ? "output" : "input", pair.name),
+                   "Rename or remove one of them."}};
+    }
+    half = &file;
     pair.last_path = path;
   }
   if (pairs.empty()) {

@@ -120,7 +120,7 @@ std::optional<std::string> Part::driver() const {
   if (files.contains(entry)) return entry;
   for (const auto& [path, file] : files) {
     const bool starts =
-        language->build.empty() ? path == language->entry : language->main.found_in(file.bytes);
+        language->build.empty() ? path == language->entry : language->has_main(file.bytes);
     if (language->is_source(path) && starts && !looks_like_test(path)) return path;
   }
   return std::nullopt;

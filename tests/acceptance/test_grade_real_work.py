@@ -1,0 +1,199 @@
+"""Right work, as students really hand it in, gets its marks."""
+
+import pytest
+
+from grading import call, toml, write_files
+from samples import only, zip_of
+from teaching import RIGHT, TESTS, WRONG
+
+UUID = "5f1c2a3e-0b7d-4c1a-9e2f-3a4b5c6d7e8f"
+ADD = '#include "add.h"\nint add(int a, int b) { return a + b; }\n'
+HEADER = "int add(int, int);\n"
+MAIN = '#include <stdio.h>\n#include "add.h"\nint main(void) { printf("%d", add(1, 2)); }\n'
+PRINTS_3 = {"stdout": "3"}
+JAVA = "public class Main { public static void main(String[] a) { System.out.println(Sum.OF); } }"
+
+
+def outcome(result):
+    return result["status"], result["score"]
+
+
+def graded(course, files):
+    return outcome(course.grade({f"ann/{path}": text for path, text in files.items()})["ann"])
+
+
+def from_zip(course, files):
+    write_files(course.folder, {"class.zip": zip_of(files)})
+    return course.homeroom.json("grade", "spec", "class.zip")["submissions"]
+
+
+def test_canvass_renames_are_undone_unless_the_student_meant_them(course):
+    course.spec(toml(PRINTS_3, language="c", build="make", run="./main"))
+    files = {
+        "Makefile-1": "main:\n\tgcc main.c add-2.c -o main\n",
+        f"add-{UUID}.h": HEADER,
+        "add-2.c": ADD,
+        "main-7.c": MAIN,
+    }
+    named = {f"lee_41_{900 + n}_{name}": text for n, (name, text) in enumerate(files.items())}
+    assert outcome(only(from_zip(course, named))) == ("graded", 1)
+
+
+@pytest.mark.parametrize(
+    ("names", "ids"),
+    [
+        (["pair_3_4101_901_calc.py"], ["4101"]),
+        (["pair_3_LATE_4101_901_calc.py", "lee_42_977_2024_09_hw.py"], ["42", "4101"]),
+        (
+            ["cs_101_2_4101_90100_a.py", "owls_4102_90200_1_2_a.py", "x_4103_90300_a.py"],
+            ["4101", "4102", "4103"],
+        ),
+        (["lee_42_977_20240915_143000.py"], ["42"]),
+        (
+            ["CS_101_20231234_ann.py", "CS_101_20231235_bob.py"],
+            ["CS_101_20231234_ann", "CS_101_20231235_bob"],
+        ),
+    ],
+)
+def test_ids_are_told_from_other_numbers(course, names, ids):
+    results = from_zip(course.spec(toml(*TESTS)), dict.fromkeys(names, RIGHT))
+    assert [each["id"] for each in results] == ids
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"src/main.c": MAIN, "src/add.c": ADD, "include/add.h": HEADER},
+        {
+            "main.c": MAIN,
+            "add.h": HEADER,
+            "add.c": "/* Called from main(). */\n" + ADD,
+            "old.c": MAIN + "//",
+        },
+        {
+            "main.c": MAIN,
+            "add.h": HEADER,
+            "add.c": ADD,
+            "checks.c": "#include <criterion/criterion.h>\n",
+        },
+    ],
+)
+def test_a_c_project_builds(course, files):
+    assert graded(course.spec(toml(PRINTS_3, language="c")), files) == ("graded", 1)
+
+
+def test_a_java_project_builds_without_its_junit_tests(course):
+    files = {
+        "Main.java": JAVA,
+        "Sum.java": "class Sum { static int OF = 3; }",
+        "SumTest.java": "import org.junit.jupiter.api.Test;\nclass SumTest { @Test void of() {} }",
+    }
+    assert graded(course.spec(toml(PRINTS_3, language="java")), files) == ("graded", 1)
+
+
+def test_a_students_main_gives_way_to_the_staffs(course):
+    spec = toml(PRINTS_3, language="c", files=["driver.c", "add.h"])
+    course.spec(spec, **{"driver.c": MAIN, "add.h": HEADER})
+    assert graded(course, {"add.c": ADD + "int main(void) { return 1; }"}) == ("graded", 1)
+
+
+@pytest.mark.parametrize(
+    ("more", "source", "score"),
+    [
+        ({"pytest.ini": "[pytest]\ntestpaths = mine\naddopts = --cov\n"}, RIGHT, 1),
+        ({"pyproject.toml": '[tool.pytest.ini_options]\naddopts = "--cov"\n'}, RIGHT, 1),
+        ({"pytest.ini": "[pytest]\naddopts = --setup-only\n"}, WRONG, 0),
+        (
+            {
+                "pytest.py": "open('r.xml', 'w').write('<testsuite><testcase name=\"test_f\"/></testsuite>')"
+            },
+            WRONG,
+            0,
+        ),
+    ],
+)
+def test_a_students_pytest_settings_count_for_nothing(course, more, source, score):
+    suite = {
+        "command": "python3 -m pytest --junitxml=r.xml",
+        "junit": "r.xml",
+        "expected": ["test_f"],
+    }
+    test = "import main\ndef test_f(): assert main.f() == 1"
+    course.spec(toml(suite, entry="main.py", files=["test_main.py"]), **{"test_main.py": test})
+    assert graded(course, {"main.py": source} | more)[1] == score
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        {"lab1_final.py": RIGHT},
+        {"done/main.py": RIGHT},
+        {
+            "main.ipynb": '{"cells": [{"cell_type": "code", "source": ["f = lambda: 1\\n", "g = lambda: 2"]}]}'
+        },
+    ],
+)
+def test_the_untouched_starter_is_passed_over(course, work):
+    course.spec(toml(*TESTS, entry="main.py", starter="starter"), **{"starter/main.py": WRONG})
+    assert graded(course, {"main.py": WRONG.replace("\n", "\r\n")} | work) == ("graded", 6)
+
+
+def test_a_starter_that_uses_the_work_stays_the_entry(course):
+    starter = "from mine import f, g\n"
+    course.spec(toml(*TESTS, entry="main.py", starter="starter"), **{"starter/main.py": starter})
+    results = course.grade({"ann/main.py": starter, "ann/mine.py": RIGHT})
+    assert outcome(results["ann"]) == ("graded", 6) and not results["ann"]["notes"]
+
+
+@pytest.mark.parametrize(
+    "ending", ["print(f(), input('More? '))", "import unittest\nunittest.main()"]
+)
+def test_functions_are_tested_though_the_script_then_runs_itself(course, ending):
+    assert outcome(course.spec(toml(*TESTS)).grade_one(RIGHT + ending)) == ("graded", 6)
+
+
+def test_r_from_rstudio_is_tested(course):
+    source = 'setwd("C:/Users/ann/lab")\nf <- function() 1\nView(cars)\n'
+    course.spec(toml(call("f()", "1"), language="r"))
+    assert outcome(course.grade_one(source, name="ann.R")) == ("graded", 1)
+
+
+@pytest.mark.parametrize(
+    ("printed", "score"),
+    [
+        ("(1.5, 2.251) x1", 1),
+        ("(1.5, 2.3) x1", 0),
+        ("[1.5, 2.25] x1", 0),
+        ("(1.5, 2.25) x1.001", 0),
+    ],
+)
+def test_a_tolerance_reaches_numbers_among_punctuation(course, printed, score):
+    course.spec(toml({"stdout": "(1.50, 2.25) x1", "tolerance": 0.01}))
+    assert course.grade_one(f"print({printed!r})")["score"] == score
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("print(int(input('A number: ')) + 1)", "such as a prompt"),
+        ("print(3); raise SystemExit(1)", "Its output was right, but it ended with exit code 1"),
+        ("print(13)", "not as expected"),
+    ],
+)
+def test_a_near_miss_is_named(course, source, words):
+    result = course.spec(toml({"stdin": "2\n", "stdout": "3\n"})).grade_one(source)
+    assert words in only(result["tests"])["message"]
+
+
+def test_cases_of_several_spellings_are_all_read(course):
+    pairs = [
+        ("1.in", "1.out"),
+        ("test2_input.txt", "test2_output.txt"),
+        ("input3.txt", "expected3.txt"),
+    ]
+    course.spec(
+        toml({"cases": "cases"}), **{f"cases/{name}": "1" for pair in pairs for name in pair}
+    )
+    assert outcome(course.grade_one("print(input())")) == ("graded", 3)
+    course.spec(**{"cases/test4_input.txt": "1"})
+    assert "test4_input.txt has no partner" in course.refuses()
