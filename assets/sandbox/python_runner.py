@@ -83,6 +83,23 @@ def hidden_builtins(call: bytes, names: dict[str, object]) -> dict[str, object]:
     return {name: vars(builtins)[name] for name in clashes if name.encode() + b"(" in call}
 
 
+def define_the_rest(stop: BaseException, names: dict[str, object]) -> None:
+    """Runs the definitions that follow the statement at which the script stopped."""
+    import ast  # Only such scripts pay for it.
+
+    assert stop.__traceback__ and stop.__traceback__.tb_next
+    line = stop.__traceback__.tb_next.tb_lineno
+    kinds = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+    with open(sys.argv[0], "rb") as file:
+        statements = ast.parse(file.read()).body
+    for statement in statements:
+        if statement.lineno > line and isinstance(statement, (*kinds, ast.Assign, ast.AnnAssign)):
+            try:
+                exec(compile(ast.Module([statement], []), sys.argv[0], "exec"), names)
+            except (Exception, SystemExit):  # It needs the input that was never given.
+                continue
+
+
 def run_calls(calls: bytes) -> None:
     prelude, *tests = wire.read(io.BytesIO(calls))
     name = os.path.basename(sys.argv[0]).removesuffix(".py")
@@ -99,8 +116,9 @@ def run_calls(calls: bytes) -> None:
             try:
                 exec(compiled[1], names)  # type: ignore[arg-type]
             except (EOFError, SystemExit) as error:
-                # The script went on to ask for input or to run itself. Its functions are defined.
+                # The script asked for input or ran itself, which is no fault of its functions.
                 stopped = error
+                define_the_rest(error, names)
             if before:
                 exec(before, names)
             start, stage = output_size(), b"raised"

@@ -3,11 +3,13 @@
 #include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "brief/dom.hpp"
+#include "brief/equations.hpp"
 
 namespace homeroom::brief {
 namespace {
 
-void add_as_typed(const Node& node, bool is_preformatted, std::string& text) {
+void add_as_typed(const Node& node, bool is_preformatted, TypedText& typed) {
+  std::string& text = typed.text;
   static const Pattern spacing{R"([ \t\r\n]+)"};
   const auto is_at_line_start = [&] { return text.empty() || text.ends_with('\n'); };
   if (node.is_text()) {
@@ -19,23 +21,34 @@ void add_as_typed(const Node& node, bool is_preformatted, std::string& text) {
     return;
   }
   const std::string tag = node.tag();
+  if (is_copy_of_equation(node)) return;
+  if (const auto latex = latex_of(node, tag)) {
+    text += "\\(" + *latex + "\\)";
+    return;
+  }
   if (one_of(tag, {"script", "style"})) return;
+  if (one_of(tag, {"img", "svg", "iframe", "video", "audio", "object", "embed"})) ++typed.media;
   const bool is_block = one_of(
       tag, {"p", "div", "pre", "li", "tr", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6"});
   if (tag == "br" || (is_block && !is_at_line_start())) text += '\n';
   for (const Node& child : node.children())
-    add_as_typed(child, is_preformatted || tag == "pre", text);
+    add_as_typed(child, is_preformatted || tag == "pre", typed);
+  // The editor makes a link of any address that is typed, even in code.
+  if (const std::string_view address = node.attribute_or_empty("href");
+      tag == "a" && !address.empty() &&
+      (trim(node.text()).empty() || !address.contains(trim(node.text()))))
+    text += fmt::format(" ({})", address);
   if (one_of(tag, {"td", "th"})) text += '\t';
   if (is_block && !is_at_line_start()) text += '\n';
 }
 
 }  // namespace
 
-std::string typed_text(const std::string& html) {
+TypedText typed_text(const std::string& html) {
   const Dom page{html};
-  std::string text;
-  add_as_typed(page.root(), false, text);
-  return text;
+  TypedText typed;
+  add_as_typed(page.root(), false, typed);
+  return typed;
 }
 
 }  // namespace homeroom::brief

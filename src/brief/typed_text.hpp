@@ -5,6 +5,11 @@
 
 namespace homeroom::brief {
 
-std::string typed_text(const std::string& html);
+struct TypedText {
+  std::string text;  // with each equation's LaTeX, and each link's address
+  int media = 0;     // pictures and recordings, which the text lacks
+};
+
+TypedText typed_text(const std::string& html);
 
 }  // namespace homeroom::brief

@@ -28,7 +28,10 @@ std::optional<ZeroCause> zero_cause_of(const grading::TestReport& report, double
           count(TestStatus::output_limit) >
       0)
     return ZeroCause::limit;
-  return count(TestStatus::crashed) > 0 ? ZeroCause::crashed : ZeroCause::wrong_answers;
+  if (count(TestStatus::crashed) > 0) return ZeroCause::crashed;
+  const bool has_answer = std::ranges::any_of(
+      report.tests, [](auto& test) { return !test.actual.value_or("").empty(); });
+  return has_answer ? ZeroCause::wrong_answers : ZeroCause::no_answer;
 }
 
 std::string_view text_of(ZeroCause cause) {
@@ -45,6 +48,8 @@ std::string_view text_of(ZeroCause cause) {
       return "it ran past a limit of time, memory or output";
     case ZeroCause::crashed:
       return "it crashed";
+    case ZeroCause::no_answer:
+      return "it failed with no answer to compare, as when code does not load";
     case ZeroCause::wrong_answers:
       return "it ran, and its answers were not the expected ones";
   }

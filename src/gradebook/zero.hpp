@@ -12,10 +12,11 @@ enum class ZeroCause {
   build_failed,
   limit,
   crashed,
+  no_answer,
   wrong_answers,
 };
 BOOST_DESCRIBE_ENUM(ZeroCause, no_file, missing_library, unknown_command, build_failed, limit,
-                    crashed, wrong_answers)
+                    crashed, no_answer, wrong_answers)
 
 // Empty if the tests gave it anything, or could not be run. `most` is what they are out of.
 std::optional<ZeroCause> zero_cause_of(const grading::TestReport& report, double most);

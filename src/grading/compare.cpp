@@ -42,11 +42,11 @@ bool is_close(std::string_view expected, std::string_view actual, std::optional<
          (*first == *second || std::abs(*first - *second) <= *tolerance * (1 + 1e-9));
 }
 
-// A number may stand among punctuation, as in "(1.5," or "x=2.25".
+// A number may stand among punctuation, as in "(1.5," or "x=2.25". A date or a version is none.
 bool is_same_token(std::string_view expected, std::string_view actual,
                    std::optional<double> tolerance) {
   static const Pattern piece{
-      R"([-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?|[A-Za-z_]\w*|(?s:.))"};
+      R"(\d+(?:\.\d+){2,}|\d+(?:[-:/]\d+)+|[-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?|[A-Za-z_]\w*(?:\.\d+)*|(?s:.))"};
   constexpr int most_pieces = 10'000;
   return is_close(expected, actual, tolerance) ||
          (tolerance && std::max(expected.size(), actual.size()) < most_pieces &&

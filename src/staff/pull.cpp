@@ -33,9 +33,7 @@ std::string name_for_text(const grading::Spec& spec) {
              : "text.txt";
 }
 
-std::string archive_of(Context& context, const canvas::Attempt& attempt,
-                       grading::Submission& remarks) {
-  static const Pattern commit_id{"[0-9a-f]{7,40}"};
+grading::Submission download_repository(Context& context, const canvas::Attempt& attempt) {
   github::Api api = github_api(context);
   const auto address = github::parse_address(api, attempt.url);
   const auto repository = address ? github::find_repository(api, address->full_name) : std::nullopt;
@@ -46,33 +44,53 @@ std::string archive_of(Context& context, const canvas::Attempt& attempt,
                  address ? "gone, or your GitHub token cannot see it" : "not a GitHub repository"),
          "Ask the student for access, or set the score with {homeroom adjust --score}."}};
   }
-  const std::string start = address->ref.substr(0, address->ref.find('/'));
-  if (commit_id.matches(start)) {
-    remarks.commit = start;
-  } else {
-    const std::string tip =
-        github::tip_at(api, *repository, start.empty() ? repository->default_branch : address->ref);
-    const auto in_time = github::last_commit_by(api, *repository, tip, *attempt.submitted_at);
-    if (!in_time)
-      remarks.flags.push_back(
-          {grading::FlagCode::late_commits,
-           "Every commit is later than the submission, so the latest was graded."});
-    remarks.commit = in_time.value_or(tip);
-  }
-  return github::download_archive(api, *repository, *remarks.commit);
+  const github::Target target = github::target_of(api, *repository, *address);
+  const auto in_time = target.can_move ? github::last_commit_by(api, *repository, target.commit,
+                                                                *attempt.submitted_at)
+                                       : target.commit;
+  const std::string commit = in_time.value_or(target.commit);
+  grading::Submission submission = grading::unpack(
+      {.uploads = {{"repository.tar.gz", {}, github::download_archive(api, *repository, commit)}}});
+  submission.commit = commit;
+  submission.notes.push_back(fmt::format("{} was graded at commit {}.",
+                                         shorten(one_line(attempt.url), 250), commit.substr(0, 7)));
+  if (!in_time)
+    submission.flags.push_back(
+        {grading::FlagCode::late_commits,
+         "Every commit is later than the submission, so the latest was graded."});
+  if (!target.is_understood)
+    submission.flags.push_back({grading::FlagCode::unread_link,
+                                fmt::format("The link is to the repository's \"{}\" page, which "
+                                            "names no commit, so the default branch was graded.",
+                                            shorten(one_line(address->page), 50))});
+  // The archive has one folder around everything.
+  std::erase_if(submission.files, [&](const auto& each) {
+    return !std::string_view{each.first}
+                .substr(each.first.find('/') + 1)
+                .starts_with(target.folder);
+  });
+  if (!submission.files.empty() || target.folder.empty()) return submission;
+  throw Error{Code::not_found,
+              {fmt::format("Commit {} of {} has no folder {}", commit.substr(0, 7),
+                           address->full_name, shorten(one_line(target.folder), 100)),
+               "Look at the link, and set the score with {homeroom adjust --score}."}};
 }
 
 grading::Submission download(Context& context, const courses::CanvasAssignment& canvas,
                              const canvas::Attempt& attempt, const std::string& text_name) {
+  if (attempt.submission_type == "online_url") return download_repository(context, attempt);
   Handin fetched;
-  grading::Submission remarks;
+  grading::Flags flags;
   const auto add_file = [&](const std::string& name, std::string bytes) {
     fetched.uploads.push_back({name, {}, std::move(bytes)});
   };
-  if (attempt.submission_type == "online_url") {
-    add_file("repository.tar.gz", archive_of(context, attempt, remarks));
-  } else if (attempt.submission_type == "online_text_entry") {
-    add_file(text_name, brief::typed_text(attempt.body));
+  if (attempt.submission_type == "online_text_entry") {
+    brief::TypedText typed = brief::typed_text(attempt.body);
+    if (typed.media > 0)
+      flags.push_back({grading::FlagCode::unseen_media,
+                       "The typed answer holds a picture or a recording, which is not shown here. "
+                       "Look at it in SpeedGrader."});
+    add_file(text_name, std::move(typed.text));
   } else {
     std::size_t size = 0;
     for (const canvas::Attachment& file : attempt.attachments) size += file.size;
@@ -90,8 +108,7 @@ grading::Submission download(Context& context, const courses::CanvasAssignment& 
                  "Look at it in SpeedGrader, and set its score with {homeroom adjust --score}."}};
   }
   grading::Submission submission = grading::unpack(fetched);
-  submission.commit = remarks.commit;
-  grading::add_flags(submission.flags, remarks.flags);
+  grading::add_flags(submission.flags, flags);
   return submission;
 }
 

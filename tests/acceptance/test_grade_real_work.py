@@ -152,6 +152,11 @@ def test_functions_are_tested_though_the_script_then_runs_itself(course, ending)
     assert outcome(course.spec(toml(*TESTS)).grade_one(RIGHT + ending)) == ("graded", 6)
 
 
+def test_definitions_after_a_request_for_input_count_too(course):
+    source = "def f(): return 0\nn = int(input())\nm = n + 1\nONE = 1\ndef f(): return ONE\ng = lambda: 2"
+    assert outcome(course.spec(toml(*TESTS)).grade_one(source)) == ("graded", 6)
+
+
 def test_r_from_rstudio_is_tested(course):
     source = 'setwd("C:/Users/ann/lab")\nf <- function() 1\nView(cars)\n'
     course.spec(toml(call("f()", "1"), language="r"))

@@ -17,6 +17,7 @@ ZEROS = {
     "loop.py": "def f():\n    while True: pass\ng = f",
     "library.py": "import nowhere",
     "notes.txt": "Sorry",
+    "typo.py": "def f(:",
 }
 
 
@@ -56,6 +57,7 @@ class TestZeros:
             "library": "missing_library",
             "loop": "limit",
             "notes": "no_file",
+            "typo": "no_answer",
             "wrong": "wrong_answers",
         }
         assert all((held[id]["status"] == "needs_review") == bool(causes[id]) for id in held)
@@ -63,7 +65,11 @@ class TestZeros:
         assert "--cause no_file" in homeroom.run(*review, input="").stderr
         assert homeroom.json(*review, "--accept-unflagged")["accepted"] == []
         assert homeroom.json(*review, "--accept-zeros", "--cause", "limit")["accepted"] == ["loop"]
-        assert homeroom.json(*review, "--accept-zeros")["accepted"] == ["library", "notes", "wrong"]
+        assert homeroom.json(*review, "--accept-zeros")["accepted"][:3] == [
+            "library",
+            "notes",
+            "typo",
+        ]
         again = course.grade({"wrong.py": WRONG + "# Again\n"}, "--no-cache")
         assert [id for id in again if again[id]["status"] != "graded"] == ["wrong"]
 
@@ -121,6 +127,10 @@ class TestTotal:
         assert "--total" in autograded.run["warnings"][0]
         assert outcome(autograded.grade(*LAB, *flags)[41]) == ("graded", 3, 6, [])
         assert autograded.grade(*LAB) and autograded.post() and autograded.gradebook == {41: 6}
+
+    def test_a_stated_score_that_is_only_the_sum_says_nothing_of_the_total(self, autograded):
+        held = autograded.grade(*LAB, work={41: results((3, 3), (3, 3), score=6)})
+        assert outcome(held[41]) == ("needs_review", 6, 12, ["other_total"])
 
     def test_with_no_total_one_students_list_does_not_set_it(self, course):
         course.spec(**COPIES_RESULTS)

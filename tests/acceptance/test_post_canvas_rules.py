@@ -183,6 +183,18 @@ def test_an_excused_member_stays_excused(homeroom, canvas):
     assert [len(lab.comments(id)) for id in (41, 42, 43)] == [0, 1, 1]
 
 
+def test_a_row_that_only_one_member_has_is_never_lost(homeroom, canvas):
+    lab = Lab(homeroom, canvas, STYLE, rubric=RUBRIC, group_category_id=1)
+    gradebook(canvas).add_group("Owls", 41, 42)
+    lab.grade(work={41: HALF, 42: HALF})
+    lab.review("1 2", "a")
+    mark_in_canvas(lab, 42, "_2", 1, "Spoke well")
+    assert lab.post("--overwrite") and rows(lab, 42)["_2"] == (1, "Spoke well")
+    lab.assignment["grade_group_students_individually"] = True
+    lab.post("--undo")
+    assert (rows(lab, 41), rows(lab, 42)) == ({}, {"_2": (1, "Spoke well")})
+
+
 def test_undo_never_evens_out_a_groups_grades(canvas, lab, owls):
     canvas.give_grade(lab.assignment, 41, 8)
     canvas.give_grade(lab.assignment, 42, 3)

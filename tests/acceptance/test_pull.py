@@ -204,7 +204,43 @@ def test_a_group_whose_members_handed_in_different_work_goes_to_staff(canvas, la
 
 def test_a_branch_may_have_a_slash_and_one_that_is_gone_is_named(lab, repo):
     repo.branches["labs/one"] = repo.commits()[1].sha
-    lab.hand_in(41, url="https://github.com/ada/lab/tree/labs/one/src")
+    lab.hand_in(41, url="https://github.com/ada/lab/blob/labs/one/main.py")
     lab.hand_in(42, url="https://github.com/ada/lab/tree/gone")
     results = lab.grade(code=1)
     assert results[41]["score"] == 6 and "no branch gone" in results[42]["reason"]
+
+
+@pytest.mark.parametrize(
+    ("page", "score", "codes"),
+    [
+        ("pull/1", 3, []),
+        ("pull/1/files", 3, []),
+        ("releases/tag/v1", 3, []),
+        ("tree/v1", 3, []),
+        ("commits/work", 3, []),
+        ("tree/main/lab2", 3, []),
+        ("tree/main/lab3", None, []),
+        ("", 6, []),
+        ("issues/2", 6, ["unread_link"]),
+    ],
+)
+def test_a_link_is_graded_at_what_it_names(github, lab, page, score, codes):
+    repo = github.add_repo("ada/labs")
+    repo.commit_files({"main.py": HALF}, date="2026-01-20T00:00:00Z")
+    repo.branches["work"] = repo.tags["v1"] = repo.pulls[1] = repo.commits()[0].sha
+    repo.commit_files({"main.py": RIGHT, "lab2/work.py": HALF}, date="2026-01-21T00:00:00Z")
+    lab.hand_in(41, url=(url := f"https://github.com/ada/labs/{page}"))
+    result = lab.grade(code=int(score is None))[41]
+    assert (result["score"], result["flag_codes"]) == (score, codes)
+    assert score is None or url in result["notes"][0]
+
+
+def test_a_typed_answer_keeps_its_equations_and_links_and_a_picture_goes_to_staff(serve, lab):
+    lab.spec({"name": "Proof", "points": 1}, tests=[])
+    equation = '<img class="equation_image" src="/equation_images/x%255E2">'
+    lab.hand_in(41, body=f'<p>So {equation}, by <a href="https://example.edu/a">this</a></p>')
+    lab.hand_in(42, body='<p><img src="/files/3/preview" alt="My proof"></p>')
+    results = lab.grade()
+    assert ["unseen_media" in results[id]["flag_codes"] for id in (41, 42)] == [False, True]
+    opened = (server := serve()).http(server.token).get(f"/runs/{lab.run_id}/submissions/41")
+    assert only(opened["files"])["text"] == "So \\(x^2\\), by this (https://example.edu/a)\n"

@@ -112,10 +112,11 @@ class Arranger {
           std::ranges::find_if(names, [&](auto& name) { return mentioned_.contains(name); });
       if (wanted != names.end()) {
         by_original[*wanted].push_back(path);
-      } else if (!names.empty() && submission_.is_from_canvas && !is_named_by_another(path)) {
+      } else if (!names.empty() && !is_named_by_another(path)) {
         const auto used =
             std::ranges::find_if(names, [&](auto& name) { return is_named_by_another(name); });
-        by_original[used != names.end() ? *used : names.back()].push_back(path);
+        if (used != names.end() || submission_.is_from_canvas)
+          by_original[used != names.end() ? *used : names.back()].push_back(path);
       }
     }
     for (const auto& [original, paths] : by_original) {

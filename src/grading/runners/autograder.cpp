@@ -85,7 +85,8 @@ void read_autograder_results(const json::value& results, const sandbox::Outcome&
   const auto stated = score_at(results, "/score", outcome);
   if (!stated && !total) refuse("gave no score", outcome);
   result.score = stated ? stated : total;
-  if (stated) result.is_score_stated = true;
+  // Gradescope's own library writes the tests' sum there, which says nothing of the total.
+  if (stated && rounded(*stated) != total.transform(rounded)) result.is_score_stated = true;
   const std::string output = string_at(results, "/output");
   if (!trim(output).empty() && is_visible(results, "")) result.output = excerpt(output, 4000);
 }

@@ -42,7 +42,7 @@ View present_post_grades(const Posted& output) {
                               ? "restored"
                               : name_of(each.action),
                           tone},
-                         score_text(each.before),
+                         score_text(each.final_before),
                          score_text(each.final_score),
                          remark_on_posting(each)});
     view.failed |= each.action == Action::failed || each.is_conflict;

@@ -25,7 +25,7 @@ bool Account::lacks_scope(std::string_view scope) const {
 
 std::optional<Address> parse_address(const Api& api, std::string_view typed) {
   static const Pattern address{
-      R"((?i)^(?:\w+://)?(?:[^@/]+@)?(?:www\.)?([^/:]+)(?::\d+)?[/:](\w[\w-]*/[\w.-]+?)(?:\.git)?(?:/(?:tree|commit|blob)/([^?#]+?)|/[^?#]*)?/?(?:[?#].*)?$)"};
+      R"((?i)^(?:\w+://)?(?:[^@/]+@)?(?:www\.)?([^/:]+)(?::\d+)?[/:](\w[\w-]*/[\w.-]+?)(?:\.git)?(?:/([^/?#]+)(?:/([^?#]*?))?)?/?(?:[?#].*)?$)"};
   const auto match = address.find(trim(typed));
   const Url own = Url::parse(api.origin()).value();
   if (!match || (*match)[2].ends_with("/..") || (*match)[2].ends_with("/.")) return std::nullopt;
@@ -34,7 +34,7 @@ std::optional<Address> parse_address(const Api& api, std::string_view typed) {
   if (host != own.host && "api." + host != own.host &&
       !(own.is_loopback() && host.contains("github")))
     return std::nullopt;
-  return Address{std::string{(*match)[2]}, percent_decode((*match)[3])};
+  return Address{std::string{(*match)[2]}, std::string{(*match)[3]}, percent_decode((*match)[4])};
 }
 
 Account account(Api& api) {

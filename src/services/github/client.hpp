@@ -38,7 +38,8 @@ struct NewRepository {
 // What people copy from a browser or from `git remote`.
 struct Address {
   std::string full_name;
-  std::string ref;  // a branch or a commit, and perhaps a path after it; or empty
+  std::string page;  // such as "tree", "pull" or "issues"; or empty
+  std::string rest;  // of the path, after the page
 };
 // Empty unless it is on the GitHub that `api` serves.
 std::optional<Address> parse_address(const Api& api, std::string_view typed);

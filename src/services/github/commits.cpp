@@ -2,6 +2,7 @@
 
 #include "base/crypto.hpp"
 #include "base/parallel.hpp"
+#include "base/pattern.hpp"
 #include "base/text.hpp"
 
 namespace homeroom::github {
@@ -47,18 +48,43 @@ std::string tip_of(Api& api, const Repository& repository, const std::string& br
   return string_at(expect_success(reply, "read the branch"), "/object/sha");
 }
 
-std::string tip_at(Api& api, const Repository& repository, const std::string& branch_and_path) {
+Target target_of(Api& api, const Repository& repository, const Address& address) {
+  static const Pattern commit_id{"[0-9a-f]{7,40}"};
   constexpr std::size_t most_parts = 5;
-  std::vector<std::string> parts;
-  for (const std::string& part : split(branch_and_path, "/")) {
-    parts.push_back(part);
-    const Reply reply = api.call("GET", git_path(repository, "ref/heads/" + join(parts, "/")));
-    if (reply.status != 404)
-      return string_at(expect_success(reply, "read the branch"), "/object/sha");
-    if (parts.size() == most_parts) break;
+  const std::string path = "/repos/" + percent_encode(repository.full_name(), "/");
+  std::vector<std::string> parts = split(address.rest, "/");
+  const bool is_release = address.page == "releases" && parts.size() > 1 && parts[0] == "tag";
+  if (is_release) parts.erase(parts.begin());
+  if (address.page == "pull" && !parts.empty()) {
+    if (commit_id.matches(parts.back()) && parts.size() > 1) return {parts.back()};
+    const Reply reply = api.call("GET", path + "/pulls/" + percent_encode(parts[0]));
+    return {string_at(expect_success(reply, "read the pull request"), "/head/sha"), true};
+  }
+  const bool names_commit =
+      is_release || one_of(address.page, {"tree", "blob", "commit", "commits"});
+  if (!names_commit || parts.empty())
+    return {tip_of(api, repository, repository.default_branch), true, "",
+            names_commit || address.page.empty()};
+
+  // A folder may follow the name, and both may hold slashes.
+  const auto last = parts.end() - (address.page == "blob" && parts.size() > 1 ? 1 : 0);
+  for (auto end = parts.begin() + 1;
+       end <= last && end - parts.begin() <= std::ptrdiff_t{most_parts}; ++end) {
+    const std::string name = join(std::vector(parts.begin(), end), "/");
+    const std::string folder = end == last ? "" : join(std::vector(end, last), "/") + '/';
+    if (commit_id.matches(name)) return {name, false, folder};
+    for (const std::string_view kind : {"heads", "tags"}) {
+      if (is_release && kind == "heads") continue;
+      const Reply reply =
+          api.call("GET", fmt::format("{}/commits/{}/{}", path, kind, percent_encode(name, "/")));
+      if (reply.status != 404 && reply.status != 422)
+        return {string_at(expect_success(reply, "read the branch"), "/sha"), true, folder};
+    }
+    if (end == last) break;
   }
   throw Error{Code::not_found,
-              {repository.full_name() + " has no branch " + shorten(one_line(branch_and_path), 100),
+              {fmt::format("{} has no branch {}, nor such a tag", repository.full_name(),
+                           shorten(one_line(address.rest), 100)),
                "Ask the student for the address of a branch or a commit."}};
 }
 

@@ -20,8 +20,14 @@ Head read_head(Api& api, const Repository& repository);
 
 std::string read_blob(Api& api, const Repository& repository, const std::string& id);
 std::string tip_of(Api& api, const Repository& repository, const std::string& branch);
-// In an address, a folder may follow the branch, and both may hold slashes.
-std::string tip_at(Api& api, const Repository& repository, const std::string& branch_and_path);
+// What an address names inside a repository.
+struct Target {
+  std::string commit;
+  bool can_move = false;      // it is the tip of a branch, a tag or a pull request
+  std::string folder;         // ending in a slash; or empty
+  bool is_understood = true;  // or else the default branch stands in for it
+};
+Target target_of(Api& api, const Repository& repository, const Address& address);
 // When it was committed. Empty if the repository lacks it.
 std::optional<Instant> find_commit(Api& api, const Repository& repository, const std::string& id);
 // Empty if there is none so old. A commit's date is whatever its author's computer said.

@@ -78,15 +78,13 @@ double out_of(const gradebook::Run& run, const gradebook::SubmissionResult& resu
 }
 
 GradeEntry entry_for(const gradebook::Run& run, const gradebook::SubmissionResult& result,
-                     const canvas::Assignment& assignment, const canvas::Submission& current,
-                     bool follows_comment) {
+                     const canvas::Assignment& assignment, bool follows_comment) {
   GradeEntry entry{
       scaled(result.score.value(), out_of(run, result, assignment), assignment.points_possible),
       assessment_of(run, result, assignment), gradebook::feedback_text(result)};
   if (is_unscored(assignment))
     entry.verdict = grade_text(std::exchange(entry.score, 0), assignment);
-  for (const auto& theirs : entry.rubric.empty() ? json::object{} : current.rubric_assessment)
-    entry.rubric.insert(theirs);
+
   if (entry.comment.empty() && follows_comment)
     entry.comment = "This has been graded again, and the earlier comment no longer applies.";
   // Canvas may reword a comment's markup, so it is known again by this.

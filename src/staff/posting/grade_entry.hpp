@@ -25,10 +25,9 @@ struct GradeRequest {
 double out_of(const gradebook::Run& run, const gradebook::SubmissionResult& result,
               const canvas::Assignment& assignment);
 
-// Its rubric is the whole assessment, since Canvas replaces that, or else it is empty.
+// Its rubric has only the rows of the run's criteria.
 GradeEntry entry_for(const gradebook::Run& run, const gradebook::SubmissionResult& result,
-                     const canvas::Assignment& assignment, const canvas::Submission& current,
-                     bool follows_comment);
+                     const canvas::Assignment& assignment, bool follows_comment);
 // The criteria that Canvas's rubric has no row for.
 std::vector<std::string> unmatched_criteria(const gradebook::Run& run,
                                             const canvas::Assignment& assignment);

@@ -39,15 +39,16 @@ struct PostedGrade {
   std::optional<double> before;
   std::optional<double> score;  // that Canvas holds afterwards, before any late penalty
   Omittable<double> late_penalty;
-  std::optional<double> final_score;  // that the gradebook shows
+  std::optional<double> final_before;  // these two as the gradebook shows them, after the penalty
+  std::optional<double> final_score;
   std::optional<Message> reason;
   std::optional<std::string> comment;
   bool has_rubric = false;
   bool is_conflict = false;  // Canvas has moved on since the run
 };
 BOOST_DESCRIBE_STRUCT(PostedGrade, (),
-                      (id, name, submission_id, action, before, score, late_penalty, final_score,
-                       reason, comment, has_rubric, is_conflict))
+                      (id, name, submission_id, action, before, score, late_penalty, final_before,
+                       final_score, reason, comment, has_rubric, is_conflict))
 
 struct Posted {
   enum class Status { preview, posted, restored, incomplete };

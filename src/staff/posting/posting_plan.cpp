@@ -145,10 +145,17 @@ void plan_post(const PostingState& state, Job& job) {
   const SubmissionResult& result = *job.result;
   const std::string basis = basis_of(result);
   const Posting* before = latest_to(state, job.members[0], result);
-  GradeEntry whole = entry_for(state.run, result, state.rules(), state.current.at(job.members[0]),
+  GradeEntry whole = entry_for(state.run, result, state.rules(),
                                before != nullptr && !before->sent.comment.empty());
   // A rubric or a late status would reach an excused member too, and may end their excuse.
   if (!job.is_whole_group) whole.rubric.clear();
+  // Canvas replaces each member's whole assessment, so the rows that are not ours are sent back.
+  for (const Id id : whole.rubric.empty() ? std::vector<Id>{} : job.members) {
+    const json::object& held = state.current.at(id).rubric_assessment;
+    for (const auto& row : held) {
+      if (!has_same_row(held, {}, row.key())) whole.rubric.insert(row);
+    }
+  }
   if (state.request.waive_late_penalty && job.is_whole_group &&
       std::ranges::any_of(job.members, [&](Id id) { return state.current.at(id).late; }))
     whole.late = canvas::LateStatus{"none"};
@@ -206,7 +213,8 @@ std::optional<Message> plan_undo(const PostingState& state, Job& job) {
       std::ranges::all_of(entries, [&](auto& each) { return is_same_entry(each, job.entry); }))
     return std::nullopt;
   return compose(
-      "Canvas gives a group one grade and rubric, so it cannot put back what each member had: {}. "
+      "Canvas gives a group one grade, rubric and late status, and those of its members differed. "
+      "Their grades were {}. "
       "Have the assignment grade its students individually, and undo again.",
       join(scores, ", "));
 }

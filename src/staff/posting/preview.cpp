@@ -43,6 +43,7 @@ PostedGrade line_for(const PostingState& state, const Job& job, canvas::Id id) {
     line.name = one_line(current.user.sortable_name);
   line.before = current.raw_score();
   set_score_held(line, current);
+  line.final_before = line.final_score;
   if (job.action == Action::skip) return line;
   if (job.action == Action::post)
     set_score(line, job.entry.score, penalty_after(state, job.entry, current));

@@ -373,6 +373,19 @@ class Mover {
     mark["flag_keys"] = std::move(seen);
   }
 
+  void add_mark(const Assignment& assignment, const std::string& student, std::int64_t version,
+                json::object mark) {
+    mark["version"] = version;
+    run("INSERT INTO marks (assignment_id, owner_id, student_id, version, run_id, work, mark) "
+        "VALUES (:assignment_id, :owner_id, :student_id, :version, :run_id, :work, :mark)",
+        {{"assignment_id", assignment.id},
+         {"student_id", student},
+         {"version", version},
+         {"run_id", string_at(mark, "/run_id")},
+         {"work", string_at(mark, "/work")},
+         {"mark", compact_json(mark)}});
+  }
+
   // Each scope kept a log of its own, so they are merged by time.
   std::multimap<std::string, Row> changes_in(const Assignment& assignment) {
     std::set<std::string> scopes;
@@ -380,9 +393,10 @@ class Mover {
     for (const OldRun& old : assignment.runs) {
       if (!scopes.insert(old.scope).second) continue;
       std::map<std::string, std::string> times;  // never going back, so that a log keeps its order
-      for (const Row& row : run("SELECT submission_id, change FROM staff_changes WHERE owner_id = "
-                                ":owner_id AND scope = :scope ORDER BY version",
-                                {{"scope", old.scope}})) {
+      for (const Row& row :
+           run("SELECT scope, submission_id, change FROM staff_changes WHERE owner_id = "
+               ":owner_id AND scope = :scope ORDER BY version",
+               {{"scope", old.scope}})) {
         std::string& time = times[row.text("submission_id")];
         time = std::max(time, string_at(parsed(row.text("change")), "/changed_at"));
         by_time.emplace(time, row);
@@ -391,10 +405,22 @@ class Mover {
     return by_time;
   }
 
+  static bool is_adjustment(const json::value& mark) {
+    return one_of(string_at(mark, "/kind"), {"adjust", "total"});
+  }
+
   // A mark goes to each assignment in which it was made or shown.
   void move_marks(const Assignment& assignment) {
     std::map<std::string, std::int64_t> versions;
-    for (const auto& [time, row] : changes_in(assignment)) {
+    std::map<std::string, std::int64_t> adjustments;
+    const auto changes = changes_in(assignment);
+    // Staff made an adjustment again where it had not carried over, so only one scope's may count.
+    std::map<std::string, std::string> last_scopes;  // by student and work
+    for (const auto& [time, row] : changes) {
+      if (const json::value mark = parsed(row.text("change")); is_adjustment(mark))
+        last_scopes[row.text("submission_id") + ' ' + string_at(mark, "/work")] = row.text("scope");
+    }
+    for (const auto& [time, row] : changes) {
       const std::string& student = row.text("submission_id");
       json::object mark = parsed(row.text("change")).as_object();
       const std::string run_id = string_at(mark, "/run_id");
@@ -405,15 +431,14 @@ class Mover {
       });
       if (!is_its_own) continue;
       add_context(mark, student);
-      mark["version"] = ++versions[student];
-      run("INSERT INTO marks (assignment_id, owner_id, student_id, version, run_id, work, mark) "
-          "VALUES (:assignment_id, :owner_id, :student_id, :version, :run_id, :work, :mark)",
-          {{"assignment_id", assignment.id},
-           {"student_id", student},
-           {"version", versions[student]},
-           {"run_id", run_id},
-           {"work", work},
-           {"mark", compact_json(mark)}});
+      add_mark(assignment, student, ++versions[student], mark);
+      if (!is_adjustment(mark)) continue;
+      mark["replaces"] = ++adjustments[student];
+      if (last_scopes.at(fmt::format("{} {}", student, work)) == row.text("scope")) continue;
+      mark["kind"] = "remove";
+      mark["points"] = mark["comment"] = nullptr;
+      mark["author"] = "Homeroom, since a later run was adjusted";
+      add_mark(assignment, student, ++versions[student], mark);
     }
   }
 

@@ -63,6 +63,14 @@ def get_commit(github, request, owner, name, ref):
     return views.commit(github, repo, commit)
 
 
+@route("GET", f"{REPO}/pulls/:number")
+def get_pull(github, request, owner, name, number):
+    repo = open_ready(github, request, owner, name)
+    if int(number) not in repo.pulls:
+        raise not_found()
+    return {"number": int(number), "head": {"sha": repo.pulls[int(number)]}}
+
+
 @route("GET", f"{REPO}/branches/*branch")
 def get_branch(github, request, owner, name, branch):
     repo = github.open(request, owner, name, "contents", "read")

@@ -41,6 +41,8 @@ class Repo:
         self.settings = {}  # Such as `homepage` and `has_wiki`.
         self.calls_until_ready = 0
         self.branches = {}  # Name to commit sha.
+        self.tags = {}
+        self.pulls = {}  # Number to the sha of its head.
         self.blobs = {}
         self.trees = {}  # Sha to {name: (mode, sha)}.
         self.commit_objects = {}
@@ -101,7 +103,8 @@ class Repo:
         if ref in (None, "HEAD"):
             ref = self.default_branch
         name = ref.removeprefix("refs/").removeprefix("heads/")
-        sha = self.branches.get(name, ref)
+        is_tag = name.startswith("tags/")
+        sha = self.tags.get(name[5:], ref) if is_tag else self.branches.get(name, ref)
         whole = [each for each in self.commit_objects if len(sha) >= 7 and each.startswith(sha)]
         return self.commit_objects[whole[0]] if whole else None
 

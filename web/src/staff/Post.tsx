@@ -55,8 +55,8 @@ function Grades({ posting: { grades, points_possible } }: { posting: Posting }) 
                   <Tag tone={actions[grade.action][1]}>{actions[grade.action][0]}</Tag>
                 </Table.Td>
                 <Table.Td>
-                  {grade.before !== grade.score &&
-                    `${grade.before === null ? "none" : points(grade.before)} → `}
+                  {grade.final_before !== grade.final_score &&
+                    `${grade.final_before === null ? "none" : points(grade.final_before)} → `}
                   <b>{grade.final_score === null ? "none" : points(grade.final_score)}</b>
                   {grade.late_penalty !== undefined && (
                     <Text size="xs">
