@@ -181,3 +181,25 @@ def test_a_released_term_carries_on(homeroom, canvas, serve, postgres_url, relea
     assert column(results, "score") == posted and set(column(results, "status").values()) == {
         "graded"
     }
+
+
+def test_a_zips_run_and_a_pulled_run_become_one_record_with_each_adjustment_once(homeroom):
+    facts = json.loads((FOLDER / "0.1.0-term.json").read_text())
+    store = gzip.decompress((FOLDER / "0.1.0-term.sqlite3.gz").read_bytes())
+    write_files(homeroom.folder, {"sqlite/homeroom.sqlite3": store})
+    # The later run gets a scope of its own, in which staff have made their one adjustment again.
+    with closing(sqlite3.connect(homeroom.folder / "sqlite/homeroom.sqlite3")) as old, old:
+        run = {"run": facts["posted"]}
+        old.execute(
+            "UPDATE tasks SET result = json_set(result, '$.scope', 'x') WHERE id = :run", run
+        )
+        old.execute(
+            """INSERT INTO staff_changes
+            SELECT owner_id, 'x', '43', 1, json_set(change, '$.run_id', :run) FROM staff_changes
+            WHERE submission_id = '43' AND change ->> 'kind' = 'adjust'""",
+            run,
+        )
+    use_new_store(homeroom, "sqlite", None, "sqlite")
+    listed = homeroom.json("review", facts["posted"])
+    assert len(listed["assignment"]["runs"]) == 2
+    assert [each["score"] for each in listed["submissions"]] == [10, 0, 6, 7]
