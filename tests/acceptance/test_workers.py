@@ -81,7 +81,16 @@ class TestOnEachDatabase:
 class TestOnPostgresql:
     def stall(self, homeroom, worker, subject):
         """As if it were on another machine, and 15 s had passed."""
-        worker.process.send_signal(signal.SIGSTOP)
+        in_transaction = """SELECT 1 FROM pg_stat_activity WHERE datname = current_database()
+            AND xact_start IS NOT NULL AND pid <> pg_backend_pid()"""
+
+        # Stopped within a transaction, it would lose its connection and not just its lease.
+        def stops_between_transactions():
+            worker.process.send_signal(signal.SIGCONT)
+            worker.process.send_signal(signal.SIGSTOP)
+            return not sql(homeroom, in_transaction)
+
+        wait_until(stops_between_transactions)
         sql(homeroom, f"UPDATE leases SET expires_at = 0 WHERE subject LIKE '{subject} %'")
 
     def test_a_stalled_helpers_late_results_are_rejected(self, homeroom, api, hire):

@@ -43,6 +43,10 @@ def test_every_route_of_the_fake_matches_the_description(github):
     for request in github.requests:
         assert request.status in ((302,) if "tarball" in request.path else (200, 201)), request
         assert validate_request(request) == validate_response(request)
+    # Of a pull request's long reply, the fake gives only the head.
+    github.repos["ada/hw"].pulls[1] = commit
+    assert get(github, f"{REPO}/pulls/1").json["head"] == {"sha": commit}
+    assert validate_request(github.requests[-1]) == "pulls/get"
     used = {id(find_route(github.routes, each.method, each.path)[0]) for each in github.requests}
     assert used == set(map(id, github.routes))
     assert github.repos["ada/hw"].files() == {"data/a.bin": b"\0\xff"}
