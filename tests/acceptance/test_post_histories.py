@@ -84,7 +84,7 @@ class History:
         else:
             row = {"points": 1, "comments": f"By hand {next(self.numbers)}"}
             held.assessment = (held.assessment or {}) | {part: row}
-        self.by_hand.add(self.parts(id)[part])
+        self.by_hand.add((id, self.parts(id)[part]))
 
     def grade(self):
         """Perhaps with a mended test. Whatever needs review is then marked."""
@@ -132,7 +132,7 @@ class History:
             elif is_whole:
                 assert (new["score"], final_score) == (lines[id]["score"], lines[id]["final_score"])
             for part in PARTS:
-                if old[part] in self.by_hand and not flags["overwrite"]:
+                if (id, old[part]) in self.by_hand and not flags["overwrite"]:
                     assert new[part] == old[part], f"{id} lost {part}"
             if not flags.get("undo"):
                 self.note_post(id, run, old, new, id in reached)
@@ -145,7 +145,7 @@ class History:
             return
         earlier = self.earlier[id].setdefault(run, {"score": old["score"]})
         for part in PARTS:
-            if part in earlier and old[part] in self.by_hand:
+            if part in earlier and (id, old[part]) in self.by_hand:
                 del earlier[part]
             if new[part] != old[part] or part == "score":
                 earlier.setdefault(part, old[part])
