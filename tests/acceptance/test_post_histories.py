@@ -15,6 +15,7 @@ from grading import call
 from teaching import EARLY, HALF, LATE, NAMES, RIGHT, RUBRIC, STYLE, TESTS, Lab, by_id
 
 HISTORIES, STEPS = int(os.environ.get("HOMEROOM_HISTORIES", 24)), 14
+RARE = (1212, 2556)  # Seeds in which a posting is cut off after a person has given a grade.
 PARTS = ("score", "_1", "_2")
 
 
@@ -167,7 +168,7 @@ class History:
             step()
 
 
-@pytest.mark.parametrize("first", range(0, HISTORIES, 12))
+@pytest.mark.parametrize("first", sorted({*range(0, HISTORIES, 12), *RARE}))
 def test_no_history_changes_a_bystander_erases_work_or_is_undone_wrongly(
     homeroom, canvas, serve, first
 ):

@@ -41,7 +41,7 @@ std::optional<std::string> CanvasGrade::row_in_the_way(const GradeEntry& entry) 
 
 std::vector<GradeEntry> CanvasGrade::on_the_way_to(const GradeEntry& entry) const {
   // A person's score or row is left out, so that it is still theirs if nothing lands.
-  GradeEntry start = is_our_score() ? entry_held(current_, assignment_) : entry;
+  GradeEntry start = is_our_score() ? entry_held(current_, assignment_) : ours_.back();
   start = {.score = start.score, .verdict = start.verdict};
   for (const auto& [id, row] : current_.rubric_assessment) {
     if (is_our_row(id)) start.rubric[id] = row;
