@@ -129,18 +129,20 @@ Reviews reviews_of(Context& context, const ReviewChoice& choice) {
   return output;
 }
 
-Reviews accept(Context& context, const ReviewChoice& choice) {
-  auto accepted = staff::accept_unflagged(context, chosen(context, choice));
+Reviews reviews_after(Context& context, const ReviewChoice& choice,
+                      std::vector<std::string> accepted) {
   Reviews output = reviews_of(context, choice);
   output.accepted = std::move(accepted);
   return output;
 }
 
+Reviews accept(Context& context, const ReviewChoice& choice) {
+  return reviews_after(context, choice, staff::accept_unflagged(context, chosen(context, choice)));
+}
+
 Reviews accept_zeros(Context& context, const ZeroChoice& choice) {
-  auto accepted = staff::accept_zeros(context, chosen(context, choice), choice.cause);
-  Reviews output = reviews_of(context, choice);
-  output.accepted = std::move(accepted);
-  return output;
+  return reviews_after(context, choice,
+                       staff::accept_zeros(context, chosen(context, choice), choice.cause));
 }
 
 View present_reviews(const Reviews& output) {
