@@ -14,12 +14,16 @@ from collections.abc import Callable
 
 import linux
 import python_exit
+import python_loading
 import python_values
 import wire
 
 RECORDS = 3
 Module = type(sys)
-OWN_MODULES = "cell folder linux python_exit python_runner python_values supervisor usage warm wire"
+OWN_MODULES = (
+    "cell folder linux python_exit python_loading python_runner python_values supervisor usage "
+    "warm wire"
+)
 
 
 def prepare(command: list[bytes], calls: bytes) -> Callable[[], None]:
@@ -93,42 +97,6 @@ def hidden_builtins(call: bytes, names: dict[str, object]) -> dict[str, object]:
     return {name: vars(builtins)[name] for name in clashes if name.encode() + b"(" in call}
 
 
-def define_the_rest(stop: BaseException, names: dict[str, object]) -> None:
-    """Runs the definitions that follow the statement at which the script stopped."""
-    import ast  # Only such scripts pay for it.
-
-    assert stop.__traceback__ and stop.__traceback__.tb_next
-    line = stop.__traceback__.tb_next.tb_lineno
-    kinds = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
-    with open(sys.argv[0], "rb") as file:
-        statements = ast.parse(file.read()).body
-    for statement in statements:
-        if statement.lineno > line and isinstance(statement, (*kinds, ast.Assign, ast.AnnAssign)):
-            try:
-                exec(compile(ast.Module([statement], []), sys.argv[0], "exec"), names)
-            except (Exception, SystemExit):  # It needs the input that was never given.
-                continue
-
-
-def wants_arguments(error: IndexError) -> bool:
-    import traceback  # Only such scripts pay for it.
-
-    return "argv[" in (traceback.extract_tb(error.__traceback__)[-1].line or "")
-
-
-def load(code: object, names: dict[str, object]) -> BaseException | None:
-    """Returns the error that it went on after."""
-    try:
-        exec(code, names)  # type: ignore[arg-type]
-    except (EOFError, SystemExit, IndexError) as error:
-        if isinstance(error, IndexError) and not wants_arguments(error):
-            raise
-        # A script that asks for input or runs itself has no fault in its functions.
-        define_the_rest(error, names)
-        return error
-    return None
-
-
 def forget_handlers() -> None:
     """Each load of the student's code would add its logging handlers again."""
     if logging := sys.modules.get("logging"):
@@ -148,7 +116,7 @@ class Caller:
             self.compiled = [compile(self.prelude, "<prelude>", "exec"), compile_file(sys.argv[0])]
         names = fresh_globals(os.path.basename(sys.argv[0]).removesuffix(".py"))
         exec(self.compiled[0], names)  # type: ignore[arg-type]
-        self.stopped = load(self.compiled[1], names)
+        self.stopped = python_loading.load(self.compiled[1], names)
         return names
 
     def call(self, before: bytes, call: bytes, afresh: bool) -> None:
@@ -195,6 +163,7 @@ def run_calls(calls: bytes) -> None:
     caller, tests = Caller(prelude), list(zip(fields[::2], fields[1::2], strict=True))
     # A process that multiprocessing spawns would otherwise run the sandbox's own program.
     sys.modules["__main__"] = Module("__main__")
+    python_loading.load_imports_likewise()
     if sys.argv[1:] == ["notebook"]:
         call_notebook(caller, tests)
     modules, streams = set(sys.modules), (sys.stdin, sys.stdout)

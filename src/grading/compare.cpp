@@ -114,7 +114,8 @@ bool Comparison::finds_only_a_piece(std::string_view expected, std::string_view 
   static const std::pair<Pattern, std::string_view> starts[]{
       {Pattern{R"(^\p{Ll})"}, R"((^|[^\p{Ll}\p{Lu}]))"},
       {Pattern{R"(^\p{Lu})"}, R"((^|\P{Lu}))"},
-      {Pattern{R"(^\d)"}, R"((^|[^-.\d]|(^|\D)\.|[-\w]-)0*)"}};
+      {Pattern{R"(^\d)"}, R"((^|[^-.\d]|(^|\D)\.|[-\w]-)0*)"},
+      {Pattern{R"(^\d{3}(\D|$))"}, R"((^|[^-.,\d]|(^|\D)[.,]|\d{4},|[-\w]-)0*)"}};
   std::string_view before;
   for (const auto& [start, allowed] : starts) {
     if (start.found_in(wanted)) before = allowed;
@@ -122,7 +123,9 @@ bool Comparison::finds_only_a_piece(std::string_view expected, std::string_view 
   // More letters or decimals may follow, as in a plural or a value that is not rounded.
   static const Pattern ends_whole_number{R"((^|[^.\d])\d+$)"};
   const std::string_view after =
-      ends_whole_number.found_in(wanted) ? R"(($|[^.\d]|\.0*($|\D)))" : "";
+      ends_whole_number.found_in(wanted)
+          ? R"(($|[^.,e\d]|\.0*($|\D)|,\d{0,2}($|\D)|,\d{4}|e($|[^-+\d])))"
+          : "";
   if (before.empty() && after.empty()) return false;
   const auto whole = Pattern::if_valid(
       fmt::format(R"({}\Q{}\E{})", before, replace_all(wanted, "\\E", R"(\E\\E\Q)"), after));

@@ -260,6 +260,23 @@ void Grader::run_imported(const Part& part, const Submission& submission, TestRe
   add_once(result.notes, own.notes);
 }
 
+std::vector<std::string> Grader::files_written_by_solution(const Part& part) {
+  sandbox::Cell cell{sandbox_for(part)};
+  const auto run = [&](const std::string& command) {
+    sandbox::Program program = sandbox::shell_program(command);
+    program.limits = build_limits;
+    return cell.run(program).output;
+  };
+  const Submission solution{.files = part.solution.value()};
+  write_files(cell, part, solution);
+  run("find . -type f -exec touch -d 2000-01-01 {} +");
+  TestReport unused;
+  run_nbgrader_tests(cell, part, solution, unused);
+  auto paths = split(run("find . -type f -newermt 2000-01-02 -printf '%P\\n'"), "\n");
+  std::erase_if(paths, [&](const std::string& path) { return !part.files.contains(path); });
+  return paths;
+}
+
 void Grader::grade_part(const Part& part, const Submission& handed_in, const TestReport& earlier,
                         TestReport& result) {
   const Submission submission = arrange(handed_in, part);

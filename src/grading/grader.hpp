@@ -22,6 +22,8 @@ class Grader {
   TestReport grade(const Submission& submission, const TestReport& earlier = {});
   void grade_part(const Part& part, const Submission& handed_in, const TestReport& earlier,
                   TestReport& result);
+  // Which of the staff's files nbgrader's source notebooks write to.
+  std::vector<std::string> files_written_by_solution(const Part& part);
   sandbox::Sandbox& sandbox_for(const Part& part, const std::vector<std::string>& preloaded = {});
 
  private:

@@ -118,6 +118,20 @@ bool is_version_of(Source& spare, Source& graded) {
           (language.has_main(spare.code) && language.has_main(graded.code)));
 }
 
+// Some editors and browsers add .txt. Such a file is code if it shares much with the code.
+bool is_text_version_of(const std::string& path, const File& file, Source& graded) {
+  if (extension_of(path) != "txt" || file.bytes.size() > limits::reviewed_bytes) return false;
+  const std::string inner{without_extension(path)};
+  Source spare{inner, graded.language, file.bytes};
+  if (graded.language->is_source(inner)) return is_version_of(spare, graded);
+  spare.path = path;
+  const auto own = lines(graded.code);
+  const bool shares_a_line = std::ranges::any_of(lines(spare.code), [&](std::string_view line) {
+    return line.contains('(') && std::ranges::count(own, line) > 0;
+  });
+  return shares_a_line && is_named_after(spare, graded) && is_version_of(spare, graded);
+}
+
 bool is_given(const std::string& path, const File& file, const Part& part) {
   return looks_like_test(path) ||
          (part.files.contains(path) && !part.has(Test::Kind::autograder)) ||
@@ -136,16 +150,33 @@ std::optional<Flag> flag_of_second_version(const Part& part, const Submission& a
         source && !source->stem().empty())
       (has_a_use(*source, part, arranged) ? used : spare).push_back(std::move(*source));
   }
-  for (Source& each : spare) {
-    for (Source& graded : used) {
-      if (!is_version_of(each, graded)) continue;
-      return Flag{FlagCode::ambiguous_entry,
-                  fmt::format("{} was graded, and {} may be another version of it.", graded.path,
-                              each.path),
-                  graded.path};
+  for (Source& graded : used) {
+    const auto flag = [&](const std::string& other) {
+      return Flag{
+          FlagCode::ambiguous_entry,
+          fmt::format("{} was graded, and {} may be another version of it.", graded.path, other),
+          graded.path};
+    };
+    for (Source& each : spare) {
+      if (is_version_of(each, graded)) return flag(each.path);
+    }
+    for (const auto& [path, file] : arranged.files) {
+      if (is_text_version_of(path, file, graded) && !is_given(path, file, part)) return flag(path);
     }
   }
   return std::nullopt;
+}
+
+// Its functions, and the classes and values at its top level.
+std::set<std::string> definitions_in(Source& source) {
+  static const Pattern top_level{
+      R"((?m)^(?:export |module\.)?(?:exports\.|(?:class|const|let|var) +)?(\w+) *(?:[=:({]|<-|extends\b))"};
+  std::set<std::string> names = source.functions();
+  for (const auto& match : top_level.find_all(source.code, 1000)) {
+    if (!match[0].ends_with('(') || match[0].contains("class ")) names.emplace(match[1]);
+  }
+  for (const char* keyword : {"else", "try", "except", "finally", "exports"}) names.erase(keyword);
+  return names;
 }
 
 std::optional<Flag> flag_of_replaced_file(const Part& part, const Submission& arranged,
@@ -156,8 +187,16 @@ std::optional<Flag> flag_of_replaced_file(const Part& part, const Submission& ar
     if (own == arranged.files.end() || own->second.bytes == given.bytes) continue;
     auto source = source_of_file(path, own->second);
     if (!source) continue;
-    for (const std::string& name : source->functions()) {
-      if (!complaints.contains(name) || !pattern_of_word(name).found_in(complaints) ||
+    // JavaScript does not complain of a name that a module lacks.
+    std::string users = complaints;
+    const Pattern imported = pattern_of_import(*source);
+    for (const auto& [other, file] : arranged.files) {
+      if (!is_given(other, file, part) && source->language->is_source(other) &&
+          imported.found_in(file.bytes))
+        users += '\n' + file.bytes;
+    }
+    for (const std::string& name : definitions_in(*source)) {
+      if (!users.contains(name) || !pattern_of_word(name).found_in(users) ||
           pattern_of_word(name).found_in(given.bytes))
         continue;
       return Flag{FlagCode::replaced_file,

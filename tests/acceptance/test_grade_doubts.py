@@ -25,11 +25,14 @@ def test_marks_that_are_lost_beside_another_version_are_held(course):
         "copy": {"main (1).py": WHOLE},
         "other_name": {"final.py": WHOLE},
         "notebook": {"main.ipynb": notebook(WHOLE)},
+        "as_text": {"main.py.txt": WHOLE},
+        "renamed_as_text": {"main_v2.txt": WHOLE},
     }
     final = {
         "exported": {"main.ipynb": notebook("%matplotlib inline\n" + HALF)},
         "other_exercise": {"main_part2.py": "def root(n): return n ** 0.5"},
         "tries_it": {"main_demo.py": "import main\nprint(main.square(3))"},
+        "printed": {"main_output.txt": "square(2) is 4", "main.txt": HALF},
         "right": {"main.py": WHOLE, "main_old.py": HALF},
         "helper": {"main.py": HALF + "import maths", "maths.py": WHOLE},
     }
@@ -71,6 +74,33 @@ def test_a_function_that_the_staffs_file_replaced_is_held(course):
     assert codes(course.grade(work)) == {"ann": ["replaced_file"]}
 
 
+@pytest.mark.parametrize(
+    ("language", "kind", "main", "tools"),
+    [
+        ("python", "py", "import tools\ndef f(): return 1\ndef g(): return tools.N", "N = 2"),
+        (
+            "python",
+            "py",
+            "from tools import *\ndef f(): return 1\ndef g(): return Two.n",
+            "class Two:\n  n = 2",
+        ),
+        (
+            "javascript",
+            "js",
+            "const t = require('./tools')\nconst f = () => 1, g = () => t.N",
+            "exports.N = 2",
+        ),
+    ],
+)
+def test_a_value_or_class_that_the_staffs_file_replaced_is_held(
+    course, language, kind, main, tools
+):
+    spec = toml(call("f()", "1"), call("g()", "2"), files=[f"tools.{kind}"], language=language)
+    course.spec(spec, **{f"tools.{kind}": ""})
+    work = {f"{id}/main.{kind}": main for id in ("ann", "bob")} | {f"ann/tools.{kind}": tools}
+    assert codes(course.grade(work)) == {"ann": ["replaced_file"]}
+
+
 def test_a_part_under_another_extension_is_held(course):
     part = toml({"stdout": "1"})
     course.spec('parts = ["ex1", "ex2"]', **{f"ex{n}/homeroom.toml": part for n in (1, 2)})
@@ -87,6 +117,8 @@ def test_a_part_under_another_extension_is_held(course):
         ("Even", ["Enter a numberEven", "\x1b[32mEven"], ["UNEven"]),
         ("偶数", ["这是偶数"], []),
         ("5", ["05"], ["105"]),
+        ("1", ["1, 200", "1,2,3", "1,2024", "1each"], ["1,000", "1e+06"]),
+        ("234", ["1, 234", "a,234"], ["1,234"]),
         ("3.14", ["3.14159"], ["13.14"]),
     ],
 )

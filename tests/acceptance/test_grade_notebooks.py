@@ -147,7 +147,8 @@ def test_nbgrader_is_scored_by_cell_with_locked_cells_restored(course):
 
 @pytest.mark.overlay
 def test_what_the_teachers_answers_left_beside_the_source_is_not_given_to_students(course):
-    code = "name = 'out.txt'\nwith open('in.txt') as a, open(name, 'w') as b: b.write(a.read())"
+    code = "text = open('in.txt').read()\nfor n in ('in', 'out'):\n"
+    code += "    with open(f'{n}.txt', 'w') as file: file.write(text)"
     writes = cell(code, solution=True, grade_id="a")
     tests = [
         graded("file", "assert open('out.txt').read() == open('in.txt').read()", 1),

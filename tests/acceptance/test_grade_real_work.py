@@ -147,11 +147,29 @@ def test_a_starter_that_uses_the_work_stays_the_entry(course):
     assert outcome(results["ann"]) == ("graded", 6) and not results["ann"]["notes"]
 
 
-@pytest.mark.parametrize(
-    "ending", ["print(f(), input('More? '))", "import unittest\nunittest.main()"]
-)
-def test_functions_are_tested_though_the_script_then_runs_itself(course, ending):
-    assert outcome(course.spec(toml(*TESTS)).grade_one(RIGHT + ending)) == ("graded", 6)
+ENDINGS = {
+    "asks": "print(f(), input('More? '))",
+    "reads": "import sys\nfor line in sys.stdin: print(int(line))",
+    "insists": "def ask():\n  while True:\n    try: return int(input())\n    except: pass\nask()",
+    "tests": "import unittest\nunittest.main()",
+    "wants_arguments": "import sys\nn = int(sys.argv[1])",
+}
+
+
+def test_functions_are_tested_though_the_script_then_runs_itself(course):
+    work = {f"{id}/main.py": RIGHT + ending for id, ending in ENDINGS.items()}
+    work |= {"imports/main.py": "from own import f, g", "imports/own.py": RIGHT + "input()"}
+    results = course.spec(toml(*TESTS)).grade(work)
+    assert [outcome(each) for each in results.values()] == [("graded", 6)] * 6
+
+
+def test_a_suite_tests_functions_though_the_script_then_runs_itself(course):
+    suite = "from main import f\ndef test_f(): assert f() == 1\ndef test_other(): assert f() == 2"
+    test = {"command": "python3 -m pytest --junitxml=r.xml", "junit": "r.xml", "points": 2}
+    test |= {"files": ["test_it.py"], "expected": ["test_f", "test_other"]}
+    course.spec(toml(test), **{"test_it.py": suite})
+    results = course.grade({f"{id}/main.py": RIGHT + ending for id, ending in ENDINGS.items()})
+    assert [outcome(each) for each in results.values()] == [("graded", 1)] * 5
 
 
 def test_definitions_after_a_request_for_input_count_too(course):

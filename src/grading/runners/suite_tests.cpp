@@ -54,7 +54,7 @@ std::vector<std::string> reports_of(sandbox::Cell& cell, const Test& test) {
   return paths;
 }
 
-SuiteRun run_command(Workbench& bench, const Test& test) {
+SuiteRun run_command(Workbench& bench, const Test& test, const std::string& exports = "") {
   bench.reset_for(test);
   // A runner that collects tests by name would take in the student's, and stop at a broken one.
   for (const auto& path : bench.own_tests) {
@@ -63,8 +63,8 @@ SuiteRun run_command(Workbench& bench, const Test& test) {
   }
   for (const std::string& handed_in : reports_of(bench.cell, test)) bench.cell.remove(handed_in);
   // Go names the cases that pass only when asked.
-  sandbox::Program program =
-      sandbox::shell_program((test.junit.empty() ? "export GOFLAGS=-v; " : "") + test.command);
+  sandbox::Program program = sandbox::shell_program(
+      exports + (test.junit.empty() ? "export GOFLAGS=-v; " : "") + test.command);
   program.limits =
       bench.has_notebooks ? with_room_for_notebook(limits_for(test), bench.part) : limits_for(test);
   SuiteRun suite{program.limits, bench.cell.run(program), {}};
@@ -137,6 +137,24 @@ std::string log_of(const SuiteRun& suite) {
   return log_excerpt(suite.outcome.output + suite.outcome.errors, 2000);
 }
 
+bool passes_any(const SuiteRun& suite) {
+  return suite.cases &&
+         std::ranges::count(*suite.cases, JunitCase::Verdict::passed, &JunitCase::verdict) > 0;
+}
+
+// A script that asks for input, or runs itself, stops the suite that imports it. A suite that
+// passes anything may be testing for that, so it has no second run.
+SuiteRun run_patiently(Workbench& bench, const Test& test) {
+  SuiteRun suite = run_command(bench, test);
+  static const Pattern started{"reading from stdin|EOFError|SystemExit|sys\\.argv"};
+  if (bench.part.language->name != "python" || passes_any(suite) ||
+      (suite.cases && !started.found_in(suite.outcome.output + suite.outcome.errors)))
+    return suite;
+  SuiteRun again =
+      run_command(bench, test, "export PYTHONPATH=/homeroom/patient${PYTHONPATH:+:$PYTHONPATH}; ");
+  return passes_any(again) ? again : suite;
+}
+
 }  // namespace
 
 std::vector<double> points_of_cases(const Test& test, const std::vector<std::string>& cases) {
@@ -186,7 +204,7 @@ std::vector<std::string> discover_cases(Workbench& bench, const Test& test) {
 }
 
 std::vector<TestResult> run_suite(Workbench& bench, const Test& test, Flags& flags) {
-  const SuiteRun suite = run_command(bench, test);
+  const SuiteRun suite = run_patiently(bench, test);
   const std::vector<JunitCase> cases = suite.cases.value_or(std::vector<JunitCase>{});
   Test scored{.name = test.name,
               .points = test.points,

@@ -53,34 +53,6 @@ void add_notebook(Part& part, const std::string& path, const std::vector<Noteboo
   }
 }
 
-// A file with a solution in it, or one that the answers wrote when the source last ran.
-bool is_students_to_make(const std::string& path, const File& file, const Part& part) {
-  if (file.bytes.contains("BEGIN SOLUTION")) return true;
-  if (path.contains('\\') || !is_text(path)) return false;
-  std::string names = fmt::format(R"(["'](\./)?\Q{}\E["'])", path);
-  const Pattern variable{fmt::format(R"((?m)^ *(\w+) *= *{} *(#.*)?$)", names)};
-  bool has_variable = false;
-  for (const auto& [name, cells] : part.notebooks) {
-    for (const NotebookCell& cell : cells) {
-      if (!cell.is_code || (!has_variable && !cell.source.contains(path))) continue;
-      if (const auto match = variable.find(cell.source)) {
-        names += fmt::format(R"(|\b{}\b)", (*match)[1]);
-        has_variable = true;
-      }
-      const std::string code = variable.replace(cell.source, [](const auto&) { return ""; });
-      const Pattern writes{fmt::format(
-          R"(^%%(write)?file +\Q{1}\E\s|\bopen\( *({0}) *, *(mode *= *)?["'][wx]|\.(to_\w+|save\w*)\( *({0})|\( *({0}) *\)\.write_(text|bytes))",
-          names, path)};
-      const auto write = writes.find(code);
-      const auto use = Pattern{names}.find(code);
-      // What is read before it is written is the course's data.
-      if (use && (!write || start_in(code, (*use)[0]) < start_in(code, (*write)[0]))) return false;
-      if (write) return value_at(cell.nbgrader, "/solution") == true;
-    }
-  }
-  return false;
-}
-
 // nbgrader's files do not say what the course had installed.
 std::string installs_for(const Files& files) {
   FileSet code;
@@ -133,7 +105,7 @@ Part read_nbgrader(const Message& name, Files files) {
     (*part.solution)[path] = std::move(file);
   }
   std::erase_if(part.files, [&](const auto& each) {
-    if (!is_students_to_make(each.first, each.second, part)) return false;
+    if (!each.second.bytes.contains("BEGIN SOLUTION")) return false;
     part.mentions += each.first + '\n';
     part.solution->insert(each);
     return true;
