@@ -61,16 +61,29 @@ class Shell(InteractiveShell):  # type: ignore[misc]
     enable_gui = ask_exit = showtraceback = showsyntaxerror = showindentationerror = ignore
 
 
+class PatientShell(Shell):
+    """A cell that asks for input still defines what comes after that."""
+
+    asked_in: Any = None
+
+    async def run_code(self, code: object, result: Any = None, **options: object) -> bool:
+        has_failed = await super().run_code(code, result, **options)
+        error = result and result.error_in_exec
+        if isinstance(error, EOFError):
+            self.asked_in = result
+        return has_failed and not (self.asked_in is result and isinstance(error, Exception))
+
+
 class Ran(NamedTuple):
     error: str
     value: str
 
 
 class Notebook:
-    def __init__(self, module: types.ModuleType, cell_seconds: float) -> None:
+    def __init__(self, module: types.ModuleType, cell_seconds: float, kind: type[Shell]) -> None:
         config = Config(HistoryManager={"enabled": False}, InlineBackend={"figure_formats": set()})
-        Shell.clear_instance()
-        self.shell = Shell.instance(config=config, user_module=module, displayhook_class=LastValue)
+        kind.clear_instance()
+        self.shell = kind.instance(config=config, user_module=module, displayhook_class=LastValue)
         self.cell_seconds = cell_seconds
 
     def interrupt(self, *_: object) -> None:
@@ -102,7 +115,7 @@ def with_written_file(cells: list[list[str]], script: Path) -> Iterator[list[str
 
 def run_cells(names: dict[str, Any], cell_seconds: float, cells: list[list[str]]) -> None:
     running = Path(ASIDE, "running-cell")
-    notebook = Notebook(sys.modules[names["__name__"]], cell_seconds)
+    notebook = Notebook(sys.modules[names["__name__"]], cell_seconds, PatientShell)
     for label, source in with_written_file(cells, Path(names["__file__"]).absolute()):
         # It stays only if the cell takes the whole process with it.
         running.write_text(f"The {label} did not end: it ran out of memory, or ended Python.\n")
@@ -120,7 +133,7 @@ def record_cells(cell_seconds: float) -> None:
     with open(CELLS, "rb") as given:
         cells = wire.read(given)
     sys.path[0], sys.argv[:] = "", ["notebook"]
-    notebook = Notebook(types.ModuleType("__main__"), cell_seconds)
+    notebook = Notebook(types.ModuleType("__main__"), cell_seconds, Shell)
     warnings = io.StringIO()
     with open(RECORDS, "ab", buffering=0) as records, contextlib.redirect_stderr(warnings):
         for source in cells:

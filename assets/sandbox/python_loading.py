@@ -8,17 +8,17 @@ from _frozen_importlib_external import SourceFileLoader  # `importlib` would mak
 MOST_REFUSALS = 20
 
 
-def define_the_rest(stop: BaseException, names: dict[str, object]) -> None:
-    """Runs the definitions that follow the statement at which the script stopped."""
+def run_the_rest(stop: BaseException, names: dict[str, object]) -> None:
+    """Runs what follows the statement at which the script stopped."""
     import ast  # Only such scripts pay for it.
 
     assert stop.__traceback__ and stop.__traceback__.tb_next
     line, path = stop.__traceback__.tb_next.tb_lineno, str(names["__file__"])
-    kinds = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
     with open(path, "rb") as file:
         statements = ast.parse(file.read()).body
     for statement in statements:
-        if statement.lineno > line and isinstance(statement, (*kinds, ast.Assign, ast.AnnAssign)):
+        # Such a loop may wait for ever for what the input would have set.
+        if statement.lineno > line and not isinstance(statement, ast.While):
             try:
                 exec(compile(ast.Module([statement], []), path, "exec"), names)
             except (Exception, SystemExit):  # It needs the input that was never given.
@@ -26,13 +26,10 @@ def define_the_rest(stop: BaseException, names: dict[str, object]) -> None:
 
 
 def is_for_want_of_a_user(error: BaseException) -> bool:
-    if isinstance(error, IndexError):
-        import traceback  # Only such scripts pay for it.
+    import traceback  # Only such scripts pay for it.
 
-        return "argv[" in (traceback.extract_tb(error.__traceback__)[-1].line or "")
-    return isinstance(error, (EOFError, SystemExit)) or (
-        isinstance(error, OSError) and "pytest: reading from stdin" in str(error)
-    )
+    lines = " ".join(each.line or "" for each in traceback.extract_tb(error.__traceback__))
+    return isinstance(error, (EOFError, SystemExit)) or "argv" in lines or "stdin" in lines
 
 
 def exit_at_next_line(_: object, event: str, __: object) -> object:
@@ -66,9 +63,9 @@ def load(code: object, names: dict[str, object]) -> BaseException | None:
     try:
         exec(code, names)  # type: ignore[arg-type]
     except (Exception, SystemExit) as error:
-        if not is_for_want_of_a_user(error):
+        if not asker.refusals and not is_for_want_of_a_user(error):
             raise
-        define_the_rest(error, names)
+        run_the_rest(error, names)
         return error
     finally:
         if builtins.input is asker:

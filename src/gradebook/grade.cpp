@@ -119,6 +119,10 @@ class Grading {
     undo_rounding(report, most);
     const std::optional<ZeroCause> zero = zero_cause_of(report, most);
     add_flags(report.flags, flags_of_total(report, most));
+    // No other work could earn more.
+    if (rubric_.empty() && report.score >= most)
+      std::erase_if(report.flags,
+                    [](const Flag& flag) { return flag.code == FlagCode::other_work; });
     result_.is_score_stated = report.is_score_stated.has_value();
     static_cast<Attempt&>(result_) = std::move(records_.attempt);
     result_.version = std::ssize(records_.marks);

@@ -122,10 +122,12 @@ bool Comparison::finds_only_a_piece(std::string_view expected, std::string_view 
   }
   // More letters or decimals may follow, as in a plural or a value that is not rounded.
   static const Pattern ends_whole_number{R"((^|[^.\d])\d+$)"};
+  static const Pattern ends_decimal{R"(\.\d+$)"};
   const std::string_view after =
       ends_whole_number.found_in(wanted)
           ? R"(($|[^.,e\d]|\.0*($|\D)|,\d{0,2}($|\D)|,\d{4}|e($|[^-+\d])))"
-          : "";
+      : ends_decimal.found_in(wanted) ? R"(\d*($|[^e\d]|e($|[^-+\d])))"
+                                      : "";
   if (before.empty() && after.empty()) return false;
   const auto whole = Pattern::if_valid(
       fmt::format(R"({}\Q{}\E{})", before, replace_all(wanted, "\\E", R"(\E\\E\Q)"), after));

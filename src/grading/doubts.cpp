@@ -24,6 +24,18 @@ bool may_be_misplaced(std::string_view path, const Submission& handed_in, const 
          });
 }
 
+bool is_own_module(const std::string& module, const Submission& handed_in, const Spec& spec) {
+  const auto holds_it = [&](const Files& files) {
+    return std::ranges::any_of(files, [&](const auto& each) {
+      return std::ranges::count(split(each.first, "/."), module) > 0;
+    });
+  };
+  return module == "main" || holds_it(handed_in.files) ||
+         std::ranges::any_of(spec.parts, [&](const Part& part) {
+           return part.mentions.contains(module + ".py") || holds_it(part.files);
+         });
+}
+
 bool differs_only_outside_ascii(const std::string& expected, const std::string& actual) {
   const auto is_ascii = [](char byte) { return static_cast<unsigned char>(byte) < 0x80; };
   const auto ascii_of = [&](const std::string& text) {
@@ -41,7 +53,9 @@ std::optional<Flag> doubt_about(const TestResult& test, const Submission& handed
                                 const Spec& spec) {
   static const Pattern unknown_command{R"(bash: line \d+: (.{1,100}): command not found)"};
   static const Pattern missing_library{
-      R"((?:No module named|Cannot find (?:module|package)|there is no package called) ['‘]([\w@][^'’\s]{0,60})['’])"};
+      R"((?:No module named|Cannot find (?:module|package)|there is no package called) ['‘]?([\w@][^'’\s]{0,60}))"};
+  static const Pattern missing_member{
+      R"(module '(\w+)[\w.]*' has no attribute '(\w+)'|cannot import name '(\w+)' from '(\w+))"};
   static const Pattern missing_file{
       R"((?:No such file or directory: '|no such file or directory, open '|can(?:not|'t) open file '|FileNotFoundException: |NoSuchFileException: )([^'\n(]{1,200})|(\S{1,200}\.\w+): No such file or directory)"};
   const std::string said = test.message.value_or("") + '\n' + test.log.value_or("");
@@ -55,6 +69,20 @@ std::optional<Flag> doubt_about(const TestResult& test, const Submission& handed
                             "it is allowed, add it to the spec's setup.",
                             (*match)[1]),
                 std::string{(*match)[1]}};
+  if (const auto match = missing_member.find(said)) {
+    const std::string module = fmt::format("{}{}", (*match)[1], (*match)[4]);
+    const std::string name = fmt::format("{}.{}{}", module, (*match)[2], (*match)[3]);
+    if (!is_own_module(module, handed_in, spec))
+      return Flag{FlagCode::missing_library,
+                  fmt::format("The code uses {}, which the version here lacks.", name), name};
+  }
+  static const Pattern starts_itself{R"(reading from stdin|SystemExit|\bargv\b)"};
+  if (said.contains("during collection") && starts_itself.found_in(said))
+    return Flag{FlagCode::unsure_verdict,
+                fmt::format("\"{}\" may have failed only because the script starts itself as it "
+                            "is imported.",
+                            test.name),
+                test.name};
   if (const auto match = missing_file.find(said)) {
     const std::string path{trim((*match)[1].empty() ? (*match)[2] : (*match)[1])};
     if (may_be_misplaced(path, handed_in, spec))
@@ -89,13 +117,15 @@ std::optional<Flag> doubt_of_network(std::string_view said) {
               "Move the download to the setup, or show that it does no harm with {--solution}."};
 }
 
-Flags doubts_about(std::span<const TestResult> tests, const Submission& handed_in,
-                   const Spec& spec) {
+Flags doubts_about(const TestReport& report, const Submission& handed_in, const Spec& spec) {
   std::vector<const TestResult*> unsure;
   std::optional<Flag> doubt;
-  for (const TestResult& test : tests) {
+  for (const TestResult& test : report.tests) {
     if (test.unsure) unsure.push_back(&test);
     if (!doubt && test.status != TestStatus::passed) doubt = doubt_about(test, handed_in, spec);
+  }
+  for (const TestResult& rule : report.rules) {
+    if (rule.unsure) unsure.push_back(&rule);
   }
   Flags flags;
   if (!unsure.empty()) {

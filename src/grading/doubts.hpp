@@ -9,8 +9,7 @@
 namespace homeroom::grading {
 
 // One for all the tests that are unsure, and one for the first failure that may not be their fault.
-Flags doubts_about(std::span<const TestResult> tests, const Submission& handed_in,
-                   const Spec& spec);
+Flags doubts_about(const TestReport& report, const Submission& handed_in, const Spec& spec);
 
 // If what a program printed shows that it tried to download something.
 std::optional<Flag> doubt_of_network(std::string_view said);

@@ -19,6 +19,7 @@ enum class FlagCode {
   unread_link,
   foreign_repository,
   unseen_media,
+  other_work,
   // From the tests.
   unknown_command,
   missing_library,
@@ -49,11 +50,12 @@ enum class FlagCode {
 };
 BOOST_DESCRIBE_ENUM(FlagCode, refused_entry, duplicate_name, no_source, ambiguous_entry,
                     later_group_work, late_commits, unread_link, foreign_repository, unseen_media,
-                    unknown_command, missing_library, misplaced_file, encoding, suite_stopped,
-                    suite_unproven, reaches_for_tests, unknown_time, no_network, replaced_file,
-                    unsure_verdict, zero, above_total, other_total, addressed_to_grader,
-                    unreadable_document, nothing_to_review, too_large_to_review, no_evidence,
-                    earlier_marks, outdated_adjustment, criterion_changed, criterion_gone)
+                    other_work, unknown_command, missing_library, misplaced_file, encoding,
+                    suite_stopped, suite_unproven, reaches_for_tests, unknown_time, no_network,
+                    replaced_file, unsure_verdict, zero, above_total, other_total,
+                    addressed_to_grader, unreadable_document, nothing_to_review,
+                    too_large_to_review, no_evidence, earlier_marks, outdated_adjustment,
+                    criterion_changed, criterion_gone)
 
 struct Flag {
   FlagCode code{};

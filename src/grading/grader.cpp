@@ -260,21 +260,33 @@ void Grader::run_imported(const Part& part, const Submission& submission, TestRe
   add_once(result.notes, own.notes);
 }
 
-std::vector<std::string> Grader::files_written_by_solution(const Part& part) {
-  sandbox::Cell cell{sandbox_for(part)};
-  const auto run = [&](const std::string& command) {
-    sandbox::Program program = sandbox::shell_program(command);
-    program.limits = build_limits;
-    return cell.run(program).output;
-  };
-  const Submission solution{.files = part.solution.value()};
-  write_files(cell, part, solution);
-  run("find . -type f -exec touch -d 2000-01-01 {} +");
-  TestReport unused;
-  run_nbgrader_tests(cell, part, solution, unused);
-  auto paths = split(run("find . -type f -newermt 2000-01-02 -printf '%P\\n'"), "\n");
-  std::erase_if(paths, [&](const std::string& path) { return !part.files.contains(path); });
-  return paths;
+void Grader::run_tests(const Part& part, const Submission& submission, const TestReport& earlier,
+                       TestReport& result) {
+  if (part.language == nullptr) {
+    if (part.is_imported()) run_imported(part, submission, result);
+  } else if (submission.entry.empty()) {
+    skip_all(part, "There was no file to test.", result);
+  } else if (!part.tests.empty()) {
+    test_program(part, submission, earlier, result);
+  }
+}
+
+Flags Grader::flags_of_work_set_aside(const Part& part, const Submission& submission,
+                                      std::span<const TestResult> tests) {
+  if (std::ranges::count(tests, TestStatus::passed, &TestResult::status) == std::ssize(tests))
+    return {};
+  if (const auto variant = variant_with_files_set_aside(part, submission)) {
+    // The builder that this one has is made for the staff's files.
+    TestReport other;
+    Grader{spec_, host_}.run_tests(variant->part, submission, {}, other);
+    for (const TestResult& test : other.tests) {
+      const auto own = std::ranges::find(tests, test.name, &TestResult::name);
+      if (test.status == TestStatus::passed && (own == tests.end() || own->status != test.status))
+        return {variant->flag};
+    }
+  }
+  const auto flag = flag_of_second_version(part, submission);
+  return flag ? Flags{*flag} : Flags{};
 }
 
 void Grader::grade_part(const Part& part, const Submission& handed_in, const TestReport& earlier,
@@ -287,13 +299,7 @@ void Grader::grade_part(const Part& part, const Submission& handed_in, const Tes
   const std::string prefix = part.prefix();
 
   if (!part.is_statement()) add_flags(result.flags, flags_of_reaching(part, submission));
-  if (part.language == nullptr) {
-    if (part.is_imported()) run_imported(part, submission, result);
-  } else if (submission.entry.empty()) {
-    skip_all(part, "There was no file to test.", result);
-  } else if (!part.tests.empty()) {
-    test_program(part, submission, earlier, result);
-  }
+  run_tests(part, submission, earlier, result);
 
   const auto tests = std::span{result.tests}.subspan(first_test);
   add_flags(result.flags, flags_of_work_set_aside(part, submission, tests));
@@ -309,7 +315,7 @@ void Grader::grade_part(const Part& part, const Submission& handed_in, const Tes
 TestReport Grader::grade(const Submission& submission, const TestReport& earlier) {
   TestReport result;
   for (const Part& part : spec_.parts) grade_part(part, submission, earlier, result);
-  add_flags(result.flags, doubts_about(result.tests, submission, spec_));
+  add_flags(result.flags, doubts_about(result, submission, spec_));
 
   result.tests.shrink_to_fit();  // the whole class's are kept
 

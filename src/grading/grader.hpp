@@ -22,8 +22,6 @@ class Grader {
   TestReport grade(const Submission& submission, const TestReport& earlier = {});
   void grade_part(const Part& part, const Submission& handed_in, const TestReport& earlier,
                   TestReport& result);
-  // Which of the staff's files nbgrader's source notebooks write to.
-  std::vector<std::string> files_written_by_solution(const Part& part);
   sandbox::Sandbox& sandbox_for(const Part& part, const std::vector<std::string>& preloaded = {});
 
  private:
@@ -31,6 +29,10 @@ class Grader {
                const std::vector<std::string>& preloaded = {});
   sandbox::System system_for(const Part& part) const;
   void require_ipython(const Part& part);
+  void run_tests(const Part& part, const Submission& submission, const TestReport& earlier,
+                 TestReport& result);
+  Flags flags_of_work_set_aside(const Part& part, const Submission& submission,
+                                std::span<const TestResult> tests);
   void run_imported(const Part& part, const Submission& submission, TestReport& result);
   LibraryCost cost_of_libraries(const Part& part, const Submission& submission);
   void test_program(const Part& part, const Submission& submission, const TestReport& earlier,

@@ -10,6 +10,7 @@
 #include "grading/commands.hpp"
 #include "grading/doubts.hpp"
 #include "grading/intake/roster.hpp"
+#include "grading/leftovers.hpp"
 #include "grading/reuse.hpp"
 
 namespace homeroom::grading {
@@ -123,35 +124,13 @@ void require_full_marks(const TestReport& result) {
   }
 }
 
-// What the answers wrote when the source last ran would pass for a student's. A file that they
-// cannot do without is the course's data.
-void withhold_outputs(Part& part, Grader& grader, std::span<const std::string> written) {
-  if (written.empty()) return;
-  Files outputs;
-  for (const std::string& path : written) outputs.insert(part.files.extract(path));
-  TestReport result;
-  grader.grade_part(part, {.files = *part.solution}, {}, result);
-  if (std::ranges::count(result.tests, TestStatus::passed, &TestResult::status) ==
-      std::ssize(result.tests)) {
-    for (const std::string& path : written) part.mentions += path + '\n';
-    return;
-  }
-  part.files.merge(outputs);
-  if (written.size() == 1) return;
-  withhold_outputs(part, grader, written.first(written.size() / 2));
-  withhold_outputs(part, grader, written.subspan(written.size() / 2));
-}
-
 void check_solution(Part& part, Grader& grader) {
-  const auto written = part.has(Test::Kind::cell) && !part.files.empty()
-                           ? grader.files_written_by_solution(part)
-                           : std::vector<std::string>{};
   part.solution = own_solution(part).files;
+  if (part.has(Test::Kind::cell)) set_leftovers_aside(part, grader.sandbox_for(part));
   discover_suites(part, grader.sandbox_for(part));
   TestReport result;
   grader.grade_part(part, {.files = *part.solution}, {}, result);
   require_full_marks(result);
-  withhold_outputs(part, grader, written);
   for (Test& test : part.tests) {
     test.comparison.means_a_piece = std::ranges::any_of(result.tests, [&](const TestResult& each) {
       return each.unsure && each.name == part.prefix() + test.name;

@@ -4,8 +4,10 @@
 
 #include <set>
 
+#include "base/encoding.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "grading/compare.hpp"
 #include "syntax/names.hpp"
 
 namespace homeroom::grading {
@@ -118,18 +120,15 @@ bool is_version_of(Source& spare, Source& graded) {
           (language.has_main(spare.code) && language.has_main(graded.code)));
 }
 
-// Some editors and browsers add .txt. Such a file is code if it shares much with the code.
-bool is_text_version_of(const std::string& path, const File& file, Source& graded) {
-  if (extension_of(path) != "txt" || file.bytes.size() > limits::reviewed_bytes) return false;
-  const std::string inner{without_extension(path)};
-  Source spare{inner, graded.language, file.bytes};
-  if (graded.language->is_source(inner)) return is_version_of(spare, graded);
-  spare.path = path;
-  const auto own = lines(graded.code);
-  const bool shares_a_line = std::ranges::any_of(lines(spare.code), [&](std::string_view line) {
-    return line.contains('(') && std::ranges::count(own, line) > 0;
-  });
-  return shares_a_line && is_named_after(spare, graded) && is_version_of(spare, graded);
+// Some editors and browsers add .txt. Notes and saved output do not parse as code.
+std::optional<Source> source_of_text(const std::string& path, const File& file,
+                                     const Language& language) {
+  auto decoded = extension_of(path) == "txt" && file.bytes.size() <= limits::reviewed_bytes
+                     ? decode(file.bytes)
+                     : std::nullopt;
+  if (!decoded || !decoded->text.contains('(') || !syntax::parses(decoded->text, language.name))
+    return std::nullopt;
+  return Source{path, &language, std::move(decoded->text)};
 }
 
 bool is_given(const std::string& path, const File& file, const Part& part) {
@@ -138,92 +137,68 @@ bool is_given(const std::string& path, const File& file, const Part& part) {
          part.is_untouched_starter(path, file);
 }
 
+}  // namespace
+
+bool is_spare(const std::string& path, const Part& part, const Submission& arranged) {
+  const auto source = source_of_file(path, arranged.files.at(path));
+  return source && source->language->build.empty() && !has_a_use(*source, part, arranged);
+}
+
 std::optional<Flag> flag_of_second_version(const Part& part, const Submission& arranged) {
   // Each is compared with each other.
   constexpr std::size_t most_sources = 50;
   std::vector<Source> used;
   std::vector<Source> spare;
-  if (arranged.files.size() < 2) return std::nullopt;
+  if (arranged.files.size() < 2 ||
+      std::ranges::count(arranged.flags, FlagCode::ambiguous_entry, &Flag::code) > 0)
+    return std::nullopt;
   for (const auto& [path, file] : arranged.files) {
     if (used.size() + spare.size() == most_sources) break;
-    if (auto source = is_given(path, file, part) ? std::nullopt : source_of_file(path, file);
-        source && !source->stem().empty())
+    if (is_given(path, file, part)) continue;
+    if (auto source = source_of_file(path, file); source && !source->stem().empty())
       (has_a_use(*source, part, arranged) ? used : spare).push_back(std::move(*source));
+    if (auto text = part.language != nullptr && !part.unlisted_language
+                        ? source_of_text(path, file, *part.language)
+                        : std::nullopt)
+      spare.push_back(std::move(*text));
   }
-  for (Source& graded : used) {
-    const auto flag = [&](const std::string& other) {
-      return Flag{
-          FlagCode::ambiguous_entry,
-          fmt::format("{} was graded, and {} may be another version of it.", graded.path, other),
-          graded.path};
-    };
-    for (Source& each : spare) {
-      if (is_version_of(each, graded)) return flag(each.path);
-    }
-    for (const auto& [path, file] : arranged.files) {
-      if (is_text_version_of(path, file, graded) && !is_given(path, file, part)) return flag(path);
+  for (Source& each : spare) {
+    for (Source& graded : used) {
+      if (!is_version_of(each, graded)) continue;
+      return Flag{FlagCode::ambiguous_entry,
+                  fmt::format("{} was graded, and {} may be another version of it.", graded.path,
+                              each.path),
+                  graded.path};
     }
   }
   return std::nullopt;
 }
 
-// Its functions, and the classes and values at its top level.
-std::set<std::string> definitions_in(Source& source) {
-  static const Pattern top_level{
-      R"((?m)^(?:export |module\.)?(?:exports\.|(?:class|const|let|var) +)?(\w+) *(?:[=:({]|<-|extends\b))"};
-  std::set<std::string> names = source.functions();
-  for (const auto& match : top_level.find_all(source.code, 1000)) {
-    if (!match[0].ends_with('(') || match[0].contains("class ")) names.emplace(match[1]);
-  }
-  for (const char* keyword : {"else", "try", "except", "finally", "exports"}) names.erase(keyword);
-  return names;
-}
-
-std::optional<Flag> flag_of_replaced_file(const Part& part, const Submission& arranged,
-                                          const std::string& complaints) {
-  if (part.has(Test::Kind::autograder)) return std::nullopt;
+std::optional<Variant> variant_with_files_set_aside(const Part& part, const Submission& arranged) {
+  if (part.language == nullptr && !part.has(Test::Kind::cell)) return std::nullopt;
+  std::vector<std::string> replaced;
   for (const auto& [path, given] : part.files) {
     const auto own = arranged.files.find(path);
-    if (own == arranged.files.end() || own->second.bytes == given.bytes) continue;
-    auto source = source_of_file(path, own->second);
-    if (!source) continue;
-    // JavaScript does not complain of a name that a module lacks.
-    std::string users = complaints;
-    const Pattern imported = pattern_of_import(*source);
-    for (const auto& [other, file] : arranged.files) {
-      if (!is_given(other, file, part) && source->language->is_source(other) &&
-          imported.found_in(file.bytes))
-        users += '\n' + file.bytes;
-    }
-    for (const std::string& name : definitions_in(*source)) {
-      if (!users.contains(name) || !pattern_of_word(name).found_in(users) ||
-          pattern_of_word(name).found_in(given.bytes))
-        continue;
-      return Flag{FlagCode::replaced_file,
-                  fmt::format("The spec's {} replaced the student's, which also defines {}. Tests "
-                              "may have failed for that alone.",
-                              path, name),
-                  path};
-    }
+    if (own != arranged.files.end() && language_of_source(path) != nullptr &&
+        !looks_like_test(path) && !differs_only_in_whitespace(own->second.bytes, given.bytes) &&
+        !part.is_untouched_starter(path, own->second))
+      replaced.push_back(path);
   }
-  return std::nullopt;
-}
-
-}  // namespace
-
-Flags flags_of_work_set_aside(const Part& part, const Submission& arranged,
-                              std::span<const TestResult> tests) {
-  std::string complaints;
-  for (const TestResult& test : tests) {
-    if (test.status != TestStatus::passed)
-      complaints += test.message.value_or("") + '\n' + test.log.value_or("") + '\n';
+  if (replaced.empty() && part.leftovers.empty()) return std::nullopt;
+  Variant variant{part};
+  std::vector<std::string> causes;
+  for (const std::string& path : replaced) {
+    variant.part.files.erase(path);
+    causes.push_back(fmt::format("the student's own {}, which the spec's replaces", path));
   }
-  if (complaints.empty() ||
-      std::ranges::count(arranged.flags, FlagCode::ambiguous_entry, &Flag::code) > 0)
-    return {};
-  auto flag = flag_of_replaced_file(part, arranged, complaints);
-  if (!flag) flag = flag_of_second_version(part, arranged);
-  return flag ? Flags{std::move(*flag)} : Flags{};
+  for (const auto& [path, file] : part.leftovers) {
+    variant.part.files[path] = file;
+    causes.push_back(fmt::format("the source folder's {}, which your notebook writes", path));
+  }
+  variant.flag = {FlagCode::replaced_file,
+                  fmt::format("More tests pass with {}.", shorten(join(causes, ", or with "), 300)),
+                  replaced.empty() ? part.leftovers.begin()->first : replaced.front()};
+  return variant;
 }
 
 }  // namespace homeroom::grading

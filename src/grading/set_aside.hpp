@@ -1,13 +1,21 @@
-// Finds a student's code that the tests never ran, and that might have earned the marks they lost.
+// Files that were not graded, and that may be why marks were lost.
 #pragma once
-#include <span>
+#include <optional>
 
 #include "grading/intake/submission.hpp"
 
 namespace homeroom::grading {
 
-// For a second version of a file, or a function in a file that the staff's copy replaced.
-Flags flags_of_work_set_aside(const Part& part, const Submission& arranged,
-                              std::span<const TestResult> tests);
+// Whether it is a script that nothing runs or imports.
+bool is_spare(const std::string& path, const Part& part, const Submission& arranged);
+
+std::optional<Flag> flag_of_second_version(const Part& part, const Submission& arranged);
+
+struct Variant {
+  Part part;
+  Flag flag;  // for work that passes more of its tests
+};
+// With the student's copies of the staff's code, and with the part's leftovers.
+std::optional<Variant> variant_with_files_set_aside(const Part& part, const Submission& arranged);
 
 }  // namespace homeroom::grading

@@ -20,10 +20,10 @@ std::string name_for_text(const grading::Spec& spec) {
 }
 
 grading::Submission download_attempt(Context& context, const courses::CanvasAssignment& canvas,
-                                     const canvas::Attempt& attempt, const std::string& text_name,
-                                     bool is_tested) {
+                                     const canvas::Attempt& attempt, std::optional<Instant> due_at,
+                                     const std::string& text_name, bool is_tested) {
   if (attempt.submission_type == "online_url") try {
-      return download_repository(context, attempt);
+      return download_repository(context, attempt, due_at);
     } catch (const Error& error) {
       if (is_tested || error.code() == Code::unavailable || is_storage_failure(error)) throw;
       // Staff can follow it, and mark what they find.

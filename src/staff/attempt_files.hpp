@@ -9,7 +9,7 @@ namespace homeroom::staff {
 std::string name_for_text(const grading::Spec& spec);
 
 grading::Submission download_attempt(Context& context, const courses::CanvasAssignment& canvas,
-                                     const canvas::Attempt& attempt, const std::string& text_name,
-                                     bool is_tested);
+                                     const canvas::Attempt& attempt, std::optional<Instant> due_at,
+                                     const std::string& text_name, bool is_tested);
 
 }  // namespace homeroom::staff

@@ -8,11 +8,31 @@
 #include "core/clients.hpp"
 #include "grading/intake/roster.hpp"
 #include "languages/language.hpp"
+#include "services/github/activity.hpp"
 #include "services/github/client.hpp"
 #include "services/github/commits.hpp"
 #include "services/github/people.hpp"
 
 namespace homeroom::staff {
+namespace {
+
+// Empty unless the last push by then was to another branch than the default one.
+std::optional<std::string> branch_with_later_work(github::Api& api,
+                                                  const github::Repository& repository,
+                                                  const std::string& graded, Instant deadline) try {
+  auto pushes = github::pushes_to(api, repository);
+  std::erase_if(pushes, [&](const github::Push& each) { return each.at > deadline; });
+  if (pushes.empty() || pushes.back().branch == repository.default_branch ||
+      pushes.back().commit == graded)
+    return std::nullopt;
+  return shorten(one_line(pushes.back().branch), 60);
+} catch (const Error& error) {
+  // Older GitHub servers keep no list of pushes.
+  if (error.code() != Code::not_found && error.code() != Code::forbidden) throw;
+  return std::nullopt;
+}
+
+}  // namespace
 
 grading::Flag flag_of_foreign(const std::string& repository, std::string_view why) {
   return {grading::FlagCode::foreign_repository,
@@ -31,7 +51,8 @@ std::optional<std::string> repository_named_by(Context& context,
   return std::nullopt;  // The download will say what is wrong.
 }
 
-grading::Submission download_repository(Context& context, const canvas::Attempt& attempt) {
+grading::Submission download_repository(Context& context, const canvas::Attempt& attempt,
+                                        std::optional<Instant> due_at) {
   github::Api api = github_api(context);
   const auto address = github::parse_address(api, attempt.url);
   auto repository = address ? github::find_repository(api, address->full_name) : std::nullopt;
@@ -78,6 +99,20 @@ grading::Submission download_repository(Context& context, const canvas::Attempt&
     submission.flags.push_back(
         {grading::FlagCode::late_commits,
          "Every commit is later than the submission, so the latest was graded."});
+  const Instant deadline = std::max(due_at.value_or(now()), *attempt.submitted_at);
+  if (commit != target.commit &&
+      github::last_commit_by(api, *repository, target.commit, deadline) != commit) {
+    submission.flags.push_back({grading::FlagCode::other_work,
+                                "The repository has commits from after the hand-in and before the "
+                                "deadline, which were not graded."});
+  } else if (const auto branch = address->page.empty()
+                                     ? branch_with_later_work(api, *repository, commit, deadline)
+                                     : std::nullopt) {
+    submission.flags.push_back(
+        {grading::FlagCode::other_work,
+         fmt::format("The branch {} has later work than {}, which was graded.", *branch,
+                     repository->default_branch)});
+  }
   if (!target.is_understood)
     submission.flags.push_back({grading::FlagCode::unread_link,
                                 fmt::format("The link is to the repository's \"{}\" page, which "

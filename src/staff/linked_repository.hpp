@@ -9,7 +9,8 @@
 
 namespace homeroom::staff {
 
-grading::Submission download_repository(Context& context, const canvas::Attempt& attempt);
+grading::Submission download_repository(Context& context, const canvas::Attempt& attempt,
+                                        std::optional<Instant> due_at);
 // As "owner/name" in lower case. Empty if the attempt links to none.
 std::optional<std::string> repository_named_by(Context& context, const canvas::Attempt& attempt);
 // Holds the work, and keeps it from the student, until staff accept that the repository is theirs.

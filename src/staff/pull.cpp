@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/archive.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "brief/secrets.hpp"
@@ -27,6 +28,14 @@ std::string run_together(const canvas::Person& person) {
   return name;
 }
 
+// Students hand in the one file that they corrected, and expect the others to stay.
+bool is_only_a_part(const canvas::Attempt& attempt, const std::vector<canvas::Attempt>& history) {
+  const auto before = std::ranges::find(history, attempt.attempt - 1, &canvas::Attempt::attempt);
+  return before != history.end() && !attempt.attachments.empty() &&
+         before->attachments.size() > attempt.attachments.size() &&
+         !is_archive_name(attempt.attachments.front().display_name);
+}
+
 class Lister {
  public:
   Lister(Context& context, const courses::CanvasAssignment& canvas, const PullRequest& request,
@@ -35,16 +44,13 @@ class Lister {
         canvas_{canvas},
         request_{request},
         text_name_{name_for_text(spec)},
-        wants_history_{spec.has(grading::Test::Kind::autograder)},
         is_tested_{std::ranges::any_of(spec.parts, [](const auto& part) {
           return !part.tests.empty() || !part.rules.empty();
         })} {}
 
   grading::Roster list() {
     context_.progress()("Listing the submissions");
-    listed_ = request_.as_of || wants_history_
-                  ? canvas_.submissions->all({"user", "group", "submission_history"})
-                  : canvas_.submissions->all({"user", "group"});
+    listed_ = canvas_.submissions->all({"user", "group", "submission_history"});
     leave_out_test_student();
     if (canvas_.assignment.anonymous_grading) take_names_from_roster();
     const gradebook::CanvasPlace place{canvas_.source->origin(), canvas_.course_id,
@@ -263,9 +269,10 @@ class Lister {
                             each.cached_due_date,
                             std::move(earlier)},
          .load =
-             [&context = context_, canvas = canvas_, attempt = *attempt, text_name = text_name_,
+             [&context = context_, canvas = canvas_, attempt = *attempt,
+              due_at = each.cached_due_date, text_name = text_name_,
               is_tested = is_tested_](const grading::Wanted&) {
-               return download_attempt(context, canvas, attempt, text_name, is_tested);
+               return download_attempt(context, canvas, attempt, due_at, text_name, is_tested);
              },
          .source = grading::source_named(fmt::format(
              "canvas {} {} {} {}", id, attempt->attempt, rfc3339(*attempt->submitted_at),
@@ -275,6 +282,10 @@ class Lister {
     Handin::Pulled& pulled = *roster_.handins.back().pulled;
     if (const auto url = Url::parse(attempt->url); url && attempt->submission_type == "online_url")
       pulled.url = url->text;
+    if (is_only_a_part(*attempt, each.submission_history))
+      pulled.flags.push_back(
+          {grading::FlagCode::other_work,
+           "The attempt before this one had more files, which were not graded with it."});
     if (each.group.id != 0) pulled.team = {is_anonymous ? "" : one_line(each.group.name), {name}};
     if (repository_of_.contains(each.user_id) &&
         !repository_of_.at(each.user_id)->pushes.all.empty())
@@ -288,7 +299,6 @@ class Lister {
   const courses::CanvasAssignment& canvas_;
   const PullRequest& request_;
   std::string text_name_;
-  bool wants_history_;
   bool is_tested_;
 
   std::vector<canvas::Submission> listed_;

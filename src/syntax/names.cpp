@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "syntax/query.hpp"
+#include "syntax/tree.hpp"
 
 namespace homeroom::syntax {
 namespace {
@@ -40,6 +41,11 @@ std::vector<Name> names_in(std::string_view source, const std::string& language)
   for_each_match(source, language, "names.scm",
                  [&](std::span<const Capture> captures) { add_names(captures, names); });
   return names;
+}
+
+bool parses(std::string_view source, const std::string& language) {
+  ParseTimer timer;
+  return !ts_node_has_error(ts_tree_root_node(parse(source, language, timer).get()));
 }
 
 }  // namespace homeroom::syntax

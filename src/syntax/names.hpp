@@ -24,4 +24,6 @@ struct Name {
 // By the queries in assets/languages/<language>/names.scm. A file with errors gives what parses.
 std::vector<Name> names_in(std::string_view source, const std::string& language);
 
+bool parses(std::string_view source, const std::string& language);
+
 }  // namespace homeroom::syntax

@@ -26,13 +26,13 @@ def test_marks_that_are_lost_beside_another_version_are_held(course):
         "other_name": {"final.py": WHOLE},
         "notebook": {"main.ipynb": notebook(WHOLE)},
         "as_text": {"main.py.txt": WHOLE},
-        "renamed_as_text": {"main_v2.txt": WHOLE},
+        "renamed_as_text": {"final.txt": WHOLE.encode("utf-16")},
     }
     final = {
         "exported": {"main.ipynb": notebook("%matplotlib inline\n" + HALF)},
         "other_exercise": {"main_part2.py": "def root(n): return n ** 0.5"},
         "tries_it": {"main_demo.py": "import main\nprint(main.square(3))"},
-        "printed": {"main_output.txt": "square(2) is 4", "main.txt": HALF},
+        "printed": {"main_output.txt": "square(2) gives 4", "main.txt": HALF},
         "right": {"main.py": WHOLE, "main_old.py": HALF},
         "helper": {"main.py": HALF + "import maths", "maths.py": WHOLE},
     }
@@ -101,6 +101,39 @@ def test_a_value_or_class_that_the_staffs_file_replaced_is_held(
     assert codes(course.grade(work)) == {"ann": ["replaced_file"]}
 
 
+@pytest.mark.parametrize(
+    ("body", "code"),
+    [
+        ("return 0.1 + 0.2", "unsure_verdict"),
+        ("import math; return math.from_a_later_version()", "missing_library"),
+        ("return 0.31", None),
+        ("import tools; return tools.absent()", None),
+    ],
+)
+def test_a_failure_for_rounding_or_a_librarys_version_is_held(course, body, code):
+    course.spec(toml(call("1", "1"), call("f()", "0.3")))
+    results = course.grade({"ann/main.py": f"def f(): {body}", "ann/tools.py": ""})
+    assert results["ann"]["flag_codes"] == ([code] if code else [])
+
+
+def test_a_rule_that_is_broken_only_in_trying_the_work_out_is_held(course):
+    course.spec(toml(call("f()", "1"), rules=[{"forbid_calls": ["sorted"]}]))
+    right = "def f(): return 1\n"
+    work = {"scratch/main.py": right, "scratch/scratch.py": "sorted([])"}
+    work["tries/main.py"] = right + "if __name__ == '__main__':\n    print(sorted([]))"
+    work["uses/main.py"] = "def f():\n    return sorted([1])[0]"
+    assert codes(course.grade(work)) == dict.fromkeys(["scratch", "tries"], ["unsure_verdict"])
+
+
+def test_a_case_about_importing_is_held_if_the_script_was_kept_from_starting(course):
+    suite = "import main\ndef test_import_is_quiet(): pass"
+    test = {"command": "python3 -m pytest --junitxml=r.xml", "junit": "r.xml"}
+    test |= {"files": ["test_it.py"], "expected": ["test_import_is_quiet"]}
+    course.spec(toml(test), **{"test_it.py": suite})
+    results = course.grade({"asks/main.py": "input()", "quiet/main.py": "n = 1"})
+    assert codes(results) == {"asks": ["unsure_verdict"]}
+
+
 def test_a_part_under_another_extension_is_held(course):
     part = toml({"stdout": "1"})
     course.spec('parts = ["ex1", "ex2"]', **{f"ex{n}/homeroom.toml": part for n in (1, 2)})
@@ -118,6 +151,7 @@ def test_a_part_under_another_extension_is_held(course):
         ("偶数", ["这是偶数"], []),
         ("5", ["05"], ["105"]),
         ("1", ["1, 200", "1,2,3", "1,2024", "1each"], ["1,000", "1e+06"]),
+        ("2.5", ["2.50", "2.5each"], ["2.5e-07"]),
         ("234", ["1, 234", "a,234"], ["1,234"]),
         ("3.14", ["3.14159"], ["13.14"]),
     ],

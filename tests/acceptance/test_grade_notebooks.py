@@ -163,6 +163,31 @@ def test_what_the_teachers_answers_left_beside_the_source_is_not_given_to_studen
 
 
 @pytest.mark.overlay
+@pytest.mark.parametrize(
+    ("path", "code"),
+    [
+        ("o.txt", "if not os.path.exists('o.txt'): write('o.txt')"),
+        ("out/o.txt", "os.mkdir('out')\nwrite('out/o.txt')"),
+        ("out/o.txt", "write('out/o.txt')"),
+    ],
+)
+def test_work_that_passes_only_with_a_leftover_is_held(course, path, code):
+    start = "import os, pathlib\ndef write(path): pathlib.Path(path).write_text('7')"
+    tests = [graded("file", f"assert os.path.exists({path!r})", 1), graded("free", "pass", 2)]
+    right = notebook(start, cell(code, solution=True, grade_id="a"), *tests)
+    course.spec(**{"p.ipynb": right, path: "7"})
+    results = course.grade({"blank.ipynb": notebook(start, *tests), "right.ipynb": right})
+    found = [(each["score"], each["flag_codes"]) for each in results.values()]
+    assert found == [(2, ["replaced_file"]), (3, [])]
+
+
+def test_a_cell_that_asks_for_input_still_defines_what_follows(course):
+    course.spec(toml(call("f()", "1")))
+    work = notebook("n = input()\nprint(n)\ndef f(): return 1")
+    assert course.grade_one(work, name="ann.ipynb")["score"] == 1
+
+
+@pytest.mark.overlay
 def test_a_locked_cell_that_was_added_to_runs_once_and_what_it_loses_is_held(course):
     def cells(added, answer):
         return notebook(

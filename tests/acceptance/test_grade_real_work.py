@@ -152,7 +152,7 @@ ENDINGS = {
     "reads": "import sys\nfor line in sys.stdin: print(int(line))",
     "insists": "def ask():\n  while True:\n    try: return int(input())\n    except: pass\nask()",
     "tests": "import unittest\nunittest.main()",
-    "wants_arguments": "import sys\nn = int(sys.argv[1])",
+    "wants_arguments": "import sys\nscript, n = sys.argv",
 }
 
 
@@ -173,7 +173,7 @@ def test_a_suite_tests_functions_though_the_script_then_runs_itself(course):
 
 
 def test_definitions_after_a_request_for_input_count_too(course):
-    source = "def f(): return 0\nn = int(input())\nm = n + 1\nONE = 1\ndef f(): return ONE\ng = lambda: 2"
+    source = "def f(): return 0\nn = int(input())\nm = n + 1\nONE = 0\nONE += 1\ndef f(): return ONE\ng = lambda: 2"
     assert outcome(course.spec(toml(*TESTS)).grade_one(source)) == ("graded", 6)
 
 

@@ -128,6 +128,30 @@ def test_a_backdated_push_does_not_change_work_that_was_pulled(lab, repo):
     assert lab.grade()[41]["canvas"]["commit"] == first["canvas"]["commit"]
 
 
+def test_marks_that_are_lost_beside_other_work_in_time_are_held(github, lab):
+    def link(id, graded, other, at, branch=None):
+        repo = github.add_repo(f"s{id}/lab", private=False)
+        repo.commit_files(
+            {"main.py": graded}, date="2026-01-20T00:00:00Z", at="2026-01-20T00:00:00Z"
+        )
+        repo.commit_files({"main.py": other}, date=at, at=at, branch=branch)
+        lab.hand_in(id, url=f"https://github.com/s{id}/lab")
+
+    link(41, HALF, RIGHT, DUE)
+    link(42, HALF, RIGHT, "2026-01-25T00:00:00Z", branch="work")
+    link(43, RIGHT, HALF, DUE)
+    link(44, HALF, RIGHT, LATE)
+    codes = [each["flag_codes"] for each in lab.grade().values()]
+    assert codes == [["other_work"], ["other_work"], [], []]
+
+
+def test_an_attempt_that_has_only_some_of_the_files_is_held(lab):
+    for id, source in {41: HALF, 42: RIGHT}.items():
+        lab.hand_in(id, files={"main.py": WRONG, "more.py": "n = 1"})
+        lab.hand_in(id, source)
+    assert [each["flag_codes"] for each in lab.grade().values()] == [["other_work"], []]
+
+
 def test_a_repository_with_only_later_commits_goes_to_staff(lab, repo):
     lab.hand_in(41, at="2026-01-01T00:00:00Z", url="https://github.com/ann/lab")
     assert "later" in only(lab.grade()[41]["flags"])

@@ -24,10 +24,11 @@ std::optional<std::vector<JunitCase>> read_junit(std::string_view report) {
     const pugi::xml_node node = found.node();
     const pugi::xml_node problem =
         node.child("failure") ? node.child("failure") : node.child("error");
+    const pugi::xml_node said = problem ? problem : node.child("skipped");
     // GoogleTest marks a disabled case by attributes alone.
     const bool skipped = node.child("skipped") || one_of(node.attribute("status").value(),
                                                          {"notrun", "skipped", "disabled"});
-    const std::string_view details = trim(problem.text().get());
+    const std::string_view details = trim(said.text().get());
     // Node.js gives every case the class "test", and tells them apart by their suites alone.
     std::string class_name = one_line(node.attribute("classname").value());
     if (class_name == "test") {
@@ -38,12 +39,11 @@ std::optional<std::vector<JunitCase>> read_junit(std::string_view report) {
                      (class_name.empty() ? "" : '.' + class_name);
       }
     }
-    cases.push_back(
-        {class_name, one_line(node.attribute("name").value()),
-         problem   ? JunitCase::Verdict::failed
-         : skipped ? JunitCase::Verdict::skipped
-                   : JunitCase::Verdict::passed,
-         std::string{details.empty() ? problem.attribute("message").value() : details}});
+    cases.push_back({class_name, one_line(node.attribute("name").value()),
+                     problem   ? JunitCase::Verdict::failed
+                     : skipped ? JunitCase::Verdict::skipped
+                               : JunitCase::Verdict::passed,
+                     std::string{details.empty() ? said.attribute("message").value() : details}});
   }
   return cases;
 }

@@ -2,10 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
 #include <set>
 
 #include "base/text.hpp"
 #include "grading/feedback.hpp"
+#include "grading/set_aside.hpp"
 #include "syntax/names.hpp"
 
 namespace homeroom::grading {
@@ -30,6 +32,19 @@ bool is_call_of(const std::string& name, const std::string& wanted) {
 bool is_within(const std::string& module, const std::string& wanted) {
   const std::string parent{trim(wanted, ".*")};
   return module == parent || module.starts_with(parent + '.') || module.starts_with(parent + '/');
+}
+
+bool is_aside(const std::string& path, std::size_t line, const Part& part,
+              const Submission& submission) {
+  const auto code = lines(submission.files.at(path).bytes);
+  if (line > code.size() || line == 0) return false;
+  static const Pattern assertion{R"(^\s*(assert|stopifnot|console\.assert)\b)"};
+  const auto before = std::span{code}.first(line) | std::views::reverse;
+  const auto top = std::ranges::find_if(before, [](std::string_view each) {
+    return !trim(each).empty() && !each.starts_with(' ') && !each.starts_with('\t');
+  });
+  return assertion.found_in(code[line - 1]) || is_spare(path, part, submission) ||
+         (!part.has(Test::Kind::program) && top != before.end() && top->starts_with("if __name__"));
 }
 
 class StudentCode {
@@ -70,6 +85,17 @@ class StudentCode {
       }
     }
     return breaches;
+  }
+
+  // Whether it is broken only where the student tries their work out.
+  bool is_broken_aside(const Rule& rule, const Part& part, const Submission& submission) const {
+    std::size_t count = 0;
+    for (const auto& [path, name] : names_) {
+      if (breaks(rule, name) &&
+          (++count > most_breaches || !is_aside(*path, name.line, part, submission)))
+        return false;
+    }
+    return count > 0;
   }
 
   bool is_empty = true;
@@ -158,6 +184,10 @@ std::vector<TestResult> judge_rules(const Part& part, const Submission& submissi
       pass(result);
     } else {
       result.message = excerpt(replace_all(join(breaches, " "), "․", "."));
+      if (code.is_broken_aside(rule, part, submission)) {
+        result.unsure = true;
+        *result.message += " That may be no part of the answer.";
+      }
     }
   }
   return results;

@@ -20,6 +20,7 @@ struct SuiteRun {
   sandbox::Limits limits;
   sandbox::Outcome outcome;
   std::optional<std::vector<JunitCase>> cases;
+  bool is_patient = false;  // see assets/sandbox/patient
 };
 
 // A suite runs many tests, and often a compiler, in one command.
@@ -137,22 +138,23 @@ std::string log_of(const SuiteRun& suite) {
   return log_excerpt(suite.outcome.output + suite.outcome.errors, 2000);
 }
 
-bool passes_any(const SuiteRun& suite) {
-  return suite.cases &&
-         std::ranges::count(*suite.cases, JunitCase::Verdict::passed, &JunitCase::verdict) > 0;
+auto passes_of(const SuiteRun& suite) {
+  return suite.cases
+             ? std::ranges::count(*suite.cases, JunitCase::Verdict::passed, &JunitCase::verdict)
+             : 0;
 }
 
-// A script that asks for input, or runs itself, stops the suite that imports it. A suite that
-// passes anything may be testing for that, so it has no second run.
+// A script that asks for input, or runs itself, stops the tests that import it.
 SuiteRun run_patiently(Workbench& bench, const Test& test) {
   SuiteRun suite = run_command(bench, test);
-  static const Pattern started{"reading from stdin|EOFError|SystemExit|sys\\.argv"};
-  if (bench.part.language->name != "python" || passes_any(suite) ||
+  static const Pattern started{R"(reading from stdin|EOFError|SystemExit|\bargv\b)"};
+  if (bench.part.language->name != "python" || suite.outcome.succeeded() ||
       (suite.cases && !started.found_in(suite.outcome.output + suite.outcome.errors)))
     return suite;
   SuiteRun again =
       run_command(bench, test, "export PYTHONPATH=/homeroom/patient${PYTHONPATH:+:$PYTHONPATH}; ");
-  return passes_any(again) ? again : suite;
+  again.is_patient = true;
+  return passes_of(again) > passes_of(suite) ? again : suite;
 }
 
 }  // namespace
@@ -224,6 +226,11 @@ std::vector<TestResult> run_suite(Workbench& bench, const Test& test, Flags& fla
     unreported += reported == nullptr ? 1 : 0;
     if (reported != nullptr && reported->verdict == JunitCase::Verdict::passed) {
       pass(result);
+      static const Pattern about_loading{"(?i)import($|[^a])|guard|side.?effect"};
+      if (suite.is_patient && about_loading.found_in(reported->name)) {
+        result.unsure = true;
+        result.message = "It may pass only because the script was kept from starting itself.";
+      }
     } else if (reported != nullptr) {
       result.message =
           reported->verdict == JunitCase::Verdict::skipped ? "It was skipped." : "It failed.";

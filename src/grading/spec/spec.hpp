@@ -114,6 +114,7 @@ struct Part {
   std::string prelude;
   Files files;
   Files fallback_files;  // for a submission that lacks them
+  Files leftovers;       // see leftovers.hpp
   Files starter;
   std::map<std::string, std::vector<NotebookCell>> notebooks;  // nbgrader's sources, by name
   std::optional<std::filesystem::path> brief;
