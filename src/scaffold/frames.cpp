@@ -6,6 +6,7 @@
 #include "base/pattern.hpp"
 #include "base/template.hpp"
 #include "base/text.hpp"
+#include "scaffold/wanted_sources.hpp"
 
 namespace homeroom::scaffold {
 
@@ -37,8 +38,8 @@ const Frame* find_frame(std::string_view name) {
   return found != frames().end() ? &*found : nullptr;
 }
 
-json::object add_frame(const Frame& frame, const std::string& title,
-                       const std::vector<std::string>& named_files, FileSet& files) {
+json::object add_frame(const Frame& frame, const std::string& title, const Reading& reading,
+                       FileSet& files) {
   const auto is_source = [&](const std::string& path) {
     return std::ranges::count(frame.extensions, extension_of(path)) > 0;
   };
@@ -48,11 +49,19 @@ json::object add_frame(const Frame& frame, const std::string& title,
       return ascii_lower(file_name_of(path)) == ascii_lower(name);
     });
   };
-  const bool is_starter = !frame.build_file.empty() && has(frame.build_file);
+  const bool is_whole = !frame.build_file.empty() && has(frame.build_file);
+  const bool has_code = std::ranges::any_of(supplied, [&](const std::string& path) {
+    return is_source(path) && !is_test(path) && extension_of(path) != "sql";
+  });
+  std::vector<std::string> named = reading.named_files;
+  std::erase_if(named, [&](const std::string& path) {
+    return is_whole || !is_source(path) || has(file_name_of(path));
+  });
+  const auto [paths, lacks_code] = wanted_sources(reading.passages, named, is_whole || has_code);
+  const bool is_starter = is_whole || lacks_code;
   std::vector<std::string> wanted;
-  for (const std::string& path : is_starter ? std::vector<std::string>{} : named_files) {
-    if (is_source(path) && !has(file_name_of(path)) &&
-        std::ranges::count(wanted, file_name_of(path), file_name_of) == 0)
+  for (const std::string& path : paths) {
+    if (std::ranges::count(wanted, file_name_of(path), file_name_of) == 0)
       wanted.push_back(path.contains('/') ? path : frame.folder + path);
   }
   // Cargo builds nothing without one of these.
@@ -84,7 +93,7 @@ json::object add_frame(const Frame& frame, const std::string& title,
   for (const std::string& path : files.paths()) {
     if (is_source(path) && !path.contains('\'')) sources.emplace_back(path);
   }
-  return {{"is_starter", is_starter}, {"sources", std::move(sources)}};
+  return {{"is_starter", is_starter}, {"lacks_code", lacks_code}, {"sources", std::move(sources)}};
 }
 
 }  // namespace homeroom::scaffold

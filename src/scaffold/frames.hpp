@@ -6,6 +6,7 @@
 
 #include "base/file_set.hpp"
 #include "base/json.hpp"
+#include "scaffold/sources.hpp"
 
 namespace homeroom::scaffold {
 
@@ -27,7 +28,7 @@ const std::vector<Frame>& frames();
 const Frame* find_frame(std::string_view name);
 
 // Returns the values for its commands.md.
-json::object add_frame(const Frame& frame, const std::string& title,
-                       const std::vector<std::string>& named_files, FileSet& files);
+json::object add_frame(const Frame& frame, const std::string& title, const Reading& reading,
+                       FileSet& files);
 
 }  // namespace homeroom::scaffold

@@ -5,7 +5,6 @@
 #include "base/file_set.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
-#include "scaffold/wording.hpp"
 
 namespace homeroom::scaffold {
 namespace {
@@ -51,18 +50,6 @@ std::vector<std::string> named_files(const std::vector<brief::TextBlock>& passag
     }
   }
   return files;
-}
-
-bool asks_for_file(const std::vector<brief::TextBlock>& passages, const std::string& path) {
-  const Pattern request{
-      R"((?i)\b(submit|upload|hand in|turn in|create|write|implement|complete|put|save|named|called)\b([^.!?]|\.\w){0,80}\Q)" +
-      path + R"(\E)"};
-  static const Pattern example{R"((?i)\b(e\.g\.|for example|such as|like|optional|may|could)\W)"};
-  return std::ranges::any_of(passages, [&](const brief::TextBlock& each) {
-    const std::string text = each.lead_in + ' ' + each.text;
-    const auto match = each.is_code ? std::nullopt : request.find(text);
-    return match && !example.found_in((*match)[0]) && !speaks_of_option(text);
-  });
 }
 
 }  // namespace homeroom::scaffold

@@ -19,7 +19,8 @@ enum class Shown { nothing, example, names, definition };
 
 bool is_never_a_stub(std::string_view name) {
   static const Pattern words{
-      "(?i)main|print|solution|o|and|or|the|an?|that|which|to|below|above|in|of|for|with|as|from|"
+      "(?i)main|makefile|readme|print|solution|o|and|or|the|an?|that|which|to|below|above|in|of|"
+      "for|with|as|from|"
       "using|"
       "described|listed|so|on|by|you|we|it|then|functions?|named|called"};
   return words.matches(name) || one_of(extension_of(name), {"r", "rmd", "qmd", "csv", "md", "txt"});
@@ -72,7 +73,8 @@ class Finder {
       parameters.insert(function.parameters.names.begin(), function.parameters.names.end());
     }
     std::erase_if(functions_, [&](const Function& function) {
-      return shown_[function.name] == Shown::nothing && parameters.contains(function.name);
+      return (shown_[function.name] == Shown::nothing && parameters.contains(function.name)) ||
+             (!function.is_asked_for && one_of(function.name, {"foo", "bar", "baz"}));
     });
     for (Function& function : functions_) {
       if (shown_[function.name] == Shown::nothing && calls_.contains(function.name)) {

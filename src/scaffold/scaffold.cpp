@@ -74,6 +74,7 @@ Scaffold add_scaffold(const ScaffoldRequest& request, FileSet& files) {
     if (folder)
       commands += render_template(fmt::format("scaffolds/{}/commands.md", *folder), sources.facts);
     values["commands"] = commands;
+    values["lacks_code"] = sources.facts.at("lacks_code");
     values["has_working_code"] =
         folder && (sources.domain != Domain::maze_search || !request.stubs_only);
     scaffold.domain = sources.domain;
@@ -82,8 +83,9 @@ Scaffold add_scaffold(const ScaffoldRequest& request, FileSet& files) {
     ignored += render_template(language->asset("gitignore"), sources.facts);
     if (sources.domain == Domain::ml_project) ignored += asset("scaffolds/ml/gitignore");
   } else if (const Frame* frame = find_frame(request.language)) {
-    values["commands"] = render_template(
-        frame->asset("commands.md"), add_frame(*frame, request.title, reading.named_files, files));
+    const json::object facts = add_frame(*frame, request.title, reading, files);
+    values["commands"] = render_template(frame->asset("commands.md"), facts);
+    values["lacks_code"] = facts.at("lacks_code");
     ignored += asset(frame->asset("gitignore"));
   }
   merge_lines(files, ".gitignore", split(ignored, "\n"));

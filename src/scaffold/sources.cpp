@@ -8,22 +8,16 @@
 #include "brief/to_markdown.hpp"
 #include "languages/source_text.hpp"
 #include "scaffold/documents.hpp"
-#include "scaffold/named_files.hpp"
 #include "scaffold/named_functions.hpp"
 #include "scaffold/parameters.hpp"
 #include "scaffold/signatures.hpp"
 #include "scaffold/stubs.hpp"
+#include "scaffold/wanted_sources.hpp"
 
 namespace homeroom::scaffold {
 namespace {
 
 constexpr std::size_t summary_characters = 200;
-
-bool is_test(std::string_view path) {
-  static const Pattern test{
-      R"((^|/)tests?/|(^|/)test[_-][^/]*$|[_.]test\.\w+$|Tests?\.java$|conftest\.py$)"};
-  return test.found_in(path);
-}
 
 json::object merged(json::object values, const json::object& more) {
   for (const auto& [key, value] : more) values[key] = value;
@@ -41,34 +35,8 @@ bool fits_typed_build(const std::string& path, const Language& language) {
           (Syntax{language}.is_name(name) && !taken_in_java.matches(name)));
 }
 
-bool is_said_of(const std::vector<brief::TextBlock>& passages, const std::string& path,
-                std::string_view before, std::string_view after) {
-  const Pattern said{fmt::format(R"((?i)\b(?:{1})[^.]{{0,40}}\b\Q{0}\E|\Q{0}\E`?,? (?:{2})\b)",
-                                 path, before, after)};
-  return std::ranges::any_of(passages, [&](const auto& each) { return said.found_in(each.text); });
-}
-
-// As in "Read stack.c", or "We have provided a tester.py".
-bool is_spoken_of_as_there(const std::vector<brief::TextBlock>& passages, const std::string& path) {
-  const Pattern said{
-      R"((?i)\b((we|i)( have|.ve)?( \w+)? (provided?|given?|supply|supplied)|read|look at|compile and run|copy the file))"
-      R"(( (an?|the|you|with|through|file|program|script|source code for))* ["“`]?\Q)" +
-      path + R"(\E)"};
-  return std::ranges::any_of(passages, [&](const auto& each) { return said.found_in(each.text); });
-}
-
-// An empty file would stand in the way of the course's own, and as a test would pass any work.
-bool is_supplied(const std::vector<brief::TextBlock>& passages, const std::string& path) {
-  return is_said_of(passages, path, "(do not|don.t|not to) (modify|change|edit)",
-                    "(which |that )?(is|has been) (provided|given|supplied)") ||
-         (is_test(path) &&
-          is_said_of(passages, path, "provided|given|supplied|download", "we provide")) ||
-         (is_spoken_of_as_there(passages, path) && !asks_for_file(passages, path));
-}
-
-// Those that the course does not supply, and that would not hide a library or one another.
+// Those that would not hide a library or one another.
 std::vector<std::string> sources_to_make(const std::vector<std::string>& named,
-                                         const std::vector<brief::TextBlock>& passages,
                                          const Language& language, const FileSet& files) {
   const auto modules = known_modules(language);
   std::set<std::string> names{ascii_lower(fmt::format("test_main.{}", language.extension()))};
@@ -81,8 +49,7 @@ std::vector<std::string> sources_to_make(const std::vector<std::string>& named,
     const bool is_package = path.ends_with("/__init__.py");
     const bool hides = (modules.contains(top) && (is_package || !path.contains('/'))) ||
                        (top == "main" && is_package) || path == "__init__.py";
-    if (language.is_source(path) && !hides && !is_supplied(passages, path) &&
-        (is_package || names.insert(ascii_lower(file_name_of(path))).second)) {
+    if (!hides && (is_package || names.insert(ascii_lower(file_name_of(path))).second)) {
       paths.push_back(path);
     }
   }
@@ -108,12 +75,19 @@ class Writer {
                                                              : language_.build_file};
     const bool is_whole_project = request_.has_starter_archive || files_.taken(language_.entry) ||
                                   (!own_file.empty() && files_.taken(own_file));
-    const bool is_starter =
+    const bool has_code =
         is_whole_project || std::ranges::any_of(files_.paths(), [&](const std::string& path) {
           return (language_.is_source(path) && !is_test(path) && domain != Domain::maze_search) ||
                  extension_of(path) == "ipynb" || is_r_markdown(path);
         });
+    std::vector<std::string> named = reading_.named_files;
+    std::erase_if(named, [&](const std::string& path) { return !language_.is_source(path); });
+    const Wanted wanted = wanted_sources(reading_.passages, named, has_code);
+    wanted_ = sources_to_make(wanted.paths, language_, files_);
+    const bool lacks_code = wanted.lacks_courses_code && domain == Domain::coding_general;
+    const bool is_starter = has_code || lacks_code;
     sources_.facts = {{"is_starter", is_starter},
+                      {"lacks_code", lacks_code},
                       {"has_course_tests", std::ranges::any_of(files_.paths(),
                                                                [&](const std::string& path) {
                                                                  return language_.is_source(path) &&
@@ -129,11 +103,13 @@ class Writer {
       sources_.domain = domain;
       choose_entry();
       add_project();
-      add_stub_files(Entry::always);
+      const bool has_document = add_documents();
+      add_stub_files(has_document && domain == Domain::coding_general ? Entry::if_named
+                                                                      : Entry::always);
     } else if (!is_whole_project) {
       add_stub_files(Entry::if_named);
     }
-    if (is_python || language_.name == "r") add_first_test(is_starter);
+    if (is_python || language_.name == "r") add_first_test(is_starter || !files_.taken(entry_));
     sources_.facts["entry"] = files_.files().contains(entry_) ? entry_ : "";
     return std::move(sources_);
   }
@@ -151,15 +127,14 @@ class Writer {
   // A compiled program that the brief names starts in that file, and needs no other.
   void choose_entry() {
     if (!language_.is_typed) return;
-    const auto named = sources_to_make(reading_.named_files, reading_.passages, language_, files_);
-    if (std::ranges::count(named, ascii_lower(entry_), ascii_lower) > 0) return;
+    if (std::ranges::count(wanted_, ascii_lower(entry_), ascii_lower) > 0) return;
     const bool may_be_library = std::ranges::any_of(named_functions(reading_.passages, language_),
                                                     &Function::is_asked_for) ||
                                 !named_signatures(reading_.passages, language_).empty() ||
                                 reading_.triggers.says(
                                     "driver|(provided|given|supplied|our) (main|header)|with the "
                                     "(provided|given|supplied)");
-    for (const std::string& path : named) {
+    for (const std::string& path : wanted_) {
       // C that has no header, and no functions for others to call, can only be a program.
       const bool stands_alone =
           !language_.headers.empty() && !may_be_library &&
@@ -217,14 +192,9 @@ class Writer {
       return ascii_lower(path) == ascii_lower(entry);
     };
     const auto holds_code = [](const std::string& path) {
-      return !is_test(path) && !path.ends_with("__init__.py");
+      return !is_test(path) && !one_of(file_name_of(path), {"__init__.py", "setup.py"});
     };
-    std::vector<std::string> paths =
-        sources_to_make(reading_.named_files, reading_.passages, language_, files_);
-    // Beside the course's code, a name that the brief only mentions is more likely an example.
-    if (wanted == Entry::if_named)
-      std::erase_if(
-          paths, [&](const std::string& path) { return !asks_for_file(reading_.passages, path); });
+    std::vector<std::string> paths = wanted_;
     const bool has_entry = wanted == Entry::always || std::ranges::any_of(paths, is_entry);
     const auto only = std::ranges::find_if(paths, holds_code);
     const std::string home =
@@ -232,10 +202,8 @@ class Writer {
     std::erase_if(paths, is_entry);
     if (has_entry) paths.insert(paths.begin(), entry);
 
-    std::set<std::string> own_modules;
-    for (const auto& path : paths) own_modules.emplace(without_extension(file_name_of(path)));
     const json::object stubs = stub_values(reading_.passages, language_, imports_, files_);
-    const json::object imports = import_values(imports_, own_modules);
+    const json::object imports = own_imports();
     for (const auto& path : paths) {
       if (path == entry && files_.taken(entry)) {
         if (path == home && stubs.at("any_stubs") == true)
@@ -249,11 +217,24 @@ class Writer {
       if (holds_code(path)) values = merged(values, imports);
       files_.add(path, {render_template(language_.asset("source.mustache"), values)});
     }
-    if (wanted == Entry::if_named) return;
-    if (language_.name == "python" && reading_.triggers.asks_for_notebook())
-      add_document("notebook", "main.ipynb", notebook(heading_, merged(stubs, imports)));
-    if (language_.name == "r" && reading_.triggers.asks_for_r_markdown())
-      add_document("rmarkdown", "analysis.Rmd", r_markdown(heading_, merged(stubs, imports)));
+  }
+
+  json::object own_imports() const {
+    std::set<std::string> own_modules{std::string{without_extension(entry_)}};
+    for (const auto& path : wanted_) own_modules.emplace(without_extension(file_name_of(path)));
+    return import_values(imports_, own_modules);
+  }
+
+  // Whether the work is to be done in a notebook or in R Markdown.
+  bool add_documents() {
+    const bool is_notebook = language_.name == "python" && reading_.triggers.asks_for_notebook();
+    if (!is_notebook && (language_.name != "r" || !reading_.triggers.asks_for_r_markdown()))
+      return false;
+    const json::object code =
+        merged(stub_values(reading_.passages, language_, imports_, files_), own_imports());
+    is_notebook ? add_document("notebook", "main.ipynb", notebook(heading_, code))
+                : add_document("rmarkdown", "analysis.Rmd", r_markdown(heading_, code));
+    return true;
   }
 
   // A project's main.py works, so what else the brief asks for goes beside it.
@@ -287,6 +268,7 @@ class Writer {
   const Reading& reading_;
   FileSet& files_;
   std::string entry_{language_.entry};
+  std::vector<std::string> wanted_;
   std::vector<std::string> programs_;  // that the brief names, each with a main of its own
   Heading heading_;
   json::object header_;
@@ -299,6 +281,15 @@ class Writer {
 std::optional<std::string> Sources::project_folder() const {
   if (domain == Domain::coding_general) return std::nullopt;
   return domain == Domain::maze_search ? "maze" : "ml";
+}
+
+bool is_empty_entry(std::string_view path, std::string_view bytes) {
+  const Language* language = language_of_source(path);
+  if (language == nullptr || path != language->entry || !one_of(language->name, {"python", "r"}))
+    return false;
+  const std::string empty =
+      render_template(language->asset("source.mustache"), {{"is_entry", true}});
+  return bytes.ends_with(empty.substr(empty.find("main"))) && !bytes.contains("not written yet");
 }
 
 Sources add_sources(const ScaffoldRequest& request, const Language& language,

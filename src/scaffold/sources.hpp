@@ -25,6 +25,9 @@ struct Sources {
   std::optional<std::string> project_folder() const;
 };
 
+// Whether it is a script's `main` as it is generated, with no stub in it.
+bool is_empty_entry(std::string_view path, std::string_view bytes);
+
 Sources add_sources(const ScaffoldRequest& request, const Language& language,
                     const Reading& reading, FileSet& files);
 

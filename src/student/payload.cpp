@@ -11,6 +11,7 @@
 #include "brief/typed_text.hpp"
 #include "core/clients.hpp"
 #include "core/credentials.hpp"
+#include "scaffold/sources.hpp"
 #include "services/github/commits.hpp"
 #include "student/draft.hpp"
 #include "student/draft_file.hpp"
@@ -250,8 +251,9 @@ class Packer {
       // A source file that the course gave may be needed by the rest; our own README and tests are
       // not.
       const bool is_filler =
-          is_untouched(path, file.bytes) && ((is_prose && has_changes) || looks_like_test(path) ||
-                                             path.starts_with('.') || extension_of(path) == "md");
+          is_untouched(path, file.bytes) &&
+          (((is_prose || scaffold::is_empty_entry(path, file.bytes)) && has_changes) ||
+           looks_like_test(path) || path.starts_with('.') || extension_of(path) == "md");
       if (is_named || (allows(path) && !is_filler && !file.bytes.empty())) {
         add(std::string{file_name_of(path)}, std::move(file.bytes));
       } else {

@@ -8,6 +8,7 @@
 #include "scaffold/code_files.hpp"
 #include "scaffold/named_files.hpp"
 #include "scaffold/named_functions.hpp"
+#include "scaffold/wanted_sources.hpp"
 #include "similarity/sources.hpp"
 #include "syntax/names.hpp"
 

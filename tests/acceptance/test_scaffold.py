@@ -19,6 +19,28 @@ def test_the_python_readme_works_as_written_from_nothing(make):
     assert run_shell(". .venv/bin/activate\n" + readme_commands(folder, "Test"), folder).returncode
 
 
+LONG = "<p>Think about the problem before you start, and take your time over it.</p>" * 40
+
+
+@pytest.mark.parametrize(
+    ("language", "brief", "expected"),
+    [
+        ("c", "It prints main.c when given that name. Turn in the program wcat.c.", {"wcat.c"}),
+        ("c", "Clone the starter code. Edit list.c. Create a file named extra.c.", {"extra.c"}),
+        ("go", "See master.go, worker.go and common.go. Implement doMap in map.go.", set()),
+        ("python", "Unpack the skeleton code, run manage.py, and submit views.py.", set()),
+        ("python", "There is no starter code. Submit views.py.", {"main.py", "views.py"}),
+    ],
+)
+def test_a_long_brief_gets_only_the_files_that_it_asks_for(make, language, brief, expected):
+    folder, _ = make(LONG + brief, "--assignment-type", "coding", "--language", language)
+    assert {
+        each.name for each in folder.glob("*.*") if each.suffix in (".c", ".go", ".py")
+    } == expected
+    is_elsewhere = "Clone" in brief or not expected
+    assert ("code that is not here" in (folder / "README.md").read_text()) == is_elsewhere
+
+
 def test_the_r_readme_works_as_written(make):
     folder, result = make(
         "<p>In R, write a function <code>z.score(x, na.rm = TRUE)</code>. "

@@ -338,7 +338,7 @@ def test_r_markdown_knits_and_runs_nothing_from_the_title_or_brief(make):
     brief = "<p>Use R Markdown. Write a function <code>z.score(x)</code>.</p>"
     brief += "<pre>library(notinstalled)</pre>"
     folder, _ = make(HOSTILE_BRIEF + brief, *coding_in("r"), name=HOSTILE)
-    follow_readme(folder, "Run", "Test", "Knit")
+    follow_readme(folder, "Test", "Knit")
     page = parse_html((folder / "analysis.html").read_text())
     assert "r stop(" in page.h1.text and "r stop(" in page.p.text
     assert "z.score <- function(x)" in page.text and "The brief uses notinstalled" in page.text

@@ -669,7 +669,7 @@ def test_a_notebook_is_made_when_the_brief_asks_for_one(make, brief, notebook):
     folder, result = make(f"{CODING}<p>{brief}</p>")
     made = set(result["details"]["files_created"])
     assert [path for path in made if path.endswith(".ipynb")] == ([notebook] if notebook else [])
-    assert [path for path in made if path.startswith("tests/")] == ["tests/test_main.py"]
+    assert [path for path in made if path.endswith(".py")] == ["tests/test_starter.py"]
     assert (f'notebook "{notebook}"' in readme_commands(folder, "Notebook")) == bool(notebook)
 
 

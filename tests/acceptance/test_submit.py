@@ -157,6 +157,12 @@ class TestFiles:
         homeroom.run("submit", write_files(folder, {"Report.PDF": "%PDF"}), "--yes")
         assert uploaded(attempts) == {"main.py": CODE, "Report.PDF": b"%PDF"}
 
+    def test_a_main_that_was_never_used_stays_out(self, homeroom, lab, attempts):
+        lab |= {"description": "Write a Python program in mean.py.", "allowed_extensions": ["py"]}
+        homeroom.run(*CREATE, "--to", "lab")
+        homeroom.run("submit", write_files(homeroom.folder / "lab", {"mean.py": CODE}), "--yes")
+        assert uploaded(attempts) == {"mean.py": CODE}
+
     def test_a_type_that_is_not_allowed_is_refused_first(self, homeroom, canvas, lab, one_file):
         lab["allowed_extensions"] = ["pdf"]
         assert "pdf" in homeroom.fails(*one_file, "--yes") and not writes(canvas)
