@@ -84,6 +84,32 @@ def test_a_title_slide_is_no_context(homeroom, canvas):
     assert only(made["details"]["course_context"])["text"] == teaches
 
 
+def test_slides_that_teach_nothing_are_no_context_for_a_short_brief(homeroom, canvas):
+    title = pdf([(72, 72, 11, "Binary heap, least key, by Professor Wilson")])
+    files = [
+        canvas.add_file(1, name=f"{n}.pdf", content=each) for n, each in enumerate([title, SLIDES])
+    ]
+    canvas.add_module(1, items=[*files, canvas.add_assignment(1, 5, "Lab", description=HEAP_BRIEF)])
+    made = homeroom.json("create-repo", *LAB, "--to", "lab")
+    assert only(made["details"]["course_context"])["document_name"] == "1.pdf"
+
+
+def test_context_is_about_what_sets_a_brief_apart_from_the_others(homeroom, canvas):
+    usual = "array index loop value memory pointer integer method object string buffer stream "
+    usual += "thread socket record column matrix vector branch module package library syntax"
+    own = "heap sift root leaf parent child priority swap height complete"
+    general, teaches = (" ".join(sorted(each.split())) for each in (usual, own))
+    pages = [canvas.add_page(1, f"Notes {n}", text) for n, text in enumerate([general, teaches])]
+    lab = canvas.add_assignment(1, 5, "Lab", description=f"{own} {usual}")
+    others = [
+        canvas.add_assignment(1, name=name, description=f"{name} {usual}")
+        for name in ("Tries", "Graphs", "Hashing", "Queues", "Stacks", "Parsers", "Sorting")
+    ]
+    canvas.add_module(1, items=[*pages, lab, *others])
+    made = homeroom.json("create-repo", *LAB, "--to", "lab")
+    assert only(made["details"]["course_context"])["text"] == teaches
+
+
 def test_context_may_be_empty(homeroom, canvas, course):
     canvas.add_assignment(1, 6, "Essay", description="<p>Discuss the root causes of a war.</p>")
     homeroom.run("create-repo", "--course-id", 1, "--assignment-id", 6, "--to", "essay")

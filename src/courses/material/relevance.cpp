@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "base/assets.hpp"
 #include "base/codec.hpp"
 #include "base/pattern.hpp"
@@ -45,9 +47,11 @@ struct Wording {
       words.push_back(lower);
       if (is_coursework_word(lower)) {
         ++coursework;
-      } else if (lower.size() > 3) {
-        topics.emplace(
-            prefix_of_bytes(lower.ends_with('s') ? lower.substr(0, lower.size() - 1) : lower, 6));
+      } else if (lower.size() > 2) {
+        const std::string topic{
+            prefix_of_bytes(lower.ends_with('s') ? lower.substr(0, lower.size() - 1) : lower, 6)};
+        ++uses[topic];
+        if (lower.size() > 3) topics.insert(topic);
       }
     }
   }
@@ -61,7 +65,21 @@ struct Wording {
     return found;
   }
 
+  // A vector of length 1. A word counts for less the more of the course's briefs have it.
+  std::map<std::string, double> weights(const std::map<std::string, int>& other_briefs = {}) const {
+    std::map<std::string, double> all;
+    double squares = 0;
+    for (const auto& [topic, count] : uses) {
+      const auto others = other_briefs.find(topic);
+      all[topic] = (1 + std::log(count)) / (others == other_briefs.end() ? 1 : 1 + others->second);
+      squares += all[topic] * all[topic];
+    }
+    for (auto& [topic, weight] : all) weight /= std::sqrt(squares);
+    return all;
+  }
+
   std::vector<std::string> words;
+  std::map<std::string, int> uses;
   std::size_t coursework = 0;    // how many of them
   std::set<std::string> topics;  // the first letters of the others
 };
@@ -76,6 +94,7 @@ Relevance::Relevance(search::Materials& materials, const canvas::Assignment& ass
                      const brief::Blocks& brief)
     : assignment_id_{assignment.id} {
   std::set<canvas::Id> teaching;
+  std::map<std::string, int> other_briefs;
   for (const search::Source& source : materials.sources(search::Shelf::modules)) {
     const auto item = from_json<ItemDetails>(source.details);
     if (item.assignment_id == assignment.id) own_modules_.insert(item.module_id);
@@ -84,10 +103,13 @@ Relevance::Relevance(search::Materials& materials, const canvas::Assignment& ass
                               ? materials.find(source.shelf, source.key)
                               : std::nullopt;
     std::set<std::string> keys;
+    std::string brief_text;
     for (const documents::Passage& passage :
          material ? material->passages : std::vector<documents::Passage>{}) {
       for (const auto line : lines(passage.text)) keys.insert(key_of_line(line));
+      if (item.assignment_id) brief_text += passage.text + '\n';
     }
+    for (const auto& [topic, count] : Wording{brief_text}.uses) ++other_briefs[topic];
     // A page that two modules list is one page.
     if (!item.page.empty() && !repeats_.emplace("/" + item.page, 0).second) continue;
     for (const std::string& key : keys) repeats_[key] += item.assignment_id ? 2 : 1;
@@ -102,11 +124,14 @@ Relevance::Relevance(search::Materials& materials, const canvas::Assignment& ass
   if (const Wording wording{own}; wording.is_about_coursework()) own.clear();
   // The words that a query uses most are the ones that count, and the title's should.
   text_ = fmt::format("{1}. {0} {1} {1}", own, assignment.name);
-  static const Pattern word{R"(\pL+)"};
+  // A number is the course's, a date or a question's, and finds title slides.
+  static const Pattern word{R"(\pL+|(\b\d+\b))"};
   query_text_ = word.replace(text_, [](const Pattern::Match& match) {
-    return is_coursework_word(ascii_lower(match[0])) ? "" : std::string{match[0]};
+    return !match[1].empty() || is_coursework_word(ascii_lower(match[0])) ? ""
+                                                                          : std::string{match[0]};
   });
   topics_ = Wording{text_}.topics;
+  weights_ = Wording{text_}.weights(other_briefs);
   title_topics_ = Wording{assignment.name}.topics;
 }
 
@@ -160,8 +185,8 @@ double Relevance::weight_of(const search::Source& source) const {
 search::Query Relevance::query() const {
   return {
       .text = query_text_,
+      .limit = 12,
       .most_of_a_document = 3,
-
       .weight =
           [this, known = std::map<const search::Source*, double>{}](
               const search::Source& source) mutable {
@@ -176,10 +201,16 @@ bool Relevance::helps(const documents::Passage& passage, std::set<std::string>& 
   const std::string own = without_boilerplate(passage.text);
   const Wording wording{passage.section + ' ' + own};
   const auto phrases = Wording{own}.phrases();
+  // A title or a caption shares a brief's words, and teaches nothing.
+  const std::size_t fewest_words = topics_.size() > 20 ? 10 : passage.page ? 7 : 2;
+  static const Pattern signpost{
+      R"((?i)^\W*(plan|outline|agenda|today|contents|overview|(for )?next (time|week|class)|(\w+ )?readings?|references)\W*$)"};
+  if (Wording{own}.words.size() < fewest_words ||
+      (passage.page && signpost.found_in(passage.section)))
+    return false;
   // It repeats the brief or a better passage, or is about deadlines.
-  if (wording.topics.empty() || Wording{own}.words.size() < 2 ||
-      2 * own.size() <= passage.text.size() || 2 * count_in(phrases, seen) > phrases.size() ||
-      wording.is_about_coursework())
+  if (wording.topics.empty() || 2 * own.size() <= passage.text.size() ||
+      2 * count_in(phrases, seen) > phrases.size() || wording.is_about_coursework())
     return false;
   // Every search has a best hit, so a passage must also have enough in common with the brief.
   const std::size_t enough = std::clamp<std::size_t>(topics_.size() / 8, 1, 7);
@@ -192,20 +223,31 @@ bool Relevance::helps(const documents::Passage& passage, std::set<std::string>& 
   return true;
 }
 
+double Relevance::likeness_of(const documents::Passage& passage) const {
+  double sum = 0;
+  for (const auto& [topic, weight] : Wording{passage.section + ' ' + passage.text}.weights()) {
+    if (const auto own = weights_.find(topic); own != weights_.end()) sum += weight * own->second;
+  }
+  return sum;
+}
+
 std::vector<search::Hit> Relevance::best_of(std::vector<search::Hit> hits) const {
+  constexpr std::size_t most_passages = 5;
   const double best = hits.empty() ? 0 : 1 - hits.front().distance;
   std::erase_if(hits, [&](const search::Hit& hit) {
+    const double score = 1 - hit.distance;
+    // The weight and the bar were fitted on real courses; see bench/README.md.
+    if (topics_.size() > 20) return score + (8 * likeness_of(hit.passage)) < 2.1;
     const auto topics = Wording{hit.passage.section + ' ' + hit.passage.text}.topics;
     const std::size_t shared = count_in(topics, topics_);
-    // A title or a caption shares a long brief's words, and teaches nothing.
-    if (topics_.size() > 20 && Wording{hit.passage.text}.words.size() < 10) return true;
     // Where its own module teaches, another's passage needs much more in common with the brief.
     if (has_own_material_ && weight_of(hit.source) < 1 &&
         shared < std::min(std::max<std::size_t>(3, topics_.size() / 3), topics.size() / 2))
       return true;
     // A passage that is all on the brief's subject can score low for being short.
-    return 1 - hit.distance < (2 * shared > topics.size() || topics.size() < 8 ? 0.15 : 0.5) * best;
+    return score < (2 * shared > topics.size() || topics.size() < 8 ? 0.15 : 0.5) * best;
   });
+  if (hits.size() > most_passages) hits.erase(hits.begin() + most_passages, hits.end());
   return hits;
 }
 

@@ -27,6 +27,8 @@ class Relevance {
   std::string without_boilerplate(std::string_view text) const;
   double weight_of(const search::Source& source) const;
   bool is_near(const search::Source& source) const;
+  // From 0 to 1, by the words that set this brief apart from the course's others.
+  double likeness_of(const documents::Passage& passage) const;
   // Adds its phrases to `seen` if it does.
   bool helps(const documents::Passage& passage, std::set<std::string>& seen) const;
 
@@ -37,6 +39,7 @@ class Relevance {
   std::string text_;
   std::string query_text_;  // without the words that any brief has
   std::set<std::string> topics_;
+  std::map<std::string, double> weights_;
   std::set<std::string> title_topics_;
   std::set<std::string> phrases_;
 };
