@@ -5,6 +5,7 @@
 #include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "base/url.hpp"
+#include "documents/office_math.hpp"
 
 namespace homeroom::documents {
 namespace {
@@ -81,7 +82,7 @@ class PieceReader {
     brief::Spans spans;
     std::string field;  // the instruction of the one that is open
     walk(paragraph, [&](Node node, std::string_view name) {
-      if (name == "oMath") add_span(spans, brief::plain(one_line(text_in(node))));
+      if (name == "oMath") add_span(spans, {.kind = brief::Span::Kind::math, .text = tex_of(node)});
       if (name == "drawing" || name == "pict")
         add_span(spans, brief::plain(text_in(node).empty() ? "[Picture]"
                                                            : ' ' + one_line(text_in(node)) + ' '));

@@ -4,22 +4,9 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "documents/formats.hpp"
+#include "documents/office_math.hpp"
 
 namespace homeroom::documents {
-
-namespace {
-
-// An equation's layout, in a line of text.
-const char* sign_before(pugi::xml_node node, std::string_view name) {
-  if (name == "den") return "/";
-  if (name == "sup" || name == "sub") return !node.first_child() ? "" : name == "sup" ? "^" : "_";
-  return one_of(name, {"d", "e", "fName"}) && node.first_child() &&
-                 !one_of(node.parent().name(), {"sSup", "sSub", "sSubSup"})
-             ? " "
-             : "";
-}
-
-}  // namespace
 
 bool is_switched_on(pugi::xml_node property) {
   return !property.empty() && !one_of(property.attribute("w:val").value(), {"0", "false", "off"});
@@ -103,10 +90,10 @@ std::string text_in(pugi::xml_node root) {
     if (name == "tab" || (name == "p" && is_in_cell && node.previous_sibling("p"))) text += ' ';
     if (name == "tc" && node.previous_sibling("tc")) text += " | ";
     if (one_of(name, {"br", "cr", "tr"}) || (name == "p" && !is_in_cell)) text += '\n';
-    text += sign_before(node, name);
+    if (name == "oMath") text += tex_of(node);
     const pugi::xml_node vanish =
         name == "r" ? node.child("rPr").child("vanish") : pugi::xml_node{};
-    return !one_of(name, {"del", "moveFrom", "pPr"}) && !is_switched_on(vanish);
+    return !one_of(name, {"del", "moveFrom", "pPr", "oMath"}) && !is_switched_on(vanish);
   });
   return std::string{trim(text)};
 }

@@ -205,7 +205,8 @@ Joint joint_between(const TextBox& box, const Line& above, const Line& line) {
   const bool was_wrapped =
       above.right + next_word > box.left + (0.9 * box.width) && box.width > 15 * above.size;
   if (!was_wrapped || (is_code(above.styles) && is_code(line.styles)) ||
-      (above.text.contains(" | ") && line.text.contains(" | ")))
+      above.text.contains(" | ") || line.text.contains(" | ") ||
+      (!above.has_word && !line.has_word))
     return Joint::new_line;
   const std::string_view last = std::string_view{above.text}.substr(above.text.rfind(' ') + 1);
   if (last.contains("://") && (last.ends_with('/') || last.ends_with('-') || last.ends_with('_')) &&

@@ -55,7 +55,10 @@ void remove_running_text(std::vector<Page>& pages, double body) {
 void remove_page_number(Page& page, std::size_t number, double body) {
   const auto [highest, lowest] = std::ranges::minmax_element(page.blocks, {}, &TextBox::top);
   const auto found = std::ranges::find_if(page.blocks, [&](const TextBox& block) {
-    const std::string text = " | " + block.text() + " | ";
+    static const Pattern in_words{R"((?i)\bpage (\d+)( of \d+)?)"};
+    const std::string text = " | " + in_words.replace(block.text(), [](const auto& match) {
+      return std::string{match[1]};
+    }) + " | ";
     return block.lines.size() == 1 && text.contains(" | " + std::to_string(number) + " | ") &&
            (block.top < 0.1 * page.height || block.top > 0.85 * page.height || text.size() < 12) &&
            (block.top < highest->top + 3 || block.top > lowest->top - 3) &&

@@ -19,7 +19,8 @@ enum class Shown { nothing, example, names, definition };
 
 bool is_never_a_stub(std::string_view name) {
   static const Pattern words{
-      "(?i)main|makefile|readme|print|solution|o|and|or|the|an?|that|which|to|below|above|in|of|"
+      "(?i)main|makefile|readme|string|print|solution|o|and|or|the|an?|that|which|to|below|above|"
+      "in|of|"
       "for|with|as|from|"
       "using|"
       "described|listed|so|on|by|you|we|it|then|functions?|named|called"};

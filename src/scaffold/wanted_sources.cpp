@@ -57,7 +57,7 @@ bool is_supplied(const std::vector<brief::TextBlock>& passages, const std::strin
 
 bool speaks_of_starter(const Passages& passages) {
   static const Pattern starter{
-      R"((?i)\b(no |any |without )?((starter|skeleton|starting|scaffolding|provided) (code|files|project|repo\w*)|files to download|clone your)\b(:| below)?)"};
+      R"((?i)\b(no |any |without )?((starter|skeleton|starting|scaffolding|provided) (code|files|project|repo\w*)|files to download|(lab|code) template)\b(:| below)?)"};
   return std::ranges::any_of(passages, [&](const brief::TextBlock& each) {
     const auto match = each.is_code ? std::nullopt : starter.find(each.text);
     return match && (*match)[1].empty() && (*match)[5] != " below";
@@ -99,7 +99,11 @@ Wanted wanted_sources(const Passages& passages, const std::vector<std::string>& 
   std::size_t size = 0;
   for (const brief::TextBlock& each : passages) size += each.text.size();
   if (size < long_brief) return {std::move(own)};
-  if (speaks_of_starter(passages) || named.size() >= asked.size() + 3)
+  const bool edits_a_file = std::ranges::any_of(named, [&](const std::string& path) {
+    return is_said_of(passages, path, "modify|edit|you will find", "file (defines|contains)") &&
+           !is_asked_for(passages, path, to_create);
+  });
+  if (edits_a_file || speaks_of_starter(passages) || named.size() >= asked.size() + 3)
     return {those(to_create), true};
   return {asked.empty() ? std::move(own) : std::move(asked)};
 }

@@ -5,6 +5,8 @@ import subprocess
 
 import docx
 import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 from reportlab.pdfgen.canvas import Canvas
 
 from documents import pdf, saved
@@ -113,6 +115,31 @@ def test_a_word_file_keeps_its_lists(make, attach):
     assert brief.find_all("ul")[-1].text.strip() == "Hint"
 
 
+def test_a_word_files_equations_keep_their_structure(make, attach):
+    def tag(name, *parts):
+        inner = (each if "<" in each else f"<m:r><m:t>{each}</m:t></m:r>" for each in parts)
+        return f"<m:{name}>{''.join(inner)}</m:{name}>"
+
+    power = tag("sSup", tag("e", tag("d", tag("e", "-1"))), tag("sup", "n+1"))
+    term = tag("f", tag("num", power), tag("den", tag("rad", "<m:deg/>", tag("e", "n"))))
+    sigma = tag("naryPr", '<m:chr m:val="∑"/>')
+    whole = tag("oMath", tag("nary", sigma, tag("sub", "n=1"), tag("sup", "9"), tag("e", term)))
+    document = docx.Document()
+    equation = parse_xml(whole.replace("<m:oMath", f"<m:oMath {nsdecls('m')}"))
+    document.add_paragraph(JAVA + " ")._p.append(equation)
+    folder, _ = make(attach("hw.docx", saved(document)))
+    tex = r"∑_{n=1}^{9} \frac{{(-1)}^{n+1}}{\sqrt{n}}"
+    assert tex in (folder / "ASSIGNMENT.md").read_text()
+
+
+def test_a_pdf_keeps_its_rows_of_numbers_and_loses_its_page_number(make, attach):
+    row = " ".join(["1200.5"] * 10)
+    page = [(72, 72, 11, JAVA), (72, 120, 11, row), (72, 133, 11, row), (72, 760, 9, "Page 1 of 1")]
+    folder, _ = make(attach("hw.pdf", pdf(page)))
+    brief = (folder / "ASSIGNMENT.md").read_text()
+    assert sum(row in line for line in brief.splitlines()) == 2 and "Page 1" not in brief
+
+
 def test_a_notebook_is_the_brief_the_starter_and_the_requirements(homeroom):
     write_files(homeroom.folder, {"hw3.ipynb": HOMEWORK})
     result = homeroom.json("create-repo", "--brief", "hw3.ipynb", "--to", "work")
@@ -193,6 +220,8 @@ def test_a_starter_that_is_not_public_is_left_out_and_named(github, make):
         ("Write a function that sorts a list. Express in words how it works.", "python"),
         ("Write a program that counts the words on this webpage.", "python"),
         ("Describe how you would design a Java class for a bank (no implementation needed).", None),
+        ("Design an algorithm for it, and prove that it is right. Show your work.", None),
+        ("Let R be a schema. Prove that each key in R is minimal.", None),
     ],
 )
 def test_one_word_does_not_mislead(make, words, route):

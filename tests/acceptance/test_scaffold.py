@@ -27,6 +27,7 @@ LONG = "<p>Think about the problem before you start, and take your time over it.
     [
         ("c", "It prints main.c when given that name. Turn in the program wcat.c.", {"wcat.c"}),
         ("c", "Clone the starter code. Edit list.c. Create a file named extra.c.", {"extra.c"}),
+        ("c", "All that you need to modify is ml.c, which you then submit.", set()),
         ("go", "See master.go, worker.go and common.go. Implement doMap in map.go.", set()),
         ("python", "Unpack the skeleton code, run manage.py, and submit views.py.", set()),
         ("python", "There is no starter code. Submit views.py.", {"main.py", "views.py"}),
