@@ -76,6 +76,7 @@ std::optional<Flag> doubt_about(const TestResult& test, const Submission& handed
       return Flag{FlagCode::missing_library,
                   fmt::format("The code uses {}, which the version here lacks.", name), name};
   }
+  if (auto doubt = doubt_of_system(said)) return doubt;
   static const Pattern starts_itself{R"(reading from stdin|SystemExit|\bargv\b)"};
   if (said.contains("during collection") && starts_itself.found_in(said))
     return Flag{FlagCode::unsure_verdict,
@@ -103,6 +104,19 @@ std::optional<Flag> doubt_about(const TestResult& test, const Submission& handed
 }
 
 }  // namespace
+
+std::optional<Flag> doubt_of_system(std::string_view said) {
+  static const Pattern too_old{
+      R"(docs\.gradle\.org/4\.|invalid (source|target) release|release version \d+ not supported|UnsupportedClassVersionError|No matching toolchains|Cannot find a Java installation)"};
+  if (too_old.found_in(said))
+    return Flag{FlagCode::missing_library,
+                "The project may need a newer Java or Gradle than this system has. Name an image "
+                "that has it, with {--image}.",
+                "java"};
+  if (!said.contains("not a git repository")) return std::nullopt;
+  return Flag{FlagCode::misplaced_file,
+              "A test reads git's history, which is not part of a submission.", ".git"};
+}
 
 std::optional<Flag> doubt_of_network(std::string_view said) {
   static const Pattern offline{

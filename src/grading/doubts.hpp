@@ -14,4 +14,7 @@ Flags doubts_about(const TestReport& report, const Submission& handed_in, const 
 // If what a program printed shows that it tried to download something.
 std::optional<Flag> doubt_of_network(std::string_view said);
 
+// If what failed wanted a newer Java or Gradle, or a git repository.
+std::optional<Flag> doubt_of_system(std::string_view said);
+
 }  // namespace homeroom::grading

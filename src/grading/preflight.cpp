@@ -102,6 +102,14 @@ void discover_suites(Part& part, sandbox::Sandbox& sandbox) {
   }
 }
 
+void require_fitting_system(const TestResult& test) {
+  const auto doubt = doubt_of_system(test.log.value_or(""));
+  if (!doubt || test.status == TestStatus::passed) return;
+  throw Error{
+      Code::invalid_input,
+      {fmt::format("The test \"{}\" cannot pass here: {}", test.name, *test.log), doubt->text}};
+}
+
 void require_full_marks(const TestReport& result) {
   if (result.output &&
       std::ranges::count(result.tests, TestStatus::skipped, &TestResult::status) > 0)
@@ -114,6 +122,7 @@ void require_full_marks(const TestReport& result) {
                                    ? fmt::format(" Expected {}, and got {}.", *failed->expected,
                                                  failed->actual.value_or(""))
                                    : "";
+    require_fitting_system(*failed);
     refuse_solution(fmt::format("fails \"{}\". {}{} {}", failed->name, failed->message.value_or(""),
                                 values, failed->log.value_or("")) +
                     (doubt_of_network(failed->log.value_or("")) ||
@@ -184,6 +193,7 @@ void fetch_for(const Spec& spec, const Part& part, const std::optional<Submissio
     if (is_right || error.code() != Code::invalid_input) throw;
   }
   grader.sandbox_for(patient).finish();
+  for (const TestResult& test : result.tests) require_fitting_system(test);
   note_fetched(part, host, digest);
 }
 

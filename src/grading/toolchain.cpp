@@ -52,6 +52,22 @@ bool is_known_and_absent(const std::string& tool) {
              [&](const char* folder) { return std::filesystem::exists(folder + tool); });
 }
 
+// On GitHub it gets the latest of each, where this machine's old copy would satisfy pip.
+bool installs_python_libraries(const Part& part) {
+  static const Pattern install{R"(\bpip3? +install +(.*))"};
+  static const Pattern no_library{R"(-.*|pytest|pip|wheel|setuptools)"};
+  for (const auto& match : install.find_all(part.setup->script)) {
+    for (const std::string& word : split(match[1], " ")) {
+      const auto list = part.setup->files.find(word);
+      if (!std::ranges::all_of(list != part.setup->files.end() ? split(list->second.bytes, "\r\n")
+                                                               : std::vector{word},
+                               [](const std::string& each) { return no_library.matches(each); }))
+        return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 std::vector<std::string> tools_needed(const Part& part) {
@@ -112,14 +128,15 @@ void choose_system(Part& part) {
   const bool keeps_cache =
       part.language != nullptr && !part.language->setup.empty() && !part.tests.empty();
   // GitHub's machines have them all, and a server's teacher cannot install one.
-  const bool lacks_a_tool =
-      part.has(Test::Kind::step) && std::ranges::any_of(tools_needed(part), is_known_and_absent);
-  if (!part.setup && (part.image || lacks_a_tool || keeps_cache || fetches_while_testing(part)))
+  const bool needs_system =
+      part.has(Test::Kind::step) && (std::ranges::any_of(tools_needed(part), is_known_and_absent) ||
+                                     (part.setup && installs_python_libraries(part)));
+  if (!part.setup && (part.image || needs_system || keeps_cache || fetches_while_testing(part)))
     part.setup.emplace();
   if (keeps_cache)
     part.setup->script += fmt::format("\n(exit $?) && (\n{}\n)", part.language->setup);
   static const Pattern installs{R"((?m)^[^#\n]*\b(apt|apt-get|dpkg) )"};
-  if (!part.setup || part.image || !(lacks_a_tool || installs.found_in(part.setup->script))) return;
+  if (!part.setup || part.image || !(needs_system || installs.found_in(part.setup->script))) return;
   part.image = "";
   // On this machine's toolchains it would have had these without asking.
   std::set<std::string> packages;

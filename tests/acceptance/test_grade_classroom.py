@@ -40,6 +40,25 @@ def test_a_classroom_template_supplies_its_tests_and_installs_need_no_network(co
     assert (results["ann"]["score"], results["bob"]["score"]) == (5, 0)
 
 
+def test_a_test_of_gits_history_is_refused(course):
+    tests = [{"name": "commits", "run": "git log --oneline", "output": "Task 1"}]
+    write_files(course.folder, {"autograding.json": json.dumps({"tests": tests}), "c/ann.py": ""})
+    assert "history" in course.homeroom.fails("grade", "autograding.json", "c")
+
+
+@pytest.mark.parametrize(
+    ("run", "code"),
+    [
+        ("git describe", "misplaced_file"),
+        ("touch A.java; javac --release 99 A.java", "missing_library"),
+    ],
+)
+def test_a_test_that_wants_a_repository_or_a_newer_java_goes_to_staff(course, run, code):
+    tests = [{"name": each, "run": each} for each in ("true", run)]
+    write_files(course.folder, {"autograding.json": json.dumps({"tests": tests})})
+    assert course.grade_one("", spec="autograding.json")["flag_codes"] == [code]
+
+
 def test_a_mistyped_command_goes_to_staff(course):
     tests = [{"name": "t", "run": "python3\u00a0ann.py", "points": 1}]
     write_files(course.folder, {"autograding.json": json.dumps({"tests": tests})})

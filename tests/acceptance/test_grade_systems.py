@@ -1,6 +1,7 @@
 """What a setup installs: on this machine's toolchains, in a Debian system, or in an image."""
 
 import http.server
+import json
 import os
 import shutil
 import socket
@@ -44,6 +45,12 @@ def test_a_setup_that_partly_failed_is_named_first(course):
     assert "likely cause" in (first := course.run["warnings"][0]) and "/no/such" in first
 
 
+def test_a_solution_that_fails_names_the_part_of_the_setup_that_failed(course):
+    spec = toml({"stdout": "1"}, setup="ls /no/such/package\ntrue", solution="right")
+    course.spec(spec, **{"right/main.py": "import absent"})
+    assert "after this failed: ls /no/such" in course.homeroom.fails("prepare", "spec")
+
+
 def test_files_that_a_setup_makes_are_in_the_working_folder(course):
     course.spec(toml({"stdout": "1"}, setup="mkdir lib && echo 'x = 1' > lib/made.py"))
     assert course.grade_one("from lib.made import x; print(x)")["score"] == 1
@@ -69,6 +76,13 @@ echo 9 | tee /etc/count source/built; {SCORE}"""
     assert scores(course.grade({"ann.py": "", "bob.py": ""}, "--jobs", 1, **spec)) == [27, 27]
     assert not os.path.exists("/etc/count")
     assert subprocess.run(["pgrep", "-f", marker]).returncode == 1
+
+
+def test_classrooms_libraries_are_not_taken_from_this_machine(course, debian):
+    step = {"name": "t", "setup": "pip3 install ipython", "run": "python3 -c 'import IPython'"}
+    course.spec(**{"autograding.json": json.dumps({"tests": [step]})})
+    write_files(course.folder, {"class/ann.py": ""})
+    assert "prepare" in course.homeroom.fails("grade", "spec", "class")
 
 
 def test_root_in_a_system_reaches_nothing_outside(course, debian):

@@ -669,7 +669,8 @@ def test_a_notebook_is_made_when_the_brief_asks_for_one(make, brief, notebook):
     folder, result = make(f"{CODING}<p>{brief}</p>")
     made = set(result["details"]["files_created"])
     assert [path for path in made if path.endswith(".ipynb")] == ([notebook] if notebook else [])
-    assert [path for path in made if path.endswith(".py")] == ["tests/test_starter.py"]
+    scripts = {"tests/test_starter.py"} if notebook else {"main.py", "tests/test_main.py"}
+    assert {path for path in made if path.endswith(".py")} == scripts
     assert (f'notebook "{notebook}"' in readme_commands(folder, "Notebook")) == bool(notebook)
 
 

@@ -50,6 +50,14 @@ Part part_of_steps(const Message& name, std::vector<Test> steps, Files repositor
       refuse(fmt::format("has no run command in test {}", &test - part.tests.data() + 1));
     if (const auto fault = test.comparison.fault_in(test.output.value_or("")))
       refuse(fmt::format("in \"{}\": {}", test.name, *fault));
+    static const Pattern reads_history{R"(\bgit (log|shortlog|rev-list|branch|tag|show|reflog)\b)"};
+    if (!test.step.is_required && reads_history.found_in(test.command) &&
+        !(test.before + test.command).contains("git init"))
+      throw Error{
+          Code::invalid_input,
+          {compose("In {}, the test \"{}\" reads git's history, which is not part of a submission",
+                   name, test.name),
+           "Take that test out, and mark it by hand as a criterion. Nothing was graded."}};
     test.before = without_installs(test.before, installs);
     test.command = without_installs(test.command, installs);
     part.mentions += test.before + '\n' + test.command + '\n';

@@ -88,13 +88,19 @@ Prepared handle_prepare(Context& context, const PrepareInput& input) {
   try {
     try_offline(spec, host, solution, context.progress(), output);
   } catch (const Error& error) {
+    std::string clues;
+    for (const PreparedSetup& setup : output.setups) {
+      if (!setup.failed_commands.empty())
+        clues += fmt::format("The setup carried on after this failed: {}. ",
+                             shorten(join(setup.failed_commands, "; "), 500));
+    }
     std::vector<std::string> stand_ins;
     for (const PreparedSetup& setup : output.setups) add_once(stand_ins, setup.stand_ins);
-    if (stand_ins.empty()) throw;
+    if (stand_ins.empty()) throw Error{error.code(), {error.cause(), clues + error.remedy()}};
     throw Error{
         error.code(),
-        {error.cause(), compose("{} For the very versions that it names, give {--image}. {}",
-                                join(stand_ins, " "), error.remedy())}};
+        {error.cause(), compose("{}{} For the very versions that it names, give {--image}. {}",
+                                clues, join(stand_ins, " "), error.remedy())}};
   }
   return output;
 }
