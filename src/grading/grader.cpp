@@ -278,7 +278,12 @@ Flags Grader::flags_of_work_set_aside(const Part& part, const Submission& submis
   if (const auto variant = variant_with_files_set_aside(part, submission)) {
     // The builder that this one has is made for the staff's files.
     TestReport other;
-    Grader{spec_, host_}.run_tests(variant->part, submission, {}, other);
+    try {
+      Grader{spec_, host_}.run_tests(variant->part, submission, {}, other);
+    } catch (const Error& error) {
+      // The student's copy may stop a suite from reporting at all.
+      if (error.code() != Code::invalid_input) throw;
+    }
     for (const TestResult& test : other.tests) {
       const auto own = std::ranges::find(tests, test.name, &TestResult::name);
       if (test.status == TestStatus::passed && (own == tests.end() || own->status != test.status))

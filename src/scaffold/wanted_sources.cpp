@@ -19,9 +19,8 @@ struct Request {
 constexpr Request to_hand_in{
     "submit|upload|hand in|turn in|create|write|implement|complete|put|save|named|called", 80};
 constexpr Request to_work_on{
-    "submit|upload|hand(ed)? in|turn(ed)? "
-    "in|creat(e|ing)|write|implement|complete|define|put|save|named?|"
-    "called|calling it|goes in|go in|your (code|\\w+ tests)",
+    "submit|upload|(hand|turn)(ed)? in|creat(e|ing)|write|implement|complete|define|put|save|"
+    "named?|called|calling it|go(es)? in|your (code|\\w+ tests)",
     140};
 constexpr Request to_create{"creat(e|ing)|new (file|module)|write an?|file (named|called)", 80};
 
@@ -38,7 +37,7 @@ bool is_asked_for(const Passages& passages, const std::string& path, Request how
 }
 
 // As in "Read stack.c", or "We have provided a tester.py".
-bool is_spoken_of_as_there(const std::vector<brief::TextBlock>& passages, const std::string& path) {
+bool is_spoken_of_as_there(const Passages& passages, const std::string& path) {
   const Pattern said{
       R"((?i)\b((we|i)( have|.ve)?( \w+)? (provided?|given?|supply|supplied)|read|look at|compile and run|copy the file|the (given|provided|supplied)))"
       R"(( (an?|the|you|with|through|file|program|script|source code for))* ["“`]?\Q)" +
@@ -47,7 +46,7 @@ bool is_spoken_of_as_there(const std::vector<brief::TextBlock>& passages, const 
 }
 
 // An empty file would stand in the way of the course's own, and as a test would pass any work.
-bool is_supplied(const std::vector<brief::TextBlock>& passages, const std::string& path) {
+bool is_supplied(const Passages& passages, const std::string& path) {
   return is_said_of(passages, path, "(do not|don.t|not to) (modify|change|edit)",
                     "(which |that )?(is|has been) (provided|given|supplied)") ||
          (is_test(path) &&
@@ -57,10 +56,10 @@ bool is_supplied(const std::vector<brief::TextBlock>& passages, const std::strin
 
 bool speaks_of_starter(const Passages& passages) {
   static const Pattern starter{
-      R"((?i)\b(no |any |without )?((starter|skeleton|starting|scaffolding|provided) (code|files|project|repo\w*)|files to download|(lab|code) template)\b(:| below)?)"};
+      R"((?i)\b(no |any |without )?((starter|skeleton|starting|scaffolding|provided) (code|files|project|repo\w*)|files to download|(lab|code) template)\b( below)?)"};
   return std::ranges::any_of(passages, [&](const brief::TextBlock& each) {
     const auto match = each.is_code ? std::nullopt : starter.find(each.text);
-    return match && (*match)[1].empty() && (*match)[5] != " below";
+    return match && (*match)[1].empty() && (*match)[6].empty();
   });
 }
 
@@ -72,8 +71,8 @@ bool is_test(std::string_view path) {
   return test.found_in(path);
 }
 
-bool is_said_of(const std::vector<brief::TextBlock>& passages, const std::string& path,
-                std::string_view before, std::string_view after) {
+bool is_said_of(const Passages& passages, const std::string& path, std::string_view before,
+                std::string_view after) {
   const Pattern said{fmt::format(R"((?i)\b(?:{1})[^.]{{0,40}}\b\Q{0}\E|\Q{0}\E`?,? (?:{2})\b)",
                                  path, before, after)};
   return std::ranges::any_of(passages, [&](const auto& each) { return said.found_in(each.text); });
@@ -92,13 +91,13 @@ Wanted wanted_sources(const Passages& passages, const std::vector<std::string>& 
     std::erase_if(paths, [&](auto& path) { return !is_asked_for(passages, path, how); });
     return paths;
   };
-  std::vector<std::string> asked = those(to_work_on);
-  if (has_code) return {std::move(asked)};
+  if (has_code) return {those(to_hand_in)};
   // A short brief names a file only to ask for it. A long one also describes, and gives examples.
   constexpr std::size_t long_brief = 2000;
   std::size_t size = 0;
   for (const brief::TextBlock& each : passages) size += each.text.size();
   if (size < long_brief) return {std::move(own)};
+  std::vector<std::string> asked = those(to_work_on);
   const bool edits_a_file = std::ranges::any_of(named, [&](const std::string& path) {
     return is_said_of(passages, path, "modify|edit|you will find", "file (defines|contains)") &&
            !is_asked_for(passages, path, to_create);

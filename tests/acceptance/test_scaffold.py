@@ -30,6 +30,7 @@ LONG = "<p>Think about the problem before you start, and take your time over it.
         ("c", "All that you need to modify is ml.c, which you then submit.", set()),
         ("go", "See master.go, worker.go and common.go. Implement doMap in map.go.", set()),
         ("python", "Unpack the skeleton code, run manage.py, and submit views.py.", set()),
+        ("python", "Start from the skeleton code below. Submit a.py.", {"main.py", "a.py"}),
         ("python", "There is no starter code. Submit views.py.", {"main.py", "views.py"}),
     ],
 )
