@@ -6,6 +6,7 @@ It is imported by the script that stands for a student's notebook, or run for nb
 # IPython is the sandbox's, and need not be beside the type checker.
 # mypy: disable-error-code="import-not-found"
 
+import ast
 import contextlib
 import io
 import os
@@ -61,29 +62,16 @@ class Shell(InteractiveShell):  # type: ignore[misc]
     enable_gui = ask_exit = showtraceback = showsyntaxerror = showindentationerror = ignore
 
 
-class PatientShell(Shell):
-    """A cell that asks for input still defines what comes after that."""
-
-    asked_in: Any = None
-
-    async def run_code(self, code: object, result: Any = None, **options: object) -> bool:
-        has_failed = await super().run_code(code, result, **options)
-        error = result and result.error_in_exec
-        if isinstance(error, EOFError):
-            self.asked_in = result
-        return has_failed and not (self.asked_in is result and isinstance(error, Exception))
-
-
 class Ran(NamedTuple):
     error: str
     value: str
 
 
 class Notebook:
-    def __init__(self, module: types.ModuleType, cell_seconds: float, kind: type[Shell]) -> None:
+    def __init__(self, module: types.ModuleType, cell_seconds: float) -> None:
         config = Config(HistoryManager={"enabled": False}, InlineBackend={"figure_formats": set()})
-        kind.clear_instance()
-        self.shell = kind.instance(config=config, user_module=module, displayhook_class=LastValue)
+        Shell.clear_instance()
+        self.shell = Shell.instance(config=config, user_module=module, displayhook_class=LastValue)
         self.cell_seconds = cell_seconds
 
     def interrupt(self, *_: object) -> None:
@@ -104,6 +92,12 @@ class Notebook:
         shown = "" if error is None else f"{type(error).__name__}: {error}"[:500]
         return Ran(shown, self.shell.displayhook.text)
 
+    def define(self, source: str) -> None:
+        """A cell that stopped for want of input may have had functions still to come."""
+        for statement in ast.parse(self.shell.transform_cell(source)).body:
+            if isinstance(statement, (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)):
+                self.run(ast.unparse(statement))
+
 
 def with_written_file(cells: list[list[str]], script: Path) -> Iterator[list[str]]:
     """A notebook may use %%writefile to make the very file that the tests ask for."""
@@ -115,11 +109,13 @@ def with_written_file(cells: list[list[str]], script: Path) -> Iterator[list[str
 
 def run_cells(names: dict[str, Any], cell_seconds: float, cells: list[list[str]]) -> None:
     running = Path(ASIDE, "running-cell")
-    notebook = Notebook(sys.modules[names["__name__"]], cell_seconds, PatientShell)
+    notebook = Notebook(sys.modules[names["__name__"]], cell_seconds)
     for label, source in with_written_file(cells, Path(names["__file__"]).absolute()):
         # It stays only if the cell takes the whole process with it.
         running.write_text(f"The {label} did not end: it ran out of memory, or ended Python.\n")
         error = notebook.run(source).error
+        if error.startswith("EOFError"):
+            notebook.define(source)
         running.write_text("")
         if error:
             with open(f"{ASIDE}/failed-cells", "a", errors="replace") as file:
@@ -133,7 +129,7 @@ def record_cells(cell_seconds: float) -> None:
     with open(CELLS, "rb") as given:
         cells = wire.read(given)
     sys.path[0], sys.argv[:] = "", ["notebook"]
-    notebook = Notebook(types.ModuleType("__main__"), cell_seconds, Shell)
+    notebook = Notebook(types.ModuleType("__main__"), cell_seconds)
     warnings = io.StringIO()
     with open(RECORDS, "ab", buffering=0) as records, contextlib.redirect_stderr(warnings):
         for source in cells:

@@ -1,6 +1,7 @@
 """Loads a student's script for its functions, though it asks for input or runs itself."""
 
 import builtins
+import io
 import os
 import sys
 from _frozen_importlib_external import SourceFileLoader  # `importlib` would make every fork dearer
@@ -9,16 +10,25 @@ MOST_REFUSALS = 20
 
 
 def run_the_rest(stop: BaseException, names: dict[str, object]) -> None:
-    """Runs what follows the statement at which the script stopped."""
+    """Runs the definitions, and what fills them, after the statement at which the script stopped."""
     import ast  # Only such scripts pay for it.
 
     assert stop.__traceback__ and stop.__traceback__.tb_next
     line, path = stop.__traceback__.tb_next.tb_lineno, str(names["__file__"])
     with open(path, "rb") as file:
         statements = ast.parse(file.read()).body
+
+    def runs_the_script(node: ast.AST) -> bool:
+        """It may wait for ever, or change what the functions start from."""
+        match node:
+            case ast.While() | ast.Expr(ast.Call(ast.Name() | ast.Attribute(attr="sleep"))):
+                return True
+            case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+                return False
+        return any(map(runs_the_script, ast.iter_child_nodes(node)))
+
     for statement in statements:
-        # Such a loop may wait for ever for what the input would have set.
-        if statement.lineno > line and not isinstance(statement, ast.While):
+        if statement.lineno > line and not runs_the_script(statement):
             try:
                 exec(compile(ast.Module([statement], []), path, "exec"), names)
             except (Exception, SystemExit):  # It needs the input that was never given.
@@ -74,10 +84,16 @@ def load(code: object, names: dict[str, object]) -> BaseException | None:
 
 
 def load_imports_likewise() -> None:
-    usual = SourceFileLoader.exec_module
+    usual, usual_input, usual_arguments = SourceFileLoader.exec_module, input, sys.argv[1:]
 
     def exec_module(loader: SourceFileLoader, module: object) -> None:
-        if not os.path.realpath(loader.path).startswith("/tmp/work/"):
+        # A test that stands in for the user means to run the script.
+        has_user = (
+            isinstance(sys.stdin, io.StringIO)
+            or sys.argv[1:] not in ([], usual_arguments)
+            or not (builtins.input is usual_input or isinstance(builtins.input, Input))
+        )
+        if has_user or not os.path.realpath(loader.path).startswith("/tmp/work/"):
             return usual(loader, module)  # type: ignore[arg-type]
         # The suite's own arguments are not the script's.
         arguments, sys.argv = sys.argv, [loader.path]

@@ -164,4 +164,16 @@ bool values_match(const Value& expected, const Value& actual, std::optional<doub
   });
 }
 
+bool differs_by_rounding(const Value& expected, const Value& actual) {
+  double largest = 0;
+  for (const std::string_view token : expected) {
+    if (token.starts_with("n:"))
+      largest = std::max(
+          largest,
+          std::abs(parse_number<double>(token.substr(2, token.find('/') - 2)).value_or(0)));
+  }
+  // A whole number that is one out is wrong, however large.
+  return values_match(expected, actual, std::min(largest > 0 ? largest * 1e-12 : 1e-15, 1e-3));
+}
+
 }  // namespace homeroom::grading

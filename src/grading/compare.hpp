@@ -29,4 +29,6 @@ bool differs_only_in_whitespace(std::string_view expected, std::string_view actu
 using Value = std::vector<std::string>;
 bool values_match(const Value& expected, const Value& actual, std::optional<double> tolerance);
 
+bool differs_by_rounding(const Value& expected, const Value& actual);
+
 }  // namespace homeroom::grading

@@ -36,6 +36,26 @@ bool is_own_module(const std::string& module, const Submission& handed_in, const
          });
 }
 
+std::optional<Flag> doubt_of_version(const std::string& said, const Submission& handed_in,
+                                     const Spec& spec) {
+  static const Pattern missing{
+      R"(module '([\w.]+)' has no attribute '(\w+)'|cannot import name '(\w+)' from '([\w.]+))"};
+  const auto match = missing.find(said);
+  if (!match) return std::nullopt;
+  const std::string name =
+      fmt::format("{}{}.{}{}", (*match)[1], (*match)[4], (*match)[2], (*match)[3]);
+  const std::string module = name.substr(0, name.find('.'));
+  // These hardly change, so a name that they lack is a slip.
+  const bool is_settled =
+      one_of(module, {"math", "random", "datetime", "time", "string", "sys", "re"}) &&
+      !one_of(name, {"math.sumprod", "math.fma"});
+  if (is_settled || is_own_module(module, handed_in, spec)) return std::nullopt;
+  return Flag{
+      FlagCode::missing_library,
+      fmt::format("The code uses {}, which may be only in another version of {}.", name, module),
+      name};
+}
+
 bool differs_only_outside_ascii(const std::string& expected, const std::string& actual) {
   const auto is_ascii = [](char byte) { return static_cast<unsigned char>(byte) < 0x80; };
   const auto ascii_of = [&](const std::string& text) {
@@ -54,8 +74,6 @@ std::optional<Flag> doubt_about(const TestResult& test, const Submission& handed
   static const Pattern unknown_command{R"(bash: line \d+: (.{1,100}): command not found)"};
   static const Pattern missing_library{
       R"((?:No module named|Cannot find (?:module|package)|there is no package called) ['‘]?([\w@][^'’\s]{0,60}))"};
-  static const Pattern missing_member{
-      R"(module '(\w+)[\w.]*' has no attribute '(\w+)'|cannot import name '(\w+)' from '(\w+))"};
   static const Pattern missing_file{
       R"((?:No such file or directory: '|no such file or directory, open '|can(?:not|'t) open file '|FileNotFoundException: |NoSuchFileException: )([^'\n(]{1,200})|(\S{1,200}\.\w+): No such file or directory)"};
   const std::string said = test.message.value_or("") + '\n' + test.log.value_or("");
@@ -69,13 +87,10 @@ std::optional<Flag> doubt_about(const TestResult& test, const Submission& handed
                             "it is allowed, add it to the spec's setup.",
                             (*match)[1]),
                 std::string{(*match)[1]}};
-  if (const auto match = missing_member.find(said)) {
-    const std::string module = fmt::format("{}{}", (*match)[1], (*match)[4]);
-    const std::string name = fmt::format("{}.{}{}", module, (*match)[2], (*match)[3]);
-    if (!is_own_module(module, handed_in, spec))
-      return Flag{FlagCode::missing_library,
-                  fmt::format("The code uses {}, which the version here lacks.", name), name};
-  }
+  // A notebook's log tells of its other cells, which may be the teacher's.
+  if (auto doubt = doubt_of_version(
+          said.contains(" failed with ") ? test.message.value_or("") : said, handed_in, spec))
+    return doubt;
   if (auto doubt = doubt_of_system(said)) return doubt;
   static const Pattern starts_itself{R"(reading from stdin|SystemExit|\bargv\b)"};
   if (said.contains("during collection") && starts_itself.found_in(said))

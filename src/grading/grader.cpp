@@ -271,7 +271,8 @@ void Grader::run_tests(const Part& part, const Submission& submission, const Tes
   }
 }
 
-Flags Grader::flags_of_work_set_aside(const Part& part, const Submission& submission,
+Flags Grader::flags_of_work_set_aside(const Part& part, const Submission& handed_in,
+                                      const Submission& submission,
                                       std::span<const TestResult> tests) {
   if (std::ranges::count(tests, TestStatus::passed, &TestResult::status) == std::ssize(tests))
     return {};
@@ -279,14 +280,16 @@ Flags Grader::flags_of_work_set_aside(const Part& part, const Submission& submis
     // The builder that this one has is made for the staff's files.
     TestReport other;
     try {
-      Grader{spec_, host_}.run_tests(variant->part, submission, {}, other);
+      Grader{spec_, host_}.run_tests(variant->part, arrange(handed_in, variant->part), {}, other);
     } catch (const Error& error) {
       // The student's copy may stop a suite from reporting at all.
       if (error.code() != Code::invalid_input) throw;
     }
-    for (const TestResult& test : other.tests) {
-      const auto own = std::ranges::find(tests, test.name, &TestResult::name);
-      if (test.status == TestStatus::passed && (own == tests.end() || own->status != test.status))
+    // A suite that could not start has one result for all its cases.
+    const bool are_alike = other.tests.size() == tests.size();
+    for (std::size_t index = 0; index < other.tests.size(); ++index) {
+      if (other.tests[index].status == TestStatus::passed &&
+          (!are_alike || tests[index].status != TestStatus::passed))
         return {variant->flag};
     }
   }
@@ -307,7 +310,7 @@ void Grader::grade_part(const Part& part, const Submission& handed_in, const Tes
   run_tests(part, submission, earlier, result);
 
   const auto tests = std::span{result.tests}.subspan(first_test);
-  add_flags(result.flags, flags_of_work_set_aside(part, submission, tests));
+  add_flags(result.flags, flags_of_work_set_aside(part, handed_in, submission, tests));
   for (TestResult& test : tests) test.name.insert(0, prefix);
   for (TestResult& rule : part.language != nullptr
                               ? judge_rules(part, submission)

@@ -31,8 +31,8 @@ class Grader {
   void require_ipython(const Part& part);
   void run_tests(const Part& part, const Submission& submission, const TestReport& earlier,
                  TestReport& result);
-  Flags flags_of_work_set_aside(const Part& part, const Submission& submission,
-                                std::span<const TestResult> tests);
+  Flags flags_of_work_set_aside(const Part& part, const Submission& handed_in,
+                                const Submission& submission, std::span<const TestResult> tests);
   void run_imported(const Part& part, const Submission& submission, TestReport& result);
   LibraryCost cost_of_libraries(const Part& part, const Submission& submission);
   void test_program(const Part& part, const Submission& submission, const TestReport& earlier,

@@ -120,12 +120,13 @@ bool is_version_of(Source& spare, Source& graded) {
           (language.has_main(spare.code) && language.has_main(graded.code)));
 }
 
-// Some editors and browsers add .txt. Notes and saved output do not parse as code.
+// Some editors add .txt, or no extension. Notes and saved output do not parse as code.
 std::optional<Source> source_of_text(const std::string& path, const File& file,
                                      const Language& language) {
-  auto decoded = extension_of(path) == "txt" && file.bytes.size() <= limits::reviewed_bytes
-                     ? decode(file.bytes)
-                     : std::nullopt;
+  auto decoded =
+      one_of(extension_of(path), {"txt", ""}) && file.bytes.size() <= limits::reviewed_bytes
+          ? decode(file.bytes)
+          : std::nullopt;
   if (!decoded || !decoded->text.contains('(') || !syntax::parses(decoded->text, language.name))
     return std::nullopt;
   return Source{path, &language, std::move(decoded->text)};

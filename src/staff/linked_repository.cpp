@@ -21,7 +21,10 @@ std::optional<std::string> branch_with_later_work(github::Api& api,
                                                   const github::Repository& repository,
                                                   const std::string& graded, Instant deadline) try {
   auto pushes = github::pushes_to(api, repository);
-  std::erase_if(pushes, [&](const github::Push& each) { return each.at > deadline; });
+  std::erase_if(pushes, [&](const github::Push& each) {
+    return each.at > deadline || each.branch == "gh-pages" ||
+           each.branch.starts_with("dependabot/");
+  });
   if (pushes.empty() || pushes.back().branch == repository.default_branch ||
       pushes.back().commit == graded)
     return std::nullopt;

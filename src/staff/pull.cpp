@@ -30,10 +30,17 @@ std::string run_together(const canvas::Person& person) {
 
 // Students hand in the one file that they corrected, and expect the others to stay.
 bool is_only_a_part(const canvas::Attempt& attempt, const std::vector<canvas::Attempt>& history) {
-  const auto before = std::ranges::find(history, attempt.attempt - 1, &canvas::Attempt::attempt);
-  return before != history.end() && !attempt.attachments.empty() &&
-         before->attachments.size() > attempt.attachments.size() &&
-         !is_archive_name(attempt.attachments.front().display_name);
+  const auto size_of = [](const canvas::Attempt& each) {
+    const auto sources = std::ranges::count_if(each.attachments, [](const auto& file) {
+      return language_of_source(file.display_name) != nullptr;
+    });
+    return sources > 0 ? sources : std::ssize(each.attachments);
+  };
+  return !attempt.attachments.empty() &&
+         !is_archive_name(attempt.attachments.front().display_name) &&
+         std::ranges::any_of(history, [&](const canvas::Attempt& each) {
+           return each.attempt < attempt.attempt && size_of(each) > size_of(attempt);
+         });
 }
 
 class Lister {
@@ -285,7 +292,7 @@ class Lister {
     if (is_only_a_part(*attempt, each.submission_history))
       pulled.flags.push_back(
           {grading::FlagCode::other_work,
-           "The attempt before this one had more files, which were not graded with it."});
+           "An earlier attempt had more files, which were not graded with this one."});
     if (each.group.id != 0) pulled.team = {is_anonymous ? "" : one_line(each.group.name), {name}};
     if (repository_of_.contains(each.user_id) &&
         !repository_of_.at(each.user_id)->pushes.all.empty())

@@ -25,6 +25,7 @@ def test_marks_that_are_lost_beside_another_version_are_held(course):
         "copy": {"main (1).py": WHOLE},
         "other_name": {"final.py": WHOLE},
         "notebook": {"main.ipynb": notebook(WHOLE)},
+        "bare": {"main": WHOLE},
         "as_text": {"main.py.txt": WHOLE},
         "renamed_as_text": {"final.txt": WHOLE.encode("utf-16")},
     }
@@ -105,7 +106,8 @@ def test_a_value_or_class_that_the_staffs_file_replaced_is_held(
     ("body", "code"),
     [
         ("return 0.1 + 0.2", "unsure_verdict"),
-        ("import math; return math.from_a_later_version()", "missing_library"),
+        ("import itertools; return itertools.from_a_later_version()", "missing_library"),
+        ("import math; return math.power(1, 1)", None),
         ("return 0.31", None),
         ("import tools; return tools.absent()", None),
     ],
@@ -132,6 +134,14 @@ def test_a_case_about_importing_is_held_if_the_script_was_kept_from_starting(cou
     course.spec(toml(test), **{"test_it.py": suite})
     results = course.grade({"asks/main.py": "input()", "quiet/main.py": "n = 1"})
     assert codes(results) == {"asks": ["unsure_verdict"]}
+
+
+def test_the_students_own_copy_of_the_driver_is_tried_too(course):
+    spec = toml({"stdout": "1"}, {"stdin": "2", "stdout": "2"}, files=["main.py"])
+    course.spec(spec, **{"main.py": "import sys, lib\nprint(lib.f(sys.stdin.read()))"})
+    own = "import sys, lib\nprint(sys.stdin.read() or lib.f(''))"
+    results = course.grade({"ann/main.py": own, "ann/lib.py": "def f(text): return 1"})
+    assert codes(results) == {"ann": ["replaced_file"]}
 
 
 def test_a_part_under_another_extension_is_held(course):

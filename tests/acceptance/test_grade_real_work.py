@@ -172,6 +172,19 @@ def test_a_suite_tests_functions_though_the_script_then_runs_itself(course):
     assert [outcome(each) for each in results.values()] == [("graded", 1)] * 5
 
 
+def test_the_script_does_not_run_on_after_a_request_for_input(course):
+    source = "seen = []\ndef f(): return len(seen) + 1\ndef add(): seen.append(1)\ninput()\nadd()\n"
+    source += "if True:\n  while True: pass\ndef g(): return 2"
+    assert outcome(course.spec(toml(*TESTS)).grade_one(source)) == ("graded", 6)
+
+
+def test_a_script_that_exits_on_the_input_that_a_suite_gave_it_fails(course):
+    suite = "import io, sys\ndef test_it():\n  sys.stdin = io.StringIO('0')\n  import main\n  assert main.n"
+    test = {"command": "python3 -m pytest --junitxml=r.xml", "junit": "r.xml"}
+    course.spec(toml(test | {"files": ["test_it.py"]}), **{"test_it.py": suite})
+    assert course.grade_one("if input() == '0': exit(1)\nn = 1", name="ann/main.py")["score"] == 0
+
+
 def test_definitions_after_a_request_for_input_count_too(course):
     source = "def f(): return 0\nn = int(input())\nm = n + 1\nONE = 0\nONE += 1\ndef f(): return ONE\ng = lambda: 2"
     assert outcome(course.spec(toml(*TESTS)).grade_one(source)) == ("graded", 6)

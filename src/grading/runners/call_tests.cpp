@@ -61,7 +61,7 @@ TestResult judge(const Test& test, const CallRecord& record, const Room& room) {
         !record.output.empty() && one_of(shown, {"None", "undefined", "NULL"});
     result.message = printed_instead ? "It printed something, but returned nothing."
                                      : "It returned another value.";
-    if (!test.comparison.tolerance && values_match(test.expected_value, record.value, 1e-9)) {
+    if (!test.comparison.tolerance && differs_by_rounding(test.expected_value, record.value)) {
       result.unsure = true;
       result.message = "It differs by no more than rounding, and the test has no tolerance.";
     }

@@ -186,7 +186,7 @@ std::vector<TestResult> judge_rules(const Part& part, const Submission& submissi
       result.message = excerpt(replace_all(join(breaches, " "), "․", "."));
       if (code.is_broken_aside(rule, part, submission)) {
         result.unsure = true;
-        *result.message += " That may be no part of the answer.";
+        *result.message += " That is in scratch code or a self-test.";
       }
     }
   }
