@@ -10,7 +10,7 @@ MOST_REFUSALS = 20
 
 
 def run_the_rest(stop: BaseException, names: dict[str, object]) -> None:
-    """Runs the definitions, and what fills them, after the statement at which the script stopped."""
+    """Runs the definitions that follow where the script stopped, and what fills them in."""
     import ast  # Only such scripts pay for it.
 
     assert stop.__traceback__ and stop.__traceback__.tb_next
