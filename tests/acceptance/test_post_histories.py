@@ -16,7 +16,7 @@ from teaching import EARLY, HALF, LATE, NAMES, RIGHT, RUBRIC, STYLE, TESTS, Lab,
 
 HISTORIES, STEPS = int(os.environ.get("HOMEROOM_HISTORIES", 24)), 14
 # Seeds in which a posting is cut off after a person has given a grade, or a waiver is undone.
-RARE = (1212, 2556, 4020, 4476, 9072, 9828)
+RARE = (1212, 2556, 4020, 4476, 5448, 9072, 9828)
 PARTS = ("score", "_1", "_2")
 
 
@@ -124,6 +124,13 @@ class History:
             receipt = self.api.post(path, flags | {"yes": True, "digest": preview["digest"]})
             assert receipt["status"] != "incomplete", receipt
             is_whole = True
+        # Canvas takes a rubric and a score in two writes. An undo that is cut off between them
+        # has cleared a person's score, until it is run again.
+        if flags.get("undo") and not is_whole:
+            scores = {id: (before[id][0]["score"], self.parts(id)["score"]) for id in reached}
+            if any((id, old) in self.by_hand and new != old for id, (old, new) in scores.items()):
+                self.api.post(path, flags | {"yes": True})
+                is_whole = True
 
         for id in NAMES:
             (old, _, was_excused, comments), now = before[id], self.state(id)

@@ -146,10 +146,10 @@ bool has_comment(const canvas::Submission& current, const GradeEntry& entry) {
 
 std::optional<double> rubric_total(const GradeEntry& entry, const canvas::Assignment& assignment) {
   if (!assignment.use_rubric_for_grading || entry.rubric.empty()) return std::nullopt;
-  double total = 0;
+  std::optional<double> total;
   for (const canvas::Criterion& row : assignment.rubric) {
-    if (entry.rubric.contains(row.id) && !row.ignore_for_scoring)
-      total += points_at(entry.rubric.at(row.id)).value_or(0);
+    if (!entry.rubric.contains(row.id) || row.ignore_for_scoring) continue;
+    if (const auto points = points_at(entry.rubric.at(row.id))) total = total.value_or(0) + *points;
   }
   return total;
 }

@@ -47,7 +47,9 @@ std::vector<GradeEntry> CanvasGrade::on_the_way_to(const GradeEntry& entry) cons
     if (is_our_row(id)) start.rubric[id] = row;
   }
   std::vector states{std::move(start)};
-  if (const auto total = rubric_total(entry, assignment_)) states.push_back({.score = total});
+  // A rubric with no points in it clears the score.
+  if (assignment_.use_rubric_for_grading && !entry.rubric.empty())
+    states.push_back({.score = rubric_total(entry, assignment_)});
   return states;
 }
 
