@@ -80,6 +80,9 @@ bool lines_match(std::string_view expected, std::string_view actual,
   return true;
 }
 
+// A fraction is written as its nearest double, then exactly.
+std::string_view nearest(std::string_view token) { return token.substr(2, token.find('/') - 2); }
+
 boost::regex compile(std::string_view pattern) {
   return {pattern.begin(), pattern.end(),
           boost::regex::perl | boost::regex::no_mod_m | boost::regex::no_mod_s};
@@ -156,10 +159,6 @@ bool values_match(const Value& expected, const Value& actual, std::optional<doub
   return std::ranges::equal(expected, actual, [&](std::string_view wanted, std::string_view found) {
     if (!wanted.starts_with("n:") || !found.starts_with("n:"))
       return wanted == found && wanted != "?";
-    // A fraction is written as its nearest double, then exactly.
-    const auto nearest = [](std::string_view token) {
-      return token.substr(2, token.find('/') - 2);
-    };
     return wanted == found || (tolerance && is_close(nearest(wanted), nearest(found), tolerance));
   });
 }
@@ -168,9 +167,7 @@ bool differs_by_rounding(const Value& expected, const Value& actual) {
   double largest = 0;
   for (const std::string_view token : expected) {
     if (token.starts_with("n:"))
-      largest = std::max(
-          largest,
-          std::abs(parse_number<double>(token.substr(2, token.find('/') - 2)).value_or(0)));
+      largest = std::max(largest, std::abs(parse_number<double>(nearest(token)).value_or(0)));
   }
   // A whole number that is one out is wrong, however large.
   return values_match(expected, actual, std::min(largest > 0 ? largest * 1e-12 : 1e-15, 1e-3));

@@ -63,9 +63,9 @@ void move_needless(Part& part, std::span<const std::string> paths, sandbox::Sand
 }  // namespace
 
 void set_leftovers_aside(Part& part, sandbox::Sandbox& sandbox) {
+  if (part.files.empty()) return;
   Files code = part.files;
   std::erase_if(code, [](const auto& each) { return extension_of(each.first) != "py"; });
-  if (part.files.empty()) return;
   const Trial whole = try_solution(part, part.files, sandbox);
   // Some answers write a file only if it is not there.
   const Trial bare = code.size() < part.files.size() ? try_solution(part, code, sandbox) : Trial{};

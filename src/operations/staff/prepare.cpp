@@ -89,13 +89,13 @@ Prepared handle_prepare(Context& context, const PrepareInput& input) {
     try_offline(spec, host, solution, context.progress(), output);
   } catch (const Error& error) {
     std::string clues;
+    std::vector<std::string> stand_ins;
     for (const PreparedSetup& setup : output.setups) {
+      add_once(stand_ins, setup.stand_ins);
       if (!setup.failed_commands.empty())
         clues += fmt::format("The setup carried on after this failed: {}. ",
                              shorten(join(setup.failed_commands, "; "), 500));
     }
-    std::vector<std::string> stand_ins;
-    for (const PreparedSetup& setup : output.setups) add_once(stand_ins, setup.stand_ins);
     if (stand_ins.empty()) throw Error{error.code(), {error.cause(), clues + error.remedy()}};
     throw Error{
         error.code(),

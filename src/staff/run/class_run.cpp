@@ -23,6 +23,7 @@
 #include "staff/marking/examples.hpp"
 #include "staff/run/circumstances.hpp"
 #include "staff/run/class_grader.hpp"
+#include "staff/run/roster_ids.hpp"
 #include "staff/run/spec_warning.hpp"
 
 namespace homeroom::staff {
@@ -38,20 +39,6 @@ using grading::Test;
 // Enough to keep Canvas and its file store both busy. The HTTP client keeps to Canvas's own limit.
 constexpr std::size_t downloads_at_once = 12;
 
-void keep_only(const std::string& id, Roster& roster) {
-  std::erase_if(roster.handins, [&](const Handin& each) {
-    const bool is_member = each.pulled && std::ranges::count(each.pulled->state.members,
-                                                             parse_number<std::int64_t>(id)) > 0;
-    if (each.id != id && !is_member) roster.other_names.push_back(each.name);
-    return each.id != id && !is_member;
-  });
-  roster.absent.clear();
-  if (!roster.handins.empty()) return;
-  throw Error{
-      Code::not_found,
-      {compose("No submission has the id {}", id), "Give {--only} an id that a whole run shows."}};
-}
-
 void refuse_greedy(const Spec& spec) {
   for (const Part& part : spec.parts) {
     const bool fits = part.disk_mb * limits::megabyte <= limits::hosted_test_bytes &&
@@ -65,17 +52,6 @@ void refuse_greedy(const Spec& spec) {
         {fmt::format("On this server a test may have {} of memory, as much disk, and {} seconds",
                      megabytes(limits::hosted_test_bytes), limits::hosted_test_seconds),
          "Lower the spec's limits."}};
-  }
-}
-
-// Canvas's zip names a group for whoever handed in, and a pull for its lowest id. Marks follow the
-// id, so a group keeps the one that the assignment knows it by.
-void keep_ids_of_groups(Roster& roster, const std::set<std::string>& known) {
-  for (Handin& each : roster.handins) {
-    if (!each.pulled || known.contains(each.id)) continue;
-    for (const std::int64_t member : each.pulled->state.members) {
-      if (known.contains(std::to_string(member))) each.id = std::to_string(member);
-    }
   }
 }
 
