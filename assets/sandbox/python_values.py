@@ -79,4 +79,5 @@ def tokens(value: "Any") -> list[bytes]:
         return [b"n:%a/%d/%d" % (float(value), top, bottom)]
     if library == "numpy" and hasattr(value, "tolist"):
         return tokens(value.tolist())
-    return [b"?"]
+    # Its own __eq__ cannot be trusted, but may be right.
+    return [b"?", b"own-eq"] if hasattr(kind.__eq__, "__code__") else [b"?"]

@@ -109,6 +109,8 @@ def test_a_value_or_class_that_the_staffs_file_replaced_is_held(
         ("import itertools; return itertools.from_a_later_version()", "missing_library"),
         ("import math; return math.power(1, 1)", None),
         ("return 0.31", None),
+        ("return type('A', (), {'__eq__': lambda a, b: b == 0.3})()", "unsure_verdict"),
+        ("return type('A', (), {})()", None),
         ("import tools; return tools.absent()", None),
     ],
 )

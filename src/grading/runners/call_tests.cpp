@@ -64,6 +64,9 @@ TestResult judge(const Test& test, const CallRecord& record, const Room& room) {
     if (!test.comparison.tolerance && differs_by_rounding(test.expected_value, record.value)) {
       result.unsure = true;
       result.message = "It differs by no more than rounding, and the test has no tolerance.";
+    } else if (std::ranges::count(record.value, "own-eq") > 0) {
+      result.unsure = true;
+      result.message = "It returned another value, of a class that has its own ==.";
     }
   } else if (!test.output || !explain_mismatch("What it printed", test.comparison, *test.output,
                                                record.output, result)) {
