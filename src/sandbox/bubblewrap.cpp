@@ -10,6 +10,7 @@
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 
@@ -38,16 +39,24 @@ bool map_to_itself(const char* path, unsigned id) {
   return write_setting(path, {line.data(), written.size});
 }
 
+bool make_in_memory(const char* place, const std::vector<std::string>& folders) {
+  if (mount("tmpfs", place, "tmpfs", 0, "mode=755") != 0) return false;
+  const Descriptor top{open(place, O_PATH | O_CLOEXEC)};
+  return std::ranges::all_of(folders, [&](const std::string& folder) {
+    return mkdirat(top.get(), folder.c_str(), 0755) == 0;
+  });
+}
+
 // Debian 12's bubblewrap cannot mount an overlay, so it is started where one is mounted already.
-bool mount_overlay(const char* folder, const char* options) {
+bool mount_overlay(const char* folder, const View& view) {
   const uid_t user = geteuid();
   const gid_t group = getegid();
   // Giving up root takes away the right to write one's own maps.
   return prctl(PR_SET_DUMPABLE, 1) == 0 && unshare(CLONE_NEWUSER | CLONE_NEWNS) == 0 &&
          write_setting("/proc/self/setgroups", "deny") &&
          map_to_itself("/proc/self/uid_map", user) && map_to_itself("/proc/self/gid_map", group) &&
-         chdir(folder) == 0 &&
-         mount("overlay", "merged", "overlay", MS_NOSUID | MS_NODEV, options) == 0;
+         chdir(folder) == 0 && make_in_memory("merged", view.own_folders) &&
+         mount("overlay", "merged", "overlay", MS_NOSUID | MS_NODEV, view.overlay) == 0;
 }
 
 // Its root may not enter the data folder, so that is reached before the change of user.
@@ -107,7 +116,7 @@ bool become_root_of_system(const char* base, const char* prepared) {
             "could not give up root");
     prepared = reachable_folder;
   }
-  require(view.overlay == nullptr || mount_overlay(prepared, view.overlay),
+  require(view.overlay == nullptr || mount_overlay(prepared, view),
           "could not mount an overlay on /usr");
   require(chdir("/") == 0, "could not change folder");
   // With no environment, bubblewrap's own processes hold no token that could be read from them.

@@ -34,19 +34,6 @@ status=$?
 rm -f /var/cache/apt/archives/*.deb
 exit $status)";
 
-// The overlay takes a folder's owner from its upper layer. Copying /usr's folders there, empty, is
-// what lets an ordinary user write anywhere in it.
-std::vector<fs::path> mirror_folders(const fs::path& into) {
-  std::vector<fs::path> made;
-  for (const auto& entry :
-       fs::recursive_directory_iterator{"/usr", fs::directory_options::skip_permission_denied}) {
-    if (entry.is_symlink() || !entry.is_directory()) continue;
-    made.push_back(into / entry.path().relative_path());
-    fs::create_directory(made.back());
-  }
-  return made;
-}
-
 void give_to_stand_in(const fs::path& folder) {
   const auto user = stand_in_user();
   if (!user) return;
@@ -90,21 +77,14 @@ SetupReport run_setup(const Setup& setup, const System& system, const Progress& 
   System drafted = system;
   const fs::path& draft = drafted.prepared.emplace(new_draft_of(prepared));
   try {
-    std::vector<fs::path> mirrored;
     if (!system.base) {
       for (const char* folder :
            {"usr", "overlay", "merged", "etc", "opt", "root", "autograder", "work", "downloads"})
         fs::create_directories(draft / folder);
-      // Offline there is nothing to install, and walking /usr can take seconds.
-      if (system.network != Network::none) mirrored = mirror_folders(draft);
       give_to_stand_in(draft);
     }
     SetupReport report = run_script(setup, drafted, progress);
     if (report.succeeded) {
-      // rmdir takes only what is still empty, and never follows a link that the script left.
-      for (auto folder = mirrored.rbegin(); folder != mirrored.rend(); ++folder) {
-        if (std::error_code gone; fs::canonical(*folder, gone) == *folder) rmdir(folder->c_str());
-      }
       if (!system.base) remove_tree(draft / "overlay");
       replace_file(draft / failures_file,
                    prefix_of_bytes(join(report.failed_commands, "\n"), limits::megabyte));

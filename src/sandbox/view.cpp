@@ -20,6 +20,16 @@ std::vector<std::string> existing(const std::string& pattern) {
   return paths;
 }
 
+std::vector<std::string> folders_of_usr() {
+  std::vector<std::string> folders;
+  for (const auto& entry :
+       fs::recursive_directory_iterator{"/usr", fs::directory_options::skip_permission_denied}) {
+    if (!entry.is_symlink() && entry.is_directory())
+      folders.push_back(entry.path().native().substr(std::size("/usr")));
+  }
+  return folders;
+}
+
 class Builder : public View {
  public:
   Builder(const System& system, Purpose purpose)
@@ -81,7 +91,9 @@ class Builder : public View {
         stand_in_user() ? reachable_folder : system.prepared.value_or("").generic_string();
     const char* bind = is_setup_ && system.prepared ? "--bind" : "--ro-bind";
     if (is_setup_ && system.prepared) {
-      overlay = "lowerdir=/usr,upperdir=usr,workdir=overlay,userxattr";
+      overlay = "lowerdir=merged:/usr,upperdir=usr,workdir=overlay,userxattr";
+      // Offline there is nothing to install, and walking /usr takes time.
+      if (is_online_) own_folders = folders_of_usr();
     } else if (system.prepared && !fs::is_empty(*system.prepared / "usr")) {
       overlay = "lowerdir=usr:/usr,userxattr";
     }

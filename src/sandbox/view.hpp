@@ -17,6 +17,9 @@ struct View {
   std::vector<std::string> words;
   std::vector<Descriptor> files;  // that the words name by number
   const char* overlay = nullptr;  // of /usr, to be mounted on "merged" in the prepared folder
+  // An overlay takes a folder's owner from the highest layer that has it. So these are made empty,
+  // in memory and beneath the overlay, to let an ordinary user write anywhere in /usr.
+  std::vector<std::string> own_folders;
 };
 View view_of(const System& system, Purpose purpose);
 
