@@ -6,16 +6,10 @@
 #include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "base/url.hpp"
+#include "documents/pdf_formulas.hpp"
 
 namespace homeroom::documents::pdf {
 namespace {
-
-struct Word {
-  double left, right, baseline, size;
-  bool follows_space;
-  brief::Span span;
-};
-using Words = std::vector<Word>;
 
 struct Dot {
   double left, middle;
@@ -23,8 +17,10 @@ struct Dot {
 
 struct RawPage {
   Page page;
+  Words words;
   std::vector<Words> lines;
   std::vector<Dot> dots;
+  std::vector<Rule> rules;
 };
 
 bool is_code(unsigned styles) { return (styles & brief::monospace) != 0; }
@@ -36,7 +32,6 @@ std::string without_ligatures(std::string_view word) {
              : std::string{word};
 }
 
-// An exponent or an index stays on its line.
 bool is_on_line(const Words& line, const Word& word) {
   const double size = std::max(word.size, line.front().size);
   return word.left > line.back().left - size &&
@@ -57,6 +52,8 @@ std::vector<RawPage> parse(std::string_view rows) {
     if (pages.empty()) continue;
     if (cells.size() == 3 && pages.back().dots.size() < 200)
       pages.back().dots.push_back({number(1), number(2)});
+    if (cells.size() == 4 && cells[0] == "rule")
+      pages.back().rules.push_back({number(1), number(2), number(3)});
     if (cells.size() != 8) continue;
     const auto url = cells[6].size() > 1 ? Url::parse(cells[6].substr(1)) : std::nullopt;
     const auto has = [&](char letter, unsigned style) {
@@ -71,12 +68,18 @@ std::vector<RawPage> parse(std::string_view rows) {
         {.text = one_line(without_ligatures(cells[7])),
          .styles = has('b', brief::bold) | has('i', brief::italic) | has('m', brief::monospace),
          .link = {url ? url->text : ""}}};
-    auto& lines = pages.back().lines;
-    if (word.span.text.empty()) continue;
+    if (!word.span.text.empty()) pages.back().words.push_back(std::move(word));
+  }
+  return pages;
+}
+
+std::vector<Words> lines_of(Words words) {
+  std::vector<Words> lines;
+  for (Word& word : words) {
     if (lines.empty() || !is_on_line(lines.back(), word)) lines.emplace_back();
     lines.back().push_back(std::move(word));
   }
-  return pages;
+  return lines;
 }
 
 std::optional<Marker> marker_in(const Word& word) {
@@ -121,9 +124,7 @@ std::string gap_between(const Word& before, const Word& word, bool is_all_code) 
     return spaces;
   }
   if (gap > 2.5 * word.size) return " | ";
-  if (word.follows_space || gap > word.size / 4) return " ";
-  return word.size < 0.85 * before.size && word.baseline < before.baseline - (word.size / 4) ? "^"
-                                                                                             : "";
+  return word.is_apart_from(before) ? " " : "";
 }
 
 Line line_of(const Words& words) {
@@ -276,6 +277,8 @@ std::vector<Page> read_boxes(std::string_view rows) {
   std::vector<Page> pages;
   std::vector<std::vector<Line>> lines;
   for (RawPage& raw : parse(rows)) {
+    join_formulas(raw.words, raw.rules);
+    raw.lines = lines_of(std::move(raw.words));
     join_markers(raw);
     pages.push_back(raw.page);
     std::ranges::transform(raw.lines, std::back_inserter(lines.emplace_back()), line_of);

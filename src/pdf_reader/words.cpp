@@ -47,12 +47,26 @@ std::vector<Link> links_of(Handle document, Handle page) {
   return links;
 }
 
-std::string style_at(Handle text, int index) {
+std::string font_at(Handle text, int index) {
   std::array<char, 256> buffer{};
   int flags = 0;
   FPDFText_GetFontInfo(text, index, buffer.data(), buffer.size(), &flags);
   std::string name = buffer.data();
   std::ranges::transform(name, name.begin(), [](unsigned char byte) { return std::tolower(byte); });
+  return name;
+}
+
+// TeX's symbols often have no character, and PDFium then gives their places in the font.
+unsigned symbol_for(unsigned code, std::string_view font) {
+  using Table = std::pair<std::u32string_view, std::u32string_view>;
+  const auto [places, symbols] =
+      font.contains("cmex") || font.contains("mathextension") ? Table{U"PXQYRZpqrs", U"∑∑∏∏∫∫√√√√"}
+      : font.contains("cmsy") || font.contains("mathsymbols") ? Table{U"0>bcdehik", U"′⊤⌊⌋⌈⌉⟨⟩‖"}
+                                                              : Table{};
+  return places.contains(code) ? symbols[places.find(code)] : code;
+}
+
+std::string style_of(std::string_view name) {
   const auto says = [&](std::initializer_list<std::string_view> words) {
     return std::ranges::any_of(words, [&](std::string_view word) { return name.contains(word); });
   };
@@ -87,7 +101,7 @@ class Lister {
     for (int index = 0; index < FPDFPage_CountObjects(page_); ++index) {
       Handle object = FPDFPage_GetObject(page_, index);
       has_picture = has_picture || is_large_picture(object, 0);
-      if (FPDFPageObj_GetType(object) == FPDF_PAGEOBJ_PATH) add_if_dot(object);
+      if (FPDFPageObj_GetType(object) == FPDF_PAGEOBJ_PATH) add_mark(object);
     }
     Handle text = FPDFText_LoadPage(page_);
     for (int index = 0, count = FPDFText_CountChars(text); index < count; ++index)
@@ -112,14 +126,26 @@ class Lister {
     return {static_cast<double>(across) / parts, static_cast<double>(down) / parts};
   }
 
-  // Browsers draw their bullets.
-  void add_if_dot(Handle path) {
+  // Browsers draw their bullets, and all programs draw the bars of fractions.
+  void add_mark(Handle path) {
     FS_RECTF box{};
     FPDFPageObj_GetBounds(path, &box.left, &box.bottom, &box.right, &box.top);
     const float width = box.right - box.left;
-    if (width < 2 || width > 8 || std::abs(box.top - box.bottom - width) > 0.5) return;
+    const float height = box.top - box.bottom;
     const Point place = shown(box.left, (box.top + box.bottom) / 2);
-    rows_ += fmt::format("dot\t{}\t{}\n", place.x, place.y);
+    if (width >= 2 && width <= 8 && std::abs(height - width) <= 0.5) {
+      rows_ += fmt::format("dot\t{}\t{}\n", place.x, place.y);
+    } else if (width >= 3 && height < 2 && rule_ends_.size() < 500) {
+      rule_ends_.push_back({place.x + width, place.y});
+      rows_ += fmt::format("rule\t{}\t{}\t{}\n", place.x, place.x + width, place.y);
+    }
+  }
+
+  // What follows a root is on the same line as what is under it.
+  bool is_past_rule(Point start) const {
+    return std::ranges::any_of(rule_ends_, [&](Point end) {
+      return std::abs(start.x - end.x) < 1 && start.y > end.y && start.y < end.y + (2 * size_);
+    });
   }
 
   void add_character(Handle text, int index) {
@@ -136,9 +162,11 @@ class Lister {
       FS_MATRIX matrix{};
       FPDFText_GetMatrix(text, index, &matrix);
       object_ = object;
-      style_ = style_at(text, index);
+      font_ = font_at(text, index);
+      style_ = style_of(font_);
       size_ = std::abs(FPDFText_GetFontSize(text, index)) * std::hypot(matrix.c, matrix.d);
     }
+    code = symbol_for(code, font_);
     FS_RECTF box{};
     Point origin{};
     FPDFText_GetLooseCharBox(text, index, &box);
@@ -151,7 +179,8 @@ class Lister {
     const Point start = shown(origin.x, origin.y);
     const double right = std::max(shown(box.right, box.top).x, shown(box.left, box.bottom).x);
     if (style_ != word_.style || address != word_.address ||
-        std::abs(start.y - word_.baseline) > size_ / 8 || start.x > word_.right + size_)
+        std::abs(start.y - word_.baseline) > std::min(size_, word_.size) / 8 ||
+        start.x > word_.right + size_ || is_past_rule(start) || word_.text.ends_with("√"))
       end_word();
     if (word_.text.empty())
       word_ = {start.x, right, start.y, size_, style_, address, std::exchange(has_space_, false)};
@@ -174,10 +203,12 @@ class Lister {
   double width_ = std::min(FPDF_GetPageWidthF(page_), 1e5F);
   double height_ = std::min(FPDF_GetPageHeightF(page_), 1e5F);
   std::vector<Link> links_;
+  std::vector<Point> rule_ends_;
   std::string rows_;
   Word word_{};
   bool has_space_ = false;
-  Handle object_ = nullptr;  // whose font `style_` and `size_` are of
+  Handle object_ = nullptr;  // which the three below are of
+  std::string font_;
   std::string style_;
   double size_ = 0;
 };

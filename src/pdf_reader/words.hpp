@@ -3,6 +3,7 @@
 //
 //   page  width  height  "picture" if it has a large one, "blank" or "other"
 //   dot   left  middle                                        a small mark, which may be a bullet
+//   rule  left  right  middle                                 a thin level stroke
 //   word  left  right  baseline  size  style  address  text
 //
 // A style has b for bold, i for italic, m for monospaced, and s if a space comes before the word.

@@ -132,6 +132,35 @@ def test_a_word_files_equations_keep_their_structure(make, attach):
     assert tex in (folder / "ASSIGNMENT.md").read_text()
 
 
+def test_a_pdfs_formulas_keep_their_meaning(make, attach):
+    page = Canvas(None)
+
+    def write(left, height, text, size=12):
+        page.setFont("Helvetica", size)
+        page.drawString(left, height, text)
+        return left + page.stringWidth(text)
+
+    def bar(left, right, height):
+        page.rect(left, height, right - left, 0.4, stroke=0, fill=1)
+
+    write(72, 760, JAVA)
+    left = write(72, 700, "Find y =") + 4
+    right = write(left, 708, "a + b")
+    write(((left + right) / 2) - 3.3, 690, "2")
+    bar(left, right, 703)
+    base = write(right + 4, 700, "+ 2")
+    write(write(write(base, 705, "n+1", 8) + 4, 700, "+ x"), 697, "i", 8)
+    left = write(72, 640, "√")
+    bar(left, right := write(left, 640, "n + 1"), 652)
+    write(right, 640, ", and CO")
+    bar(72, write(72, 580, "An underlined title"), 578)
+    write(82, 566, "and its subtitle")
+    page.showPage()
+    brief = brief_in(make(attach("hw.pdf", page.getpdfdata()))[0]).text
+    assert "y = (a + b)/2 + 2^(n+1) + x_i" in brief and "√(n + 1), and" in brief
+    assert "title)/" not in brief and "subtitle" in brief
+
+
 def test_a_pdf_keeps_its_rows_of_numbers_and_loses_its_page_number(make, attach):
     row = " ".join(["1200.5"] * 10)
     page = [(72, 72, 11, JAVA), (72, 120, 11, row), (72, 133, 11, row), (72, 760, 9, "Page 1 of 1")]
