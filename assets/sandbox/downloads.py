@@ -9,6 +9,7 @@ CACHES = [
     ".cargo/git",
     ".cargo/registry",
     ".gradle/caches/modules-2",
+    ".gradle/jdks",
     ".gradle/wrapper/dists",
     ".ivy2/cache",
     ".m2/repository",

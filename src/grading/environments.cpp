@@ -18,6 +18,7 @@ namespace {
 // It holds a title, and is written at each use.
 constexpr char use_file[] = "used-by";
 constexpr char fetched_prefix[] = "fetched-";
+constexpr char unfit_prefix[] = "unfit-";
 constexpr std::size_t most_for_an_uploader = 20;
 
 // In place, since a folder's own time says when it was prepared.
@@ -154,6 +155,10 @@ void require_prepared(const Spec& spec, const Part& part, const Host& host,
     }
   }
   const sandbox::System system = host.system_for(part);
+  if (const fs::path cause = *system.prepared / (unfit_prefix + spec.digest); fs::exists(cause))
+    throw Error{Code::invalid_input,
+                {read_file(cause, limits::megabyte),
+                 "Nothing was graded. Once that is mended, run {homeroom prepare} again."}};
   note_use(*system.prepared, spec.title);
   if (system.base)
     note_use(*system.base,
@@ -171,6 +176,10 @@ std::string solutions_fetched_for(const Part& part, const Host& host) {
 
 void note_fetched(const Part& part, const Host& host, const std::string& solution_digest) {
   replace_file(host.system_for(part).prepared.value() / (fetched_prefix + solution_digest), "");
+}
+
+void note_unfit(const Spec& spec, const Part& part, const Host& host, const std::string& cause) {
+  replace_file(host.system_for(part).prepared.value() / (unfit_prefix + spec.digest), cause);
 }
 
 std::vector<Environment> environments_of(const Host& host) {

@@ -31,6 +31,8 @@ void require_prepared(const Spec& spec, const Part& part, const Host& host,
 // Of the solutions whose downloads it holds, in order.
 std::string solutions_fetched_for(const Part& part, const Host& host);
 void note_fetched(const Part& part, const Host& host, const std::string& solution_digest);
+// So that the spec is refused until it is prepared again.
+void note_unfit(const Spec& spec, const Part& part, const Host& host, const std::string& cause);
 
 struct Environment {
   std::string id;

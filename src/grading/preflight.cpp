@@ -193,7 +193,13 @@ void fetch_for(const Spec& spec, const Part& part, const std::optional<Submissio
     if (is_right || error.code() != Code::invalid_input) throw;
   }
   grader.sandbox_for(patient).finish();
-  for (const TestResult& test : result.tests) require_fitting_system(test);
+  try {
+    std::ranges::for_each(result.tests, require_fitting_system);
+  } catch (const Error& error) {
+    // A server does all this again before each run.
+    if (!host.uploader) note_unfit(spec, part, host, explain(error).local());
+    throw;
+  }
   note_fetched(part, host, digest);
 }
 

@@ -98,6 +98,7 @@ std::vector<std::string> tools_needed(const Part& part) {
       if (!is_defined_here) tools.emplace(match[1]);
     }
     if (pytest.found_in(command)) tools.emplace("python3 -m pytest");
+    if (command.contains("gradlew") || command.contains("mvnw")) tools.emplace("javac");
   }
   return {tools.begin(), tools.end()};
 }

@@ -240,3 +240,27 @@ print("It has arrived")"""
         return
     review = api.get(f"/runs/{run['run_id']}/review")
     assert review["submissions"][0]["score"] == 1 and "It has arrived" in review["setup_log"]
+
+
+def gradle_template(course, script):
+    step = {"name": "t", "run": "cd . && gradle test", "points": 1}
+    files = {
+        ".github/classroom/autograding.json": json.dumps({"tests": [step]}),
+        "gradlew": f"#!/bin/sh\n{script}",
+        "gradle/wrapper/gradle-wrapper.jar": b"PK\0",
+        "gradle/wrapper/gradle-wrapper.properties": "distributionUrl=gradle-8.8-bin.zip",
+    }
+    course.spec(**files)
+
+
+def test_the_templates_wrapper_stands_in_for_githubs_gradle(course):
+    gradle_template(course, 'test "$1" = test && grep -r right src')
+    work = {"ann/Lab.java": "right", "bob/Lab.java": "wrong", "bob/gradlew": "true"}
+    assert scores(course.grade(work)) == [1, 0]
+
+
+def test_a_spec_that_needs_a_newer_java_grades_nobody(course):
+    gradle_template(course, "echo 'invalid source release: 21'; false")
+    write_files(course.folder, {"class/ann/Lab.java": ""})
+    assert "newer Java" in course.homeroom.fails("prepare", "spec")
+    assert "newer Java" in course.homeroom.fails("grade", "spec", "class")

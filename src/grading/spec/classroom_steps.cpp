@@ -21,6 +21,26 @@ std::string without_installs(const std::string& setup, std::vector<std::string>&
   });
 }
 
+// GitHub has a recent Gradle, and Debian's is from 2017. So the template's wrapper stands in for
+// it, from 7.3 on, which is the first to run on Java 17.
+void use_gradle_wrapper(Part& part, Files& repository) {
+  static const Pattern command{R"((?m)(^|[;&|(])\s*gradle(\s|$))"};
+  static const Pattern recent{R"((?m)^distributionUrl.*gradle-(7\.[3-9]|[89]|\d\d))"};
+  constexpr char jar[] = "gradle/wrapper/gradle-wrapper.jar";
+  constexpr char properties[] = "gradle/wrapper/gradle-wrapper.properties";
+  if (!repository.contains("gradlew") || !repository.contains(jar) ||
+      !repository.contains(properties) || !recent.found_in(repository[properties].bytes))
+    return;
+  for (const char* path : {"gradlew", jar, properties}) part.files.insert(repository.extract(path));
+  part.files["gradlew"].executable = true;
+  for (Test& test : part.tests) {
+    for (std::string* text : {&test.before, &test.command})
+      *text = command.replace(*text, [](const Pattern::Match& match) {
+        return fmt::format("{} /tmp/work/gradlew{}", match[1], match[2]);
+      });
+  }
+}
+
 }  // namespace
 
 Test classroom_step(const std::string& name, double points, double seconds) {
@@ -67,6 +87,7 @@ Part part_of_steps(const Message& name, std::vector<Test> steps, Files repositor
     for (Test& test : part.tests) test.points = test.step.is_required ? 0 : 1;
   }
 
+  use_gradle_wrapper(part, repository);
   // Students could edit the tests in their copies of the template, so the staff's replace them.
   static const Pattern checks_something{R"((?i)assert|expect|check|require|should|test_that)"};
   static const Pattern runs_program{
