@@ -38,10 +38,15 @@ local(envir = new.env(parent = baseenv()), {
     } else {
       ifelse(is.na(value), "NA", paste0("s:", value))
     }
-    described <- lapply(sort(names(extras)), function(name) c(name, tokens(extras[[name]])))
+    labels <- intersect(c("names", "row.names", "dimnames"), names(extras))
+    # A data frame's names are its columns.
+    if ("row.names" %in% labels) labels <- "row.names"
+    described <- lapply(sort(names(extras)), function(name) {
+      paste0(if (name %in% labels) "label:", c(name, tokens(extras[[name]])))
+    })
     # A bare NA is logical, and stands for a missing value of any kind.
     kind <- if (length(value) > 0 && identical(unique(body), "NA")) "NA" else mode(value)
-    c(paste0(kind, ":", length(value), ":", length(extras)), body, unlist(described))
+    c(paste0(kind, ":", length(value), ":", length(extras) - length(labels)), body, unlist(described))
   }
 
   output_size <- function() {

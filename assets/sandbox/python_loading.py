@@ -9,23 +9,31 @@ from _frozen_importlib_external import SourceFileLoader  # `importlib` would mak
 MOST_REFUSALS = 20
 
 
-def run_the_rest(stop: BaseException, names: dict[str, object]) -> None:
-    """Runs the definitions that follow where the script stopped, and what fills them in."""
+def run_the_rest(names: dict[str, object], line: int = 0) -> None:
+    """Runs the definitions that follow a line, and what fills them in.
+
+    With no line, it leaves out every use of the script's own functions and classes too.
+    """
     import ast  # Only such scripts pay for it.
 
-    assert stop.__traceback__ and stop.__traceback__.tb_next
-    line, path = stop.__traceback__.tb_next.tb_lineno, str(names["__file__"])
+    path = str(names["__file__"])
     with open(path, "rb") as file:
         statements = ast.parse(file.read()).body
+    definitions = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+    own = {each.name: each.lineno for each in statements if isinstance(each, definitions)}
+    last = max(own.values(), default=0)
 
     def runs_the_script(node: ast.AST) -> bool:
         """It may wait for ever, or change what the functions start from."""
         match node:
-            case ast.While() | ast.Expr(ast.Call(ast.Name() | ast.Attribute(attr="sleep"))):
+            case ast.While(ast.Constant()) | ast.Call(ast.Attribute(attr="sleep")):
                 return True
-            case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
-                return False
-        return any(map(runs_the_script, ast.iter_child_nodes(node)))
+            case ast.While() | ast.Expr(ast.Call(ast.Name())) if node.lineno > last:
+                return True
+            case ast.Call(ast.Name(name)) if name in own and not line:
+                return True
+        children = [] if isinstance(node, definitions) else ast.iter_child_nodes(node)
+        return any(map(runs_the_script, children))
 
     for statement in statements:
         if statement.lineno > line and not runs_the_script(statement):
@@ -75,7 +83,8 @@ def load(code: object, names: dict[str, object]) -> BaseException | None:
     except (Exception, SystemExit) as error:
         if not asker.refusals and not is_for_want_of_a_user(error):
             raise
-        run_the_rest(error, names)
+        assert error.__traceback__ and error.__traceback__.tb_next
+        run_the_rest(names, error.__traceback__.tb_next.tb_lineno)
         return error
     finally:
         if builtins.input is asker:

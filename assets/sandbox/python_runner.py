@@ -11,6 +11,7 @@ import os
 import sys
 import time
 from collections.abc import Callable
+from types import CodeType
 
 import linux
 import python_exit
@@ -50,7 +51,7 @@ def prepare_pytest(arguments: list[bytes], is_module: bool) -> Callable[[], None
     return lambda: python_exit.end_now(int(sys.modules["pytest"].console_main()))
 
 
-def compile_file(path: str) -> object:
+def compile_file(path: str) -> CodeType:
     with open(path, "rb", buffering=0) as file:
         return compile(file.read(), path, "exec", dont_inherit=True)
 
@@ -64,7 +65,7 @@ def fresh_globals(name: str) -> dict[str, object]:
 
 def run_program() -> None:
     try:
-        exec(compile_file(sys.argv[0]), fresh_globals("__main__"))  # type: ignore[arg-type]
+        exec(compile_file(sys.argv[0]), fresh_globals("__main__"))
     except Exception as error:
         frames = error.__traceback__
         while frames and frames.tb_frame.f_globals is globals():
@@ -97,6 +98,13 @@ def hidden_builtins(call: bytes, names: dict[str, object]) -> dict[str, object]:
     return {name: vars(builtins)[name] for name in clashes if name.encode() + b"(" in call}
 
 
+def run_before(before: bytes, names: dict[str, object]) -> None:
+    hidden = hidden_builtins(before, names)
+    scope = dict(hidden) or names
+    exec(before, names, scope)
+    names.update({name: scope[name] for name in scope.keys() - hidden.keys()})
+
+
 def forget_handlers() -> None:
     """Each load of the student's code would add its logging handlers again."""
     if logging := sys.modules.get("logging"):
@@ -107,33 +115,47 @@ def forget_handlers() -> None:
 class Caller:
     def __init__(self, prelude: bytes) -> None:
         self.prelude = prelude
-        self.compiled: list[object] = []
+        self.only_defines = sys.argv[1:] == ["definitions"]
+        self.compiled: list[CodeType] = []
         self.names: dict[str, object] | None = None
         self.stopped: BaseException | None = None
 
-    def load(self) -> dict[str, object]:
+    def load(self, withholds_input: bool) -> dict[str, object]:
         if not self.compiled:
             self.compiled = [compile(self.prelude, "<prelude>", "exec"), compile_file(sys.argv[0])]
         names = fresh_globals(os.path.basename(sys.argv[0]).removesuffix(".py"))
-        exec(self.compiled[0], names)  # type: ignore[arg-type]
-        self.stopped = python_loading.load(self.compiled[1], names)
+        exec(self.compiled[0], names)
+        if withholds_input:
+            sys.stdin = io.TextIOWrapper(io.BytesIO())
+        if self.only_defines:
+            python_loading.run_the_rest(names)
+        else:
+            self.stopped = python_loading.load(self.compiled[1], names)
+        if withholds_input:
+            os.lseek(0, 0, os.SEEK_SET)
+            sys.stdin = open(0, closefd=False)  # noqa: SIM115
         return names
 
-    def call(self, before: bytes, call: bytes, afresh: bool) -> None:
+    def call(self, before: bytes, call: bytes, afresh: bool, withholds_input: bool = False) -> None:
         started, start, stage = time.process_time(), b"0", b"not_loaded"
         try:
             if afresh or self.names is None:
                 self.names = self.stopped = None
-                self.names = self.load()
+                self.names = self.load(withholds_input)
             if before:
-                exec(before, self.names)
+                run_before(before, self.names)
             start, stage = output_size(), b"raised"
             value = eval(call, self.names, hidden_builtins(call, self.names))
             result = [b"returned", python_values.encode(python_values.shown(value, repr))]
             result += python_values.tokens(value)
         except BaseException as raised:
+            # A script that runs itself may have taken the input that was meant for the call.
+            may_be_starved = self.names is None or isinstance(raised, EOFError)
+            if may_be_starved and afresh and not withholds_input and os.fstat(0).st_size:
+                return self.call(before, call, afresh, withholds_input=True)
             cause = raised
-            if self.stopped and isinstance(raised, NameError):
+            unknown = raised.name if isinstance(raised, NameError) else None
+            if self.stopped and unknown in self.compiled[1].co_names:
                 cause, stage = self.stopped, b"not_loaded"
             special = {SystemExit: b"exited", MemoryError: b"memory"}
             result = [special.get(type(cause), stage), python_values.encode(describe(cause))]

@@ -117,8 +117,8 @@ bool Comparison::finds_only_a_piece(std::string_view expected, std::string_view 
   static const std::pair<Pattern, std::string_view> starts[]{
       {Pattern{R"(^\p{Ll})"}, R"((^|[^\p{Ll}\p{Lu}]))"},
       {Pattern{R"(^\p{Lu})"}, R"((^|\P{Lu}))"},
-      {Pattern{R"(^\d)"}, R"((^|[^-.\d]|(^|\D)\.|[-\w]-)0*)"},
-      {Pattern{R"(^\d{3}(\D|$))"}, R"((^|[^-.,\d]|(^|\D)[.,]|\d{4},|[-\w]-)0*)"}};
+      {Pattern{R"(^\d)"}, R"((^|[^-./\d]|(^|\D)[./]|[-\w]-)0*)"},
+      {Pattern{R"(^\d{3}(\D|$))"}, R"((^|[^-.,/\d]|(^|\D)[.,/]|\d{4},|[-\w]-)0*)"}};
   std::string_view before;
   for (const auto& [start, allowed] : starts) {
     if (start.found_in(wanted)) before = allowed;
@@ -128,7 +128,7 @@ bool Comparison::finds_only_a_piece(std::string_view expected, std::string_view 
   static const Pattern ends_decimal{R"(\.\d+$)"};
   const std::string_view after =
       ends_whole_number.found_in(wanted)
-          ? R"(($|[^.,e\d]|\.0*($|\D)|,\d{0,2}($|\D)|,\d{4}|e($|[^-+\d])))"
+          ? R"(($|[^.,/e\d]|(/|\.0*)($|\D)|,\d{0,2}($|\D)|,\d{4}|e($|[^-+\d])))"
       : ends_decimal.found_in(wanted) ? R"(\d*($|[^e\d]|e($|[^-+\d])))"
                                       : "";
   if (before.empty() && after.empty()) return false;
@@ -163,6 +163,19 @@ bool values_match(const Value& expected, const Value& actual, std::optional<doub
   });
 }
 
+bool Comparison::misses_by_rounding(std::string_view expected, std::string_view actual) const {
+  static const Pattern unrounded{R"(\.\d{10})"};
+  return !tolerance && (mode == Compare::trimmed || mode == Compare::tokens) &&
+         Comparison{mode, 1e-9}.accepts(expected, actual) &&
+         (unrounded.found_in(expected) || unrounded.found_in(actual));
+}
+
+bool differs_only_in_labels(Value expected, Value actual, std::optional<double> tolerance) {
+  for (Value* value : {&expected, &actual})
+    std::erase_if(*value, [](const std::string& token) { return token.starts_with("label:"); });
+  return values_match(expected, actual, tolerance);
+}
+
 bool differs_by_rounding(const Value& expected, const Value& actual) {
   double largest = 0;
   for (const std::string_view token : expected) {
@@ -170,7 +183,7 @@ bool differs_by_rounding(const Value& expected, const Value& actual) {
       largest = std::max(largest, std::abs(parse_number<double>(nearest(token)).value_or(0)));
   }
   // A whole number that is one out is wrong, however large.
-  return values_match(expected, actual, std::min(largest > 0 ? largest * 1e-12 : 1e-15, 1e-3));
+  return values_match(expected, actual, std::min(largest > 0 ? largest * 1e-12 : 1e-12, 1e-3));
 }
 
 }  // namespace homeroom::grading

@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include "base/archive.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
+#include "grading/feedback.hpp"
 
 namespace homeroom::grading {
 namespace {
@@ -69,6 +72,18 @@ bool differs_only_outside_ascii(const std::string& expected, const std::string& 
           (fold(expected) == fold(actual) && ascii_lower(expected) != ascii_lower(actual)));
 }
 
+// A Scanner takes all the input that is waiting. Typed a line at a time, some is left for the next.
+bool may_make_several_scanners(const Submission& handed_in) {
+  static const Pattern made{R"(new\s+Scanner\s*\(\s*System\.in)"};
+  static const Pattern made_once{R"((void\s+main[^{]*\{[^{}]*|static[^(;]*)new\s+Scanner)"};
+  std::size_t count = 0;
+  for (const auto& [path, file] : handed_in.files) {
+    if (made.found_in(file.bytes))
+      count += made.find_all(file.bytes, 2).size() + (made_once.found_in(file.bytes) ? 0 : 1);
+  }
+  return count > 1;
+}
+
 std::optional<Flag> doubt_about(const TestResult& test, const Submission& handed_in,
                                 const Spec& spec) {
   static const Pattern unknown_command{R"(bash: line \d+: (.{1,100}): command not found)"};
@@ -99,6 +114,15 @@ std::optional<Flag> doubt_about(const TestResult& test, const Submission& handed
                             "is imported.",
                             test.name),
                 test.name};
+  if (said.contains("NoSuchElementException") && may_make_several_scanners(handed_in))
+    return Flag{FlagCode::unsure_verdict,
+                fmt::format("\"{}\" may have failed only because the code makes more than one "
+                            "Scanner, which works when the input is typed.",
+                            test.name),
+                test.name};
+  if (said.contains("unsupported locale setting") || said.contains("using the 'C' locale"))
+    return Flag{FlagCode::missing_library,
+                "The code needs a country's locale, which is not installed.", "locale"};
   if (const auto match = missing_file.find(said)) {
     const std::string path{trim((*match)[1].empty() ? (*match)[2] : (*match)[1])};
     if (may_be_misplaced(path, handed_in, spec))
@@ -144,6 +168,40 @@ std::optional<Flag> doubt_of_network(std::string_view said) {
               "Something tried to reach the network, which grading lacks, and tests may have "
               "failed for that alone. "
               "Move the download to the setup, or show that it does no harm with {--solution}."};
+}
+
+void doubt_fixed_answers(const std::vector<std::pair<const Test*, TestResult*>>& ran) {
+  // Each is compared with each other.
+  constexpr std::size_t most = 40;
+  std::vector<std::pair<const Test*, std::string>> passed;
+  for (const auto& [test, result] : ran) {
+    if (auto printed = std::exchange(result->printed, {});
+        printed && passed.size() < most && !test->comparison.means_a_piece)
+      passed.emplace_back(test, std::move(*printed));
+  }
+  const auto is_no_likelier = [](const auto& one, const auto& other) {
+    const std::string_view wanted = trim(*one.first->output);
+    const auto count_in = [&](std::string_view text) {
+      return std::ranges::distance(std::views::split(text, wanted));
+    };
+    return other.second.contains(wanted) && count_in(one.second) <= count_in(other.second);
+  };
+  for (const auto& one : passed) {
+    const Test& test = *one.first;
+    const auto rival = std::ranges::find_if(passed, [&](const auto& other) {
+      return other.first->command == test.command &&
+             (other.first->input != test.input || other.first->args != test.args) &&
+             trim(*other.first->output) != trim(*test.output) && is_no_likelier(one, other) &&
+             is_no_likelier(other, one);
+    });
+    if (rival == passed.end()) continue;
+    TestResult& result =
+        *std::ranges::find(ran, &test, [](auto& each) { return each.first; })->second;
+    result.unsure = true;
+    result.message = "The expected text is there, but it is printed for another test's input too.";
+    result.expected = excerpt(*test.output);
+    result.actual = excerpt(one.second);
+  }
 }
 
 Flags doubts_about(const TestReport& report, const Submission& handed_in, const Spec& spec) {

@@ -154,6 +154,10 @@ bool explain_mismatch(std::string_view what, const Comparison& comparison,
                   : comparison.mode == Compare::regex  ? "does not match the expected pattern"
                   : differs_only_in_whitespace(expected, actual) ? "differs only in whitespace"
                                                                  : "is not as expected");
+  if (comparison.misses_by_rounding(expected, actual)) {
+    result.unsure = true;
+    *result.message += " It differs by no more than rounding, and the test has no tolerance.";
+  }
   return true;
 }
 

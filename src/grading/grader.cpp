@@ -93,6 +93,11 @@ void run_other_tests(Workbench& bench, Results& results, TestReport& report) {
     for (const Test* test : those(Kind::program)) keep(test, {run_program_test(bench, *test)});
     for (const Test* test : those(Kind::suite)) keep(test, run_suite(bench, *test, report.flags));
   }
+  std::vector<std::pair<const Test*, TestResult*>> ran;
+  for (auto& [test, own] : results) {
+    if (test->kind == Kind::program) ran.emplace_back(test, own.data());
+  }
+  doubt_fixed_answers(ran);
 }
 
 }  // namespace
@@ -150,6 +155,10 @@ std::optional<std::string> set_up(Workbench& bench, const Submission& submission
   bench.own_tests = submission.own_tests;
   bench.has_notebooks = !submission.notebooks.empty();
   bench.is_entry_a_notebook = submission.notebooks.contains(submission.entry);
+  static const Pattern top_level_call{R"((?m)^(\w+( *= *\w+)?\(|for |while |try:|if [^_]))"};
+  bench.tries_itself_out = bench.part.language->name == "python" && !bench.has_notebooks &&
+                           submission.files.contains(submission.entry) &&
+                           top_level_call.found_in(submission.files.at(submission.entry).bytes);
   // In a program test its cells are the program, so only the start of IPython is not charged.
   if (bench.has_notebooks)
     bench.program.limits = {.memory_bytes = 128 * limits::megabyte, .start_seconds = 3};

@@ -35,6 +35,8 @@ struct TestResult {
   Omittable<std::string> log;
   Omittable<Reveal> shown;
   Omittable<bool> unsure;  // the verdict may be wrong, for the reason that the message gives
+  // For doubt_fixed_answers, and not stored.
+  std::optional<std::string> printed;
 };
 BOOST_DESCRIBE_STRUCT(TestResult, (),
                       (name, status, points, max_points, hidden, message, input, expected, actual,

@@ -36,12 +36,13 @@ std::string digest_of_test(const Test& test) {
   const auto& [cpu, wall, memory, output_bytes, processes, start] = limits;
   const auto& [mode, tolerance, trims_ends, means_a_piece] = comparison;
   Sha256 hash;
-  add_list(hash, {fmt::format("{} {} {} {} {} {} {} {}", static_cast<int>(kind), exit_code, cpu,
-                              wall, memory, output_bytes, processes, start),
-                  fmt::format("{} {} {} {}", static_cast<int>(mode), tolerance.value_or(-1),
-                              trims_ends, means_a_piece),
-                  input, text_of(output), call, before, text_of(expect), text_of(raises),
-                  text_of(errors), command, junit});
+  add_list(hash,
+           {fmt::format("{} {} {} {} {} {} {} {}", static_cast<int>(kind), exit_code.value_or(-1),
+                        cpu, wall, memory, output_bytes, processes, start),
+            fmt::format("{} {} {} {}", static_cast<int>(mode), tolerance.value_or(-1), trims_ends,
+                        means_a_piece),
+            input, text_of(output), call, before, text_of(expect), text_of(raises), text_of(errors),
+            command, junit});
   for (const auto* list : {&expected_value, &args, &cases}) add_list(hash, *list);
   add_files(hash, files);
   for (const auto& [path, text] : output_files) add_list(hash, {path, text});
@@ -96,6 +97,11 @@ bool may_leave_state(const Part& part, const Submission& arranged) {
 void add_digests(Part& part) {
   if (part.language == nullptr) return;
   for (Test& test : part.tests) test.digest = digest_of_test(test);
+  // Their outputs are compared with each other, so they run again together.
+  std::string together;
+  for (const Test& test : part.tests) together += test.looks_for_text() ? test.digest : "";
+  together = sha256_hex(together);
+  for (Test& test : part.tests) test.digest += test.looks_for_text() ? together : "";
   Sha256 hash;
   add_list(hash, {part.language->name, part.prelude, part.setup ? part.setup->script : "",
                   part.image.value_or("") + part.image_digest,

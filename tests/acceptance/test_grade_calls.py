@@ -36,7 +36,9 @@ def test_one_bad_function_costs_its_own_tests_alone(course, body, status, said):
 
 
 def test_input_at_top_level_ends_at_once_and_names_the_line(course):
-    result = course.spec(toml(call("f()", "1"), entry="main.py")).grade_one("\nname = input()\n")
+    result = course.spec(toml(call("f()", "1"), entry="main.py")).grade_one(
+        "\nname = input()\ndef f(): return name"
+    )
     assert "EOFError" in result["tests"][0]["message"]
     assert "main.py, line 2" in result["tests"][0]["message"]
 
@@ -187,3 +189,31 @@ def test_r_is_called(course):
 def test_a_library_that_is_not_installed_goes_to_staff(course):
     result = course.spec(toml(call("f()", "1"))).grade_one("import not_installed")
     assert result["status"] == "needs_review" and "not_installed" in result["flags"][0]
+
+
+@pytest.mark.parametrize(
+    ("test", "code"),
+    [
+        (call("ask()", "5", stdin="5\n"), "def ask(): return int(input())\nprint(ask())"),
+        (call("ask()", "'a'", stdin="a\n"), "def ask(): return input()\nint(input())"),
+        (call("total", "5", stdin="5\n"), "total = 0\ntotal += int(input())"),
+        (call("f(xs)", "2", before="xs = list(range(2))"), "f = len\nlist = [1]"),
+        (
+            call("f()", "[0, 1]"),
+            "input()\nxs = []\nwhile len(xs) < 2: xs.append(len(xs))\ndef f(): return xs",
+        ),
+        (
+            call("f()", "[1]"),
+            "input()\nxs = []\ndef fill(): xs.append(1)\nfill()\ndef f(): return xs\nfill()",
+        ),
+    ],
+)
+def test_a_scripts_own_start_does_not_spoil_a_call(course, test, code):
+    assert course.spec(toml(test)).grade_one(code)["score"] == 1
+
+
+def test_a_slip_is_not_blamed_on_a_request_for_input(course):
+    course.spec(toml(call("f()", "1"), call("g()", "1")))
+    result = course.grade_one("n = input()\ndef f(): return reslt\ndef g(): return n")
+    slip, starved = (each["message"] for each in result["tests"])
+    assert "reslt" in slip and "EOFError" in starved

@@ -166,6 +166,7 @@ def test_a_part_under_another_extension_is_held(course):
         ("2.5", ["2.50", "2.5each"], ["2.5e-07"]),
         ("234", ["1, 234", "a,234"], ["1,234"]),
         ("3.14", ["3.14159"], ["13.14"]),
+        ("3", ["3/hour", "a/3"], ["3/4", "1/3"]),
     ],
 )
 def test_text_that_is_found_only_inside_a_word_or_number_is_held(course, expected, whole, pieces):
@@ -282,3 +283,105 @@ def test_an_autograders_rounding_costs_nothing(course):
 )
 def test_lines_around_right_work_cost_nothing(course, language, name, source, test):
     assert course.spec(toml(test, language=language)).grade_one(source, name=name)["score"] == 1
+
+
+def finds(typed, text):
+    return {"stdin": typed, "stdout": text, "compare": "contains"}
+
+
+def test_an_answer_that_is_printed_whatever_the_input_is_held(course):
+    work = {
+        "right.py": "print('odd' if int(input('odd or even? ')) % 2 else 'even')",
+        "backwards.py": "print('even' if int(input('odd or even? ')) % 2 else 'odd')",
+        "prompt.py": "input('odd or even? ')",
+    }
+    held = {"backwards": ["unsure_verdict"], "prompt": ["unsure_verdict"]}
+    course.spec(toml(finds("7", "odd")))
+    assert codes(course.grade(work)) == {}
+    course.spec(toml(finds("7", "odd"), finds("8", "even")))
+    assert codes(course.grade(work)) == held
+    assert codes(course.grade(work)) == held
+
+
+def test_an_answer_inside_its_own_denial_is_held_in_classrooms_tests_too(course):
+    tests = [
+        {"name": text, "run": "python3 main.py", "input": typed, "output": text}
+        for typed, text in (("7", "prime"), ("8", "not prime"))
+    ]
+    course.spec(**{"autograding.json": json.dumps({"tests": tests})})
+    right = "print('prime' if input() == '7' else 'not prime')"
+    work = {"ann/main.py": right, "bob/main.py": "print('not prime')"}
+    assert codes(course.grade(work, spec="spec/autograding.json")) == {"bob": ["unsure_verdict"]}
+
+
+def test_a_solution_shows_that_text_is_meant_for_every_input(course):
+    right = "print('Hello. Goodbye.')"
+    spec = toml(finds("1", "Hello"), finds("2", "Goodbye"), solution="right")
+    assert course.spec(spec, **{"right/main.py": right}).grade_one(right)["status"] == "graded"
+
+
+@pytest.mark.parametrize(
+    ("test", "code", "is_held"),
+    [
+        ({"stdout": "No"}, "print('No'); exit(1)", True),
+        ({"stdout": "No", "exit_code": 0}, "print('No'); exit(1)", False),
+        ({"stdout": "No"}, "print('Yes'); exit(1)", False),
+        ({"stdout": "0.3"}, "print(0.1 + 0.2)", True),
+        ({"stdout": "2"}, "print(2.0)", False),
+        (call("f()", "0"), "def f(): return 10.1 + 20.2 - 30.3", True),
+        (call("f(1)", raises="TypeError"), "def f(): pass", True),
+        (call("f('a')", raises="TypeError"), "def f(x): return x + 1", False),
+        ({"stdout": "$1.00"}, "import locale; print(locale.currency(1))", True),
+    ],
+)
+def test_a_near_miss_is_held_and_a_plain_one_is_not(course, test, code, is_held):
+    course.spec(toml(test))
+    assert bool(set(course.grade_one(code)["flag_codes"]) - {"zero"}) == is_held
+
+
+def test_r_values_with_other_names_are_held_and_a_slip_is_no_error(course):
+    tests = call("f(c('a', 'b'))", "c('A', 'B')"), call("g()", raises="error")
+    course.spec(toml(*tests, language="r"))
+    work = {
+        "named.R": "f <- function(x) sapply(x, toupper); g <- function() stop('no')",
+        "wrong.R": "f <- function(x) sapply(x, tolower); g <- function() stop('no')",
+        "slip.R": "f <- toupper; g <- function() return(Error)",
+    }
+    results = course.grade(work)
+    assert codes(results) == {"named": ["unsure_verdict"]}
+    assert [each["score"] for each in results.values()] == [1, 1, 1]
+
+
+def test_java_prints_dollars_and_its_second_scanner_is_held(course):
+    tests = {"stdin": "0\n", "stdout": "$0.00"}, {"stdin": "1\n2\n", "stdout": "$2.00"}
+    course.spec(toml(*tests, language="java"))
+    code = """import java.util.*;
+class Main {
+  static int ask() { return new Scanner(System.in).nextInt(); }
+  public static void main(String[] words) {
+    System.out.println(java.text.NumberFormat.getCurrencyInstance().format(ask() > 0 ? ask() : 0));
+  }
+}"""
+    result = course.grade_one(code, name="ann/Main.java")
+    assert (result["score"], result["flag_codes"]) == (1, ["unsure_verdict"])
+
+
+def test_a_rule_that_is_broken_only_in_a_demonstration_is_held(course):
+    course.spec(toml(call("f([1])", "[1]"), rules=[{"forbid_calls": ["sorted"]}]))
+    work = {
+        "ann.py": "def f(x): return x\nprint(f([2]) == sorted([2]))",
+        "bob.py": "def f(x): return x\ndef main():\n    print(f([2]) == sorted([2]))",
+        "cat.py": "def f(x):\n    return sorted(x)",
+    }
+    assert codes(course.grade(work)) == {"ann": ["unsure_verdict"], "bob": ["unsure_verdict"]}
+
+
+def test_work_that_only_its_own_demonstration_spoils_is_held(course):
+    course.spec(toml(call("len(seen)", "0"), call("f()", "1")))
+    start = "seen = []\ndef add(): seen.append(1)\n"
+    work = {
+        "ann.py": start + "x = add()\ndef f(): return 1",
+        "bob.py": start + "input()\nadd()\ndef f(): return 1",
+        "cat.py": start + "def f(): return 2\nprint(f())",
+    }
+    assert codes(course.grade(work)) == {"ann": ["unsure_verdict"], "bob": ["unsure_verdict"]}

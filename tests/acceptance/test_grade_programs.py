@@ -125,6 +125,7 @@ def test_c_programs_fail_in_their_own_ways(course):
     )
     assert {id: statuses(each) for id, each in results.items()} == {id: [id] for id in bodies}
     assert "undefined" in results["skipped"]["output"]
+    assert results.pop("failed")["flag_codes"] == ["unsure_verdict", "zero"]
     assert {code for each in results.values() for code in each["flag_codes"]} == {"zero"}
 
 

@@ -173,8 +173,7 @@ def test_a_suite_tests_functions_though_the_script_then_runs_itself(course):
 
 
 def test_the_script_does_not_run_on_after_a_request_for_input(course):
-    source = "seen = []\ndef f(): return len(seen) + 1\ndef add(): seen.append(1)\ninput()\nadd()\n"
-    source += "if True:\n  while True: pass\ndef g(): return 2"
+    source = "def f(): return 1\ninput()\nif True:\n  while True: pass\ndef g(): return 2"
     assert outcome(course.spec(toml(*TESTS)).grade_one(source)) == ("graded", 6)
 
 

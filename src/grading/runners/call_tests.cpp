@@ -5,6 +5,7 @@
 // answer.
 #include <fmt/core.h>
 
+#include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "grading/feedback.hpp"
 #include "grading/runners/notebooks.hpp"
@@ -28,8 +29,9 @@ TestResult result_showing_call(const Test& test) {
 bool raised_as_expected(const Test& test, const CallRecord& record) {
   const std::string kind = test.raises->substr(test.raises->rfind('.') + 1);
   // That the function was never written is an error too, but not the one that is meant.
+  static const Pattern unknown_in_r{"^Error: (could not find function|object '.*' not found)"};
   const bool is_unwritten =
-      record.shown.contains("could not find function") ||
+      unknown_in_r.found_in(record.shown) ||
       (!record.value.empty() && record.value.front() != kind &&
        one_of(record.value.front(), {"NameError", "ReferenceError", "NotImplementedError"}));
   return !is_unwritten && one_of(record.outcome, {"raised", "exited"}) &&
@@ -64,6 +66,10 @@ TestResult judge(const Test& test, const CallRecord& record, const Room& room) {
     if (!test.comparison.tolerance && differs_by_rounding(test.expected_value, record.value)) {
       result.unsure = true;
       result.message = "It differs by no more than rounding, and the test has no tolerance.";
+    } else if (differs_only_in_labels(test.expected_value, record.value,
+                                      test.comparison.tolerance)) {
+      result.unsure = true;
+      result.message = "It returned the right values, with other names.";
     } else if (std::ranges::count(record.value, "own-eq") > 0) {
       result.unsure = true;
       result.message = "It returned another value, of a class that has its own ==.";
@@ -71,6 +77,11 @@ TestResult judge(const Test& test, const CallRecord& record, const Room& room) {
   } else if (!test.output || !explain_mismatch("What it printed", test.comparison, *test.output,
                                                record.output, result)) {
     pass(result);
+    static const Pattern refused_call{R"(^TypeError: .* positional arguments? but \d+ \w+ given$)"};
+    if (test.raises && refused_call.found_in(shown)) {
+      result.unsure = true;
+      result.message = "It raised the error only because it takes other arguments: " + shown;
+    }
   }
   return result;
 }
@@ -109,13 +120,14 @@ std::vector<CallRecord> read_records(const sandbox::Outcome& outcome, std::size_
   return records;
 }
 
-CallBatch run_call_batch(Workbench& bench, std::span<const Test* const> tests) {
+CallBatch run_call_batch(Workbench& bench, std::span<const Test* const> tests, bool only_defines) {
   const Test& first = *tests.front();
   const Language& language = *bench.part.language;
   sandbox::Program program{.input = first.input, .limits = first.limits, .steps = tests.size()};
   program.words = split(language.calls, " ");
   program.may_be_warm = one_of(program.words[0], {"python3", "Rscript"});
   program.words.push_back(bench.entry);
+  if (only_defines) program.words.emplace_back("definitions");
   if (bench.has_notebooks) program.limits = with_room_for_notebook(program.limits, bench.part);
   if (bench.is_entry_a_notebook) {
     program.words.emplace_back("notebook");
@@ -135,14 +147,17 @@ CallBatch run_call_batch(Workbench& bench, std::span<const Test* const> tests) {
   return batch;
 }
 
-std::vector<TestResult> run_call_tests(Workbench& bench, std::span<const Test* const> tests) {
+namespace {
+
+std::vector<TestResult> run_in_batches(Workbench& bench, std::span<const Test* const> tests,
+                                       bool only_defines) {
   std::vector<TestResult> results;
   std::size_t most = most_in_batch;
   while (results.size() < tests.size()) {
     const auto rest = tests.subspan(results.size());
     const std::size_t sharing = std::ranges::find_if_not(rest, can_share_a_process) - rest.begin();
     const auto batch = rest.first(std::clamp<std::size_t>(sharing, 1, most));
-    auto [records, outcome, has_loaded] = run_call_batch(bench, batch);
+    auto [records, outcome, has_loaded] = run_call_batch(bench, batch, only_defines);
     if (!has_loaded) {
       if (bench.room.makes_more_for(judge_unfinished(*batch.front(), outcome).status)) continue;
       for (const Test* test : batch) results.push_back(judge_unfinished(*test, outcome));
@@ -176,6 +191,28 @@ std::vector<TestResult> run_call_tests(Workbench& bench, std::span<const Test* c
                                  return bench.room.makes_more_for(each.status);
                                }),
                   results.end());
+  }
+  return results;
+}
+
+}  // namespace
+
+std::vector<TestResult> run_call_tests(Workbench& bench, std::span<const Test* const> tests) {
+  std::vector<TestResult> results = run_in_batches(bench, tests, false);
+  // A script that tries its own functions out may change what they start from.
+  std::vector<const Test*> wrong;
+  std::vector<TestResult*> verdicts;
+  for (std::size_t index = 0; bench.tries_itself_out && index < tests.size(); ++index) {
+    if (!results[index].expected || results[index].unsure) continue;
+    wrong.push_back(tests[index]);
+    verdicts.push_back(&results[index]);
+  }
+  for (auto verdict = verdicts.begin();
+       const TestResult& again : run_in_batches(bench, wrong, true)) {
+    TestResult& result = **verdict++;
+    if (again.status != TestStatus::passed) continue;
+    result.unsure = true;
+    *result.message += " It passes without the lines in which the script calls its own code.";
   }
   return results;
 }

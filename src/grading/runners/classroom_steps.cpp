@@ -4,6 +4,7 @@
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "grading/doubts.hpp"
 #include "grading/feedback.hpp"
 #include "grading/runners/junit.hpp"
 #include "grading/runners/runners.hpp"
@@ -61,6 +62,9 @@ TestResult run_step(sandbox::Cell& cell, const Test& test) {
 }  // namespace
 
 void run_classroom_steps(sandbox::Cell& cell, const Part& part, TestReport& result) {
+  std::vector<std::pair<const Test*, TestResult*>> ran;
+  // So that none of them moves.
+  result.tests.reserve(result.tests.size() + part.tests.size());
   for (const Test& test : part.tests) {
     TestResult step = result.output ? blank_result(test) : run_step(cell, test);
     if (result.output) {
@@ -69,13 +73,17 @@ void run_classroom_steps(sandbox::Cell& cell, const Part& part, TestReport& resu
     } else if (test.step.is_required && step.status != TestStatus::passed) {
       result.output = step.log.value_or("");
     }
-    if (test.step.details != Step::Details::full) step.expected = step.input = {};
+    if (test.step.details != Step::Details::full) {
+      step.expected = step.input = {};
+      step.printed.reset();
+    }
     if (test.step.details == Step::Details::none) step.actual = step.log = {};
     // A step that only prepares is no test that the student has passed.
     const bool only_prepares = test.points == 0 && test.step.is_required;
     if (!only_prepares || step.status != TestStatus::passed)
-      result.tests.push_back(std::move(step));
+      ran.emplace_back(&test, &result.tests.emplace_back(std::move(step)));
   }
+  doubt_fixed_answers(ran);
 }
 
 }  // namespace homeroom::grading

@@ -32,8 +32,9 @@ bool ends_lines_of(std::string_view expected, std::string_view actual) {
 // Whether the run fell short of what the test asks, in which case the result says how.
 bool explain_failure(sandbox::Cell& cell, const Test& test, const sandbox::Outcome& outcome,
                      TestResult& result) {
-  const bool exited_as_asked = outcome.ending == sandbox::Ending::exited &&
-                               (outcome.code == test.exit_code || test.step.ignores_exit_code);
+  const bool exited_as_asked =
+      outcome.ending == sandbox::Ending::exited &&
+      (outcome.code == test.exit_code.value_or(0) || test.step.ignores_exit_code);
   if (!exited_as_asked && explain_abnormal_end(outcome, test.limits, result)) return true;
   if (!outcome.errors.empty()) result.log = log_excerpt(outcome.errors);
   const bool output_differs = test.output && explain_mismatch("The output", test.comparison,
@@ -42,7 +43,9 @@ bool explain_failure(sandbox::Cell& cell, const Test& test, const sandbox::Outco
     result.message =
         fmt::format("{} ended with exit code {}, not {}.",
                     test.output && !output_differs ? "Its output was right, but it" : "It",
-                    outcome.code, test.exit_code);
+                    outcome.code, test.exit_code.value_or(0));
+    if (test.kind == Test::Kind::program && test.output && !output_differs && !test.exit_code)
+      result.unsure = true;
     if (!test.output && !outcome.output.empty())
       result.log = log_excerpt(outcome.output + outcome.errors, 2000);
     return true;
@@ -75,7 +78,8 @@ TestResult run_and_judge(sandbox::Cell& cell, const Test& test, sandbox::Program
   const sandbox::Outcome outcome = room.run(cell, std::move(program));
   if (!explain_failure(cell, test, outcome, result)) {
     pass(result);
-    if (test.output && test.comparison.mode == Compare::contains &&
+    if (test.looks_for_text()) result.printed = prefix_of_bytes(outcome.output, 10'000);
+    if (test.looks_for_text() &&
         test.comparison.finds_only_a_piece(without_colour(*test.output),
                                            without_colour(outcome.output))) {
       result.unsure = true;

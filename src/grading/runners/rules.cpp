@@ -39,12 +39,14 @@ bool is_aside(const std::string& path, std::size_t line, const Part& part,
   const auto code = lines(submission.files.at(path).bytes);
   if (line > code.size() || line == 0) return false;
   static const Pattern assertion{R"(^\s*(assert|stopifnot|console\.assert)\b)"};
+  static const Pattern driver{
+      R"(^(if __name__|(print|cat|console\.log) *\(|(def|function) (main\b|test)))"};
   const auto before = std::span{code}.first(line) | std::views::reverse;
   const auto top = std::ranges::find_if(before, [](std::string_view each) {
     return !trim(each).empty() && !each.starts_with(' ') && !each.starts_with('\t');
   });
   return assertion.found_in(code[line - 1]) || is_spare(path, part, submission) ||
-         (!part.has(Test::Kind::program) && top != before.end() && top->starts_with("if __name__"));
+         (!part.has(Test::Kind::program) && top != before.end() && driver.found_in(*top));
 }
 
 class StudentCode {

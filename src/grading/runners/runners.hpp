@@ -25,6 +25,7 @@ struct Workbench {
   bool is_used = false;
   bool has_notebooks = false;
   bool is_entry_a_notebook = false;
+  bool tries_itself_out = false;  // a Python script that may call its functions as it loads
 };
 
 // What a runner wrote for one call.
@@ -42,7 +43,8 @@ struct CallBatch {
   bool has_loaded = true;  // or else the process stopped in a notebook's own cells
 };
 // All in one process, with the input and files of the first.
-CallBatch run_call_batch(Workbench& bench, std::span<const Test* const> tests);
+CallBatch run_call_batch(Workbench& bench, std::span<const Test* const> tests,
+                         bool only_defines = false);
 std::vector<TestResult> run_call_tests(Workbench& bench, std::span<const Test* const> tests);
 
 TestResult run_program_test(Workbench& bench, const Test& test);

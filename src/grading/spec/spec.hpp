@@ -61,7 +61,7 @@ struct Test {
 
   // program
   std::vector<std::string> args;
-  int exit_code = 0;
+  std::optional<int> exit_code;  // 0 where the spec does not say
   std::optional<std::string> errors;
   std::map<std::string, std::string> output_files;
 
@@ -73,6 +73,8 @@ struct Test {
   Step step;
 
   std::string digest;  // see reuse.hpp
+
+  bool looks_for_text() const { return output && comparison.mode == Compare::contains; }
 };
 
 struct Rule {

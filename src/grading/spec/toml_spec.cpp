@@ -296,7 +296,9 @@ class PartReader {
               .comparison = comparison_of(table),
               .before = table.text("before").value_or(""),
               .args = table.texts("args"),
-              .exit_code = static_cast<int>(table.number("exit_code", 0, 255).value_or(0)),
+              .exit_code = table.number("exit_code", 0, 255).transform([](double code) {
+                return static_cast<int>(code);
+              }),
               .errors = table.text("stderr")};
     if (table.has("cases")) {
       const bool are_calls = table.flag("calls").value_or(false);
