@@ -6,6 +6,7 @@
 #include "base/crypto.hpp"
 #include "base/error.hpp"
 #include "base/files.hpp"
+#include "base/limits.hpp"
 #include "base/text.hpp"
 #include "grading/commands.hpp"
 #include "grading/doubts.hpp"
@@ -182,8 +183,11 @@ void fetch_for(const Spec& spec, const Part& part, const std::optional<Submissio
   Part patient = part;
   patient.solution = solution.files;
   std::erase_if(patient.tests, [](const Test& test) { return test.kind == Test::Kind::call; });
-  for (Test& test : patient.tests)
+  for (Test& test : patient.tests) {
     test.limits.cpu_seconds = test.limits.wall_seconds = std::max(test.limits.wall_seconds, 1200.0);
+    // It limits each file too, and Gradle and Java come as one archive each.
+    test.limits.output_bytes = std::max(test.limits.output_bytes, 512 * limits::megabyte);
+  }
   Grader grader{spec, host};
   TestReport result;
   try {

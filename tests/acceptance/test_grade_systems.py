@@ -259,6 +259,13 @@ def test_the_templates_wrapper_stands_in_for_githubs_gradle(course):
     assert scores(course.grade(work)) == [1, 0]
 
 
+def test_a_download_may_be_larger_than_a_tests_output(course):
+    fetch = "mkdir -p ~/.gradle/wrapper/dists; cd ~/.gradle/wrapper/dists\n"
+    gradle_template(course, fetch + "test -f ok || { truncate -s 99M zip && rm zip && touch ok; }")
+    write_files(course.folder, {"solution/Lab.java": ""})
+    assert course.homeroom.json("prepare", "spec", "--solution", "solution")["solution_score"] == 1
+
+
 def test_a_spec_that_needs_a_newer_java_grades_nobody(course):
     gradle_template(course, "echo 'invalid source release: 21'; false")
     write_files(course.folder, {"class/ann/Lab.java": ""})
