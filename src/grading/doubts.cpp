@@ -96,12 +96,20 @@ std::optional<Flag> doubt_about(const TestResult& test, const Submission& handed
     return Flag{FlagCode::unknown_command,
                 fmt::format("A test runs \"{}\", which is not a command here.", (*match)[1]),
                 std::string{(*match)[1]}};
-  if (const auto match = missing_library.find(said))
+  if (const auto match = missing_library.find(said)) {
+    const std::string name{(*match)[1]};
+    if (name.contains('.') && is_own_module(name.substr(0, name.find('.')), handed_in, spec))
+      return Flag{
+          FlagCode::misplaced_file,
+          fmt::format("The code needs \"{}\", which was not handed in, or is in another place.",
+                      name),
+          name};
     return Flag{FlagCode::missing_library,
                 fmt::format("The code needs \"{}\", which is neither handed in nor installed. If "
                             "it is allowed, add it to the spec's setup.",
-                            (*match)[1]),
-                std::string{(*match)[1]}};
+                            name),
+                name};
+  }
   // A notebook's log tells of its other cells, which may be the teacher's.
   if (auto doubt = doubt_of_version(
           said.contains(" failed with ") ? test.message.value_or("") : said, handed_in, spec))

@@ -31,7 +31,7 @@ void Sandbox::start() {
   if (!system.preloaded.empty()) command.push_back("warm=" + join(system.preloaded, " "));
   if (options_.setup_log) command.emplace_back("setup");
   if (!system.base && !options_.setup_log)
-    command.push_back(fmt::format("scratch={} {}", system.prepared ? "/root" : "",
+    command.push_back(fmt::format("scratch={} {}", system.prepared ? "/root /work" : "",
                                   options_.writable_autograder_folder ? "/autograder" : ""));
   process_.emplace(system, options_.setup_log ? Purpose::setup : Purpose::grading, command,
                    theirs.get());

@@ -385,3 +385,10 @@ def test_work_that_only_its_own_demonstration_spoils_is_held(course):
         "cat.py": start + "def f(): return 2\nprint(f())",
     }
     assert codes(course.grade(work)) == {"ann": ["unsure_verdict"], "bob": ["unsure_verdict"]}
+
+
+def test_a_module_that_the_student_never_wrote_is_no_library(course):
+    course.spec(toml({"stdout": "1"}))
+    work = {"ann/main.py": "import game.board", "ann/game/rules.py": "", "bob.py": "import no.such"}
+    flags = {"ann": ["misplaced_file", "zero"], "bob": ["missing_library", "zero"]}
+    assert codes(course.grade(work)) == flags

@@ -56,6 +56,13 @@ def test_files_that_a_setup_makes_are_in_the_working_folder(course):
     assert course.grade_one("from lib.made import x; print(x)")["score"] == 1
 
 
+def test_each_submission_may_write_in_what_a_setup_made(course):
+    course.spec(toml({"stdout": "[]"}, setup="mkdir node_modules"))
+    code = "import os; print(os.listdir('node_modules')); os.mkdir('node_modules/.cache')"
+    work = {"ann.py": code, "bob.py": code + "#"}
+    assert scores(course.grade(work, "--jobs", 1)) == [1, 1]
+
+
 def test_a_setup_has_real_packages_users_and_services(course, debian):
     setup = """set -e
 test "$PWD" = / && test -f /autograder/harness.py
@@ -83,6 +90,13 @@ def test_classrooms_libraries_are_not_taken_from_this_machine(course, debian):
     course.spec(**{"autograding.json": json.dumps({"tests": [step]})})
     write_files(course.folder, {"class/ann.py": ""})
     assert "prepare" in course.homeroom.fails("grade", "spec", "class")
+
+
+def test_so_are_those_that_classrooms_own_script_installs(course, debian):
+    step = {"name": "t", "setup": "./tests/setup", "run": "python3 -c 'import IPython'"}
+    files = {".github/classroom/autograding.json": json.dumps({"tests": [step]})}
+    course.spec(**files, **{"tests/setup": "#!/bin/bash -e\npip install ipython"})
+    assert "prepare" in course.refuses()
 
 
 def test_root_in_a_system_reaches_nothing_outside(course, debian):

@@ -111,7 +111,8 @@ Part part_of_steps(const Message& name, std::vector<Test> steps, Files repositor
           [&](const std::string& word) { return word == path || word == "./" + path; });
     });
     // What a script would install for each student is then there already.
-    if (is_run && extension_of(path) == "sh") {
+    static const Pattern shell_script{R"(^#!.*sh\b)"};
+    if (is_run && (extension_of(path) == "sh" || shell_script.found_in(content.bytes))) {
       without_installs(content.bytes, installs);
       content.executable = true;
       part.fallback_files[path] = content;
