@@ -13,7 +13,7 @@ struct Comparison {
   Compare mode = Compare::trimmed;
   std::optional<double> tolerance;  // absolute
   bool trims_ends = false;          // of the whole text, as GitHub Classroom does
-  bool means_a_piece = false;       // as the solution shows, by printing a longer word or number
+  bool means_a_piece = false;       // the solution's own output raises the doubts of `contains`
 
   bool accepts(std::string_view expected, std::string_view actual) const;
   // Whether `contains` finds it only inside a longer word or number, as 4 is in 164.

@@ -2,12 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <ranges>
-
 #include "base/archive.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
-#include "grading/feedback.hpp"
 
 namespace homeroom::grading {
 namespace {
@@ -176,40 +173,6 @@ std::optional<Flag> doubt_of_network(std::string_view said) {
               "Something tried to reach the network, which grading lacks, and tests may have "
               "failed for that alone. "
               "Move the download to the setup, or show that it does no harm with {--solution}."};
-}
-
-void doubt_fixed_answers(const std::vector<std::pair<const Test*, TestResult*>>& ran) {
-  // Each is compared with each other.
-  constexpr std::size_t most = 40;
-  std::vector<std::pair<const Test*, std::string>> passed;
-  for (const auto& [test, result] : ran) {
-    if (auto printed = std::exchange(result->printed, {});
-        printed && passed.size() < most && !test->comparison.means_a_piece)
-      passed.emplace_back(test, std::move(*printed));
-  }
-  const auto is_no_likelier = [](const auto& one, const auto& other) {
-    const std::string_view wanted = trim(*one.first->output);
-    const auto count_in = [&](std::string_view text) {
-      return std::ranges::distance(std::views::split(text, wanted));
-    };
-    return other.second.contains(wanted) && count_in(one.second) <= count_in(other.second);
-  };
-  for (const auto& one : passed) {
-    const Test& test = *one.first;
-    const auto rival = std::ranges::find_if(passed, [&](const auto& other) {
-      return other.first->command == test.command &&
-             (other.first->input != test.input || other.first->args != test.args) &&
-             trim(*other.first->output) != trim(*test.output) && is_no_likelier(one, other) &&
-             is_no_likelier(other, one);
-    });
-    if (rival == passed.end()) continue;
-    TestResult& result =
-        *std::ranges::find(ran, &test, [](auto& each) { return each.first; })->second;
-    result.unsure = true;
-    result.message = "The expected text is there, but it is printed for another test's input too.";
-    result.expected = excerpt(*test.output);
-    result.actual = excerpt(one.second);
-  }
 }
 
 Flags doubts_about(const TestReport& report, const Submission& handed_in, const Spec& spec) {

@@ -14,10 +14,6 @@ Flags doubts_about(const TestReport& report, const Submission& handed_in, const 
 // If what a program printed shows that it tried to download something.
 std::optional<Flag> doubt_of_network(std::string_view said);
 
-// Marks as unsure the tests that look for different texts, and would pass with each other's output.
-// "Odd or even?" holds both answers, and so does "not prime".
-void doubt_fixed_answers(const std::vector<std::pair<const Test*, TestResult*>>& ran);
-
 // If what failed wanted a newer Java or Gradle, or a git repository.
 std::optional<Flag> doubt_of_system(std::string_view said);
 

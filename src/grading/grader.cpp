@@ -13,6 +13,7 @@
 #include "grading/preloads.hpp"
 #include "grading/reaching.hpp"
 #include "grading/reuse.hpp"
+#include "grading/runners/fixed_answers.hpp"
 #include "grading/runners/notebooks.hpp"
 #include "grading/runners/rules.hpp"
 #include "grading/set_aside.hpp"
@@ -93,9 +94,9 @@ void run_other_tests(Workbench& bench, Results& results, TestReport& report) {
     for (const Test* test : those(Kind::program)) keep(test, {run_program_test(bench, *test)});
     for (const Test* test : those(Kind::suite)) keep(test, run_suite(bench, *test, report.flags));
   }
-  std::vector<std::pair<const Test*, TestResult*>> ran;
+  std::vector<Verdict> ran;
   for (auto& [test, own] : results) {
-    if (test->kind == Kind::program) ran.emplace_back(test, own.data());
+    if (test->kind == Kind::program) ran.push_back({test, own.data()});
   }
   doubt_fixed_answers(ran);
 }

@@ -16,7 +16,7 @@
 #include "server/routes.hpp"
 #include "services/canvas/submissions.hpp"
 #include "staff/reviewing.hpp"
-#include "staff/run/class_run.hpp"
+#include "staff/run/class_source.hpp"
 #include "student/due.hpp"
 #include "workspaces/linked_files.hpp"
 

@@ -4,8 +4,8 @@
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
-#include "grading/doubts.hpp"
 #include "grading/feedback.hpp"
+#include "grading/runners/fixed_answers.hpp"
 #include "grading/runners/junit.hpp"
 #include "grading/runners/runners.hpp"
 
@@ -62,7 +62,7 @@ TestResult run_step(sandbox::Cell& cell, const Test& test) {
 }  // namespace
 
 void run_classroom_steps(sandbox::Cell& cell, const Part& part, TestReport& result) {
-  std::vector<std::pair<const Test*, TestResult*>> ran;
+  std::vector<Verdict> ran;
   // So that none of them moves.
   result.tests.reserve(result.tests.size() + part.tests.size());
   for (const Test& test : part.tests) {
@@ -81,7 +81,7 @@ void run_classroom_steps(sandbox::Cell& cell, const Part& part, TestReport& resu
     // A step that only prepares is no test that the student has passed.
     const bool only_prepares = test.points == 0 && test.step.is_required;
     if (!only_prepares || step.status != TestStatus::passed)
-      ran.emplace_back(&test, &result.tests.emplace_back(std::move(step)));
+      ran.push_back({&test, &result.tests.emplace_back(std::move(step))});
   }
   doubt_fixed_answers(ran);
 }

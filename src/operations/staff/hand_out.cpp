@@ -11,6 +11,7 @@
 #include "operations/staff/runs.hpp"
 #include "staff/repositories/maker.hpp"
 #include "staff/repositories/plan.hpp"
+#include "staff/run/class_source.hpp"
 
 namespace homeroom::operations {
 namespace {

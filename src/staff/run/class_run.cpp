@@ -15,7 +15,6 @@
 #include "gradebook/marks.hpp"
 #include "gradebook/stored_run.hpp"
 #include "grading/copying/compare.hpp"
-#include "grading/feedback.hpp"
 #include "grading/preflight.hpp"
 #include "grading/spec/criteria.hpp"
 #include "grading/spec/formats.hpp"
@@ -23,8 +22,10 @@
 #include "staff/marking/examples.hpp"
 #include "staff/run/circumstances.hpp"
 #include "staff/run/class_grader.hpp"
+#include "staff/run/class_source.hpp"
 #include "staff/run/roster_ids.hpp"
 #include "staff/run/spec_warning.hpp"
+#include "staff/run/total.hpp"
 
 namespace homeroom::staff {
 namespace {
@@ -55,14 +56,6 @@ void refuse_greedy(const Spec& spec) {
   }
 }
 
-courses::AssignmentChoice with_ids(courses::AssignmentChoice choice,
-                                   std::optional<std::int64_t> course_id,
-                                   std::optional<std::int64_t> assignment_id) {
-  if (!choice.url && !choice.course && !choice.course_id) choice.course_id = course_id;
-  if (!choice.url && !choice.assignment_id) choice.assignment_id = assignment_id;
-  return choice;
-}
-
 class ClassRun {
  public:
   ClassRun(Context& context, const RunRequest& request)
@@ -78,8 +71,9 @@ class ClassRun {
       throw Error{Code::usage,
                   {"{--total} takes a number above 0, and is for a Gradescope autograder alone",
                    "Any other spec is out of the points of its tests, so leave it out."}};
-    find_class();
-    run_.title = canvas_ && !spec_.states_title ? one_line(assignment_->name) : spec_.title;
+    source_ = find_class(context, request, spec_, run_);
+    run_.title =
+        source_.canvas && !spec_.states_title ? one_line(source_.assignment->name) : spec_.title;
     if (request.adds_rubric && !can_take_rubric())
       throw Error{Code::usage,
                   {"{--rubric} is for an autograder with no criteria of its own, and a Canvas "
@@ -98,7 +92,8 @@ class ClassRun {
     }
     const std::string subject =
         "grade " + percent_encode(spec_.path.generic_string(), "/") + ' ' +
-        (canvas_ ? canvas_->place.key() : percent_encode(submissions().generic_string(), "/"));
+        (source_.canvas ? source_.canvas->place.key()
+                        : percent_encode(submissions().generic_string(), "/"));
     tasks::Task task{database_, run_.owner, subject,
                      json::object{{"reuses_results", request_.reuses_results},
                                   {"only", request_.only.value_or("")}},
@@ -134,18 +129,10 @@ class ClassRun {
 
   bool has_autograder() const { return spec_.has(Test::Kind::autograder); }
 
-  double points_beside_autograders() const {
-    double points = spec_.tested_points();
-    for (const Part& part : spec_.parts) {
-      if (part.has(Test::Kind::autograder)) points -= part.tests.front().points;
-    }
-    return points;
-  }
-
   bool can_take_rubric() const {
     return spec_.parts.size() == 1 && spec_.parts[0].is_imported() &&
-           spec_.parts[0].criteria.empty() && assignment_ &&
-           !grading::criteria_of(*assignment_).empty();
+           spec_.parts[0].criteria.empty() && source_.assignment &&
+           !grading::criteria_of(*source_.assignment).empty();
   }
 
   // Once taken it stays, or a later run would drop the marks that were given by it.
@@ -153,13 +140,13 @@ class ClassRun {
     if ((request_.adds_rubric || (last_ && last_->uses_canvas_rubric)) && spec_.parts.size() == 1 &&
         spec_.rubric().empty()) {
       spec_.parts[0].criteria =
-          can_take_rubric() ? grading::criteria_of(*assignment_) : last_->rubric;
+          can_take_rubric() ? grading::criteria_of(*source_.assignment) : last_->rubric;
       run_.uses_canvas_rubric = true;
     } else if (can_take_rubric() && !last_) {
       run_.warnings.push_back(
           compose("The assignment has a rubric of {} in Canvas. To mark by those beside the tests, "
                   "grade again with {--rubric}.",
-                  counted(grading::criteria_of(*assignment_).size(), "row")));
+                  counted(grading::criteria_of(*source_.assignment).size(), "row")));
     }
     run_.rubric = spec_.rubric();
   }
@@ -180,93 +167,9 @@ class ClassRun {
     }
   }
 
-  gradebook::Total total_for(std::optional<double> of_solution,
-                             const std::vector<grading::TestReport>& reports) const {
-    using Source = gradebook::Total::Source;
-    const double rest = points_beside_autograders();
-    if (request_.total) return {*request_.total + rest, Source::staff};
-    const auto is_unstated = [](const Part& part) {
-      return part.has(Test::Kind::autograder) && part.tests.front().points == 0;
-    };
-    if (std::ranges::none_of(spec_.parts, is_unstated))
-      return {spec_.tested_points(), Source::staff};
-    if (of_solution) return {*of_solution, Source::solution};
-    const std::optional<gradebook::Total> last = last_ ? last_->total : std::nullopt;
-    if (last && last->source < Source::canvas)
-      return {last->points - last->of_rest.value_or(0) + rest, last->source};
-    double in_canvas = run_.canvas_points.value_or(0);
-    for (const grading::Criterion& each : run_.rubric) in_canvas -= each.points;
-    if (in_canvas > 0) return {in_canvas, Source::canvas};
-    return last && run_.only ? *last : gradebook::total_assumed_from(reports);
-  }
-
-  void warn_of_setup(const grading::Host& host) {
-    for (const Part& part : spec_.parts) {
-      const sandbox::System system = host.system_for(part);
-      // Whoever uploaded it had no terminal to see this in.
-      if (const std::string log = sandbox::log_of_setup(system);
-          host.uploader && !trim(log).empty())
-        run_.setup_log = run_.setup_log.value_or("") + grading::log_excerpt(log, 8000);
-      const auto failed = sandbox::failed_in_setup(system);
-      if (failed.empty()) continue;
-      run_.warnings.insert(
-          run_.warnings.begin(),
-          compose("Part of the spec's setup failed, so the spec is the likely cause of lost marks. "
-                  "{} It carried on after: {}",
-                  host.uploader
-                      ? Message{"Correct it, or run it again by grading with {--no-cache}."}
-                      : Message{"Correct it and prepare it again."},
-                  shorten(one_line(join(failed, "; ")), 300)));
-    }
-  }
-
   fs::path submissions() const {
     return request_.submissions.empty() ? spec_.path
                                         : fs::weakly_canonical(fs::absolute(request_.submissions));
-  }
-
-  // Where its submissions come from, and which Canvas assignment it is for.
-  void find_class() {
-    PullRequest pull = request_.pull;
-    courses::AssignmentChoice& choice = pull.choice;
-    const bool is_named = choice.url || choice.assignment_id || pull.as_of;
-    std::optional<std::int64_t> course_id = spec_.canvas_course_id;
-    std::optional<std::int64_t> assignment_id = spec_.canvas_assignment_id;
-    if (request_.continue_run_id) {
-      const Run named = gradebook::read_summary(database_, run_.owner, *request_.continue_run_id);
-      gradebook::require_own(named.owner, run_.owner);
-      continued_ = gradebook::read_current(database_, named);
-      // A cut-off that was forgotten would let later attempts in.
-      if (!pull.as_of) pull.as_of = named.as_of;
-      const auto known = gradebook::assignments_of(database_, run_.owner, named.scope).at(0);
-      if (!course_id) course_id = known.canvas_course_id;
-      if (!assignment_id) assignment_id = known.canvas_assignment_id;
-    }
-    choice = with_ids(choice, course_id, assignment_id);
-    run_.canvas_assignment_id = choice.assignment_id;
-    if (const auto id = choice.course_id ? choice.course_id : course_id)
-      run_.canvas_course_id = *id;
-    if (!request_.submissions.empty() || (continued_ && !continued_->canvas && !is_named)) {
-      if (!request_.canvas_points || spec_.parts.at(0).is_imported())
-        assignment_ = assignment_in_canvas(context_, choice);
-      const auto points = request_.canvas_points ? checked_points(*request_.canvas_points)
-                          : assignment_          ? assignment_->points_possible
-                                                 : std::nullopt;
-      run_.canvas_points = points       ? *points
-                           : continued_ ? continued_->canvas_points
-                                        : Omittable<double>{};
-      return;
-    }
-
-    if (pull.as_of) run_.as_of = *pull.as_of;
-    pull.only = request_.only;
-    canvas_ = class_in_canvas(context_, pull, spec_);
-    run_.canvas = canvas_->place;
-    run_.spec_digest = spec_.digest;
-    assignment_ = canvas_->assignment;
-    if (assignment_->grading_type == "pass_fail") run_.is_pass_fail = true;
-    run_.canvas_assignment_id = canvas_->place.assignment_id;
-    if (assignment_->points_possible) run_.canvas_points = *assignment_->points_possible;
   }
 
   void open_review() {
@@ -288,15 +191,15 @@ class ClassRun {
   }
 
   Roster list_class(const fs::path& scratch) const {
-    if (canvas_) return canvas_->list();
-    if (request_.submissions.empty()) return gradebook::stored_roster(*continued_);
+    if (source_.canvas) return source_.canvas->list();
+    if (request_.submissions.empty()) return gradebook::stored_roster(*source_.continued);
     return grading::list_roster(request_.submissions, scratch / "class",
                                 {spec_.path, spec_.criteria_file(), spec_.prompts_folder()});
   }
 
   gradebook::Clues clues_from(const Roster& roster) const {
     gradebook::Clues clues;
-    if (continued_) clues.continued = continued_->scope;
+    if (source_.continued) clues.continued = source_.continued->scope;
     if (!request_.is_upload) clues.spec_folder = percent_encode(spec_.home().generic_string(), "/");
     for (const Part& part : spec_.parts) {
       for (const Test& test : part.tests) clues.test_names.insert(test.name);
@@ -356,12 +259,12 @@ class ClassRun {
     take_rubric();
     warn_of_changed_levels();
     if (review_ && run_.uses_canvas_rubric && !request_.adds_rubric) open_review();
-    if (canvas_)
+    if (source_.canvas)
       keep_ids_of_groups(roster, gradebook::students_of(database_, run_.owner, run_.scope));
 
     const auto attempts = gradebook::take_in(
         database_, run_, roster,
-        canvas_ ? downloads_at_once : std::min<std::size_t>(os::available_cores(), 8), lease,
+        source_.canvas ? downloads_at_once : std::min<std::size_t>(os::available_cores(), 8), lease,
         progress_);
     gradebook::Ledger ledger{database_, run_, lease, request_.reuses_results};
     // A command's run is offered only on a store that is meant to be shared.
@@ -369,17 +272,17 @@ class ClassRun {
         !request_.live_run_id &&
         (request_.task != nullptr || context_.settings().get("HOMEROOM_DATABASE_URL"));
     const auto circumstances =
-        circumstances_of(database_, run_, spec_, assignment_, roster, attempts);
+        circumstances_of(database_, run_, spec_, source_.assignment, roster, attempts);
     const Tested tested = test_class(
         {spec_, toolchain, host, roster, attempts, circumstances, database_, run_, lease, ledger,
          progress_, request_.jobs, request_.guest_time, takes_help, request_.known_reports},
         first);
-    if (has_autograder()) {
-      run_.total = total_for(of_solution, tested.reports);
-      if (points_beside_autograders() > 0) run_.total->of_rest = points_beside_autograders();
-    }
+    if (has_autograder())
+      run_.total = total_for(spec_, run_, request_.total, of_solution,
+                             last_ ? std::optional<gradebook::Total>{last_->total} : std::nullopt,
+                             tested.reports);
     warn_of_spec(run_, tested.reports);
-    warn_of_setup(host);
+    warn_of_setup(run_, spec_, host);
     run_.reused = tested.reused;
     for (const grading::TestReport& each : tested.reports) run_.reused_tests += each.reused_tests;
     if (!request_.only && !request_.live_run_id)
@@ -446,9 +349,7 @@ class ClassRun {
   const RunRequest& request_;
   Spec spec_;
   Run run_;
-  std::optional<Run> continued_;
-  std::optional<ClassInCanvas> canvas_;
-  std::optional<canvas::Assignment> assignment_;
+  ClassSource source_;
   std::optional<gradebook::RunSummary> last_;  // of the same assignment
   std::optional<tasks::Lease> turn_;
   std::optional<agents::StoredChat> chat_;
@@ -476,17 +377,6 @@ grading::Host host_for(Context& context, const RunRequest& request, const Spec& 
   if (request.solution) host.hidden.push_back(*request.solution);
   if (request.is_upload) host.uploader = context.owner().id;
   return host;
-}
-
-courses::AssignmentChoice choice_for(courses::AssignmentChoice choice, const Spec& spec) {
-  return with_ids(std::move(choice), spec.canvas_course_id, spec.canvas_assignment_id);
-}
-
-double checked_points(double points) {
-  if (points > 0 && points <= grading::most_points) return points;
-  throw Error{
-      Code::usage,
-      {"{--points} takes a number above 0", "Give what the assignment is worth in Canvas."}};
 }
 
 std::size_t jobs_in(const Settings& settings) {

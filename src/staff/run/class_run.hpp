@@ -47,12 +47,6 @@ struct RunRequest {
 
 grading::Spec spec_for(const RunRequest& request);
 grading::Host host_for(Context& context, const RunRequest& request, const grading::Spec& spec);
-// With the spec's ids, where it names none.
-courses::AssignmentChoice choice_for(courses::AssignmentChoice choice, const grading::Spec& spec);
-
-// Throws unless an assignment could be worth that much.
-double checked_points(double points);
-
 // How many submissions a process grades at once.
 std::size_t jobs_in(const Settings& settings);
 

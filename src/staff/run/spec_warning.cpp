@@ -1,7 +1,9 @@
 #include "staff/run/spec_warning.hpp"
 
+#include "base/text.hpp"
 #include "gradebook/result.hpp"
 #include "gradebook/zero.hpp"
+#include "grading/feedback.hpp"
 
 namespace homeroom::staff {
 
@@ -30,6 +32,24 @@ void warn_of_spec(gradebook::Run& run, const std::vector<grading::TestReport>& r
         compose("The run is out of {}, and nobody's tests add up to that. Grade again with "
                 "{--total} and the autograder's own total, and the scores will be scaled.",
                 gradebook::points_text(run.total->points)));
+  }
+}
+
+void warn_of_setup(gradebook::Run& run, const grading::Spec& spec, const grading::Host& host) {
+  for (const grading::Part& part : spec.parts) {
+    const sandbox::System system = host.system_for(part);
+    // Whoever uploaded it had no terminal to see this in.
+    if (const std::string log = sandbox::log_of_setup(system); host.uploader && !trim(log).empty())
+      run.setup_log = run.setup_log.value_or("") + grading::log_excerpt(log, 8000);
+    const auto failed = sandbox::failed_in_setup(system);
+    if (failed.empty()) continue;
+    run.warnings.insert(
+        run.warnings.begin(),
+        compose("Part of the spec's setup failed, so the spec is the likely cause of lost marks. "
+                "{} It carried on after: {}",
+                host.uploader ? Message{"Correct it, or run it again by grading with {--no-cache}."}
+                              : Message{"Correct it and prepare it again."},
+                shorten(one_line(join(failed, "; ")), 300)));
   }
 }
 

@@ -10,6 +10,7 @@
 #include "gradebook/stored_run.hpp"
 #include "grading/preflight.hpp"
 #include "staff/comment_once.hpp"
+#include "staff/run/class_source.hpp"
 #include "staff/watch/arrivals.hpp"
 
 namespace homeroom::staff {
