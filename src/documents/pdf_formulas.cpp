@@ -22,15 +22,15 @@ std::string text_of(Run words) {
 
 std::string grouped(const std::string& text) {
   static const Pattern atom{
-      R"([\d.]+|√?(\pL+|\d+|\([^()]*\))([_^](\w+|\([^()]*\))|!)?|[^\pL\d]{1,3}|\pL\d+)"};
+      R"([\d.]+|√?(\pL|\pL{3,}|\d+|\([^()]*\))([_^](\w+|\([^()]*\))|!)?|[^\pL\d]{1,3}|\pL\d+)"};
   return atom.matches(text) ? text : '(' + text + ')';
 }
 
 // 1 if it is an exponent of the base, -1 if it is an index, and otherwise 0.
 int script_level(const Word& base, const Word& before, const Word& word) {
   const double rise = (base.baseline - word.baseline) / base.size;
-  if (word.size >= 0.85 * base.size || word.left < base.right - base.size ||
-      word.left > before.right + (base.size / 3) || one_of(word.span.text, {"∑", "∏", "∫"}))
+  if (word.size >= 0.85 * base.size || one_of(base.span.text, {"(", "[", "{"}) ||
+      word.left < base.right - base.size || word.left > before.right + (base.size / 3))
     return 0;
   return rise > 0.2 && rise < 0.9 ? 1 : rise < -0.1 && rise > -0.5 ? -1 : 0;
 }
@@ -39,7 +39,7 @@ std::string script_after(const std::string& base, int level, const std::string& 
   static const Pattern plain_exponent{R"(st|nd|rd|th|[′″◦°®™]+)"};
   // A number after letters is left bare, so that CO2 is found by its name.
   static const Pattern plain_index{R"([^^]*\pL \d+)"};
-  static const Pattern simple{R"([\pL\d.]+|[^\pL\d])"};
+  static const Pattern simple{R"([\d.]+|.)"};
   if (level > 0 ? plain_exponent.matches(text) : plain_index.matches(base + ' ' + text))
     return text;
   return (level > 0 ? '^' : '_') + (simple.matches(text) ? text : '(' + text + ')');
@@ -142,12 +142,74 @@ void join_at(const Rule& rule, Words& words) {
   words.erase(start + 1, end);
 }
 
+// TeX draws an underscore as a short stroke on the line.
+bool join_at_underscore(const Rule& rule, Words& words) {
+  const auto before = std::ranges::adjacent_find(words, [&](const Word& one, const Word& next) {
+    return std::abs(one.baseline - rule.middle) < 1 && std::abs(next.baseline - rule.middle) < 1 &&
+           std::abs(rule.left - one.right) < one.size / 4 &&
+           std::abs(next.left - rule.right) < one.size / 4 &&
+           rule.right - rule.left < 0.6 * one.size;
+  });
+  if (before == words.end()) return false;
+  before->span.text += '_' + before[1].span.text;
+  before->right = before[1].right;
+  words.erase(before + 1);
+  return true;
+}
+
+// The limits of a displayed sum are drawn above and below it, and become its scripts.
+Words with_limits_joined(Words words) {
+  Words joined;
+  for (auto next = words.begin(); next != words.end();) {
+    Word sign = std::move(*next++);
+    if (one_of(sign.span.text, {"∑", "∏", "⋃", "⋂"})) {
+      const auto is_limit = [&](const Word& word, double side) {
+        const double distance = side * (word.baseline - sign.baseline) / sign.size;
+        return distance > 0.7 && distance < 2 && word.size < 0.85 * sign.size &&
+               word.left > sign.left - (2 * sign.size) && word.right < sign.right + (2 * sign.size);
+      };
+      Words upper;
+      Words lower;
+      for (; !joined.empty() && is_limit(joined.back(), -1); joined.pop_back())
+        upper.insert(upper.begin(), joined.back());
+      for (; next != words.end() && (is_limit(*next, -1) || is_limit(*next, 1)); ++next)
+        (is_limit(*next, 1) ? lower : upper).push_back(*next);
+      for (auto [mark, limit] : {std::pair{'_', &lower}, std::pair{'^', &upper}}) {
+        if (limit->empty()) continue;
+        std::string text = text_of(with_scripts_joined(*limit));
+        std::erase(text, ' ');
+        sign.span.text += mark + grouped(text);
+      }
+    }
+    joined.push_back(std::move(sign));
+  }
+  return joined;
+}
+
+// A tall bar is a pile of short ones.
+Words with_bars_joined(const Words& words) {
+  Words joined;
+  for (auto next = words.begin(); next != words.end();) {
+    Word& first = joined.emplace_back(*next++);
+    if (!one_of(first.span.text, {"|", "‖"})) continue;
+    next = std::find_if_not(next, words.end(), [&](const Word& each) {
+      return each.span.text == first.span.text && std::abs(each.left - first.left) < 0.5 &&
+             std::abs(each.baseline - first.baseline) < 4 * first.size;
+    });
+    first.baseline = (first.baseline + next[-1].baseline) / 2;
+  }
+  return joined;
+}
+
 }  // namespace
 
 void join_formulas(Words& words, std::vector<Rule> rules) {
   // The inner ones come first.
   std::ranges::sort(rules, {}, [](const Rule& rule) { return rule.right - rule.left; });
-  for (const Rule& rule : rules) join_at(rule, words);
+  words = with_limits_joined(with_bars_joined(words));
+  for (const Rule& rule : rules) {
+    if (!join_at_underscore(rule, words)) join_at(rule, words);
+  }
   words = with_scripts_joined(words);
 }
 

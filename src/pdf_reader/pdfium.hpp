@@ -35,6 +35,9 @@ Handle FPDFText_LoadPage(Handle page);
 void FPDFText_ClosePage(Handle text);
 int FPDFText_CountChars(Handle text);
 unsigned FPDFText_GetUnicode(Handle text, int index);
+int FPDFText_HasUnicodeMapError(Handle text, int index);
+int FPDFText_GetCharBox(Handle text, int index, double* left, double* right, double* bottom,
+                        double* top);
 int FPDFText_IsHyphen(Handle text, int index);
 double FPDFText_GetFontSize(Handle text, int index);
 unsigned long FPDFText_GetFontInfo(Handle text, int index, void* name, unsigned long size,

@@ -10,6 +10,8 @@
 #include <utility>
 #include <vector>
 
+#include "tex_fonts.hpp"
+
 namespace homeroom::pdf_reader {
 namespace {
 
@@ -56,16 +58,6 @@ std::string font_at(Handle text, int index) {
   return name;
 }
 
-// TeX's symbols often have no character, and PDFium then gives their places in the font.
-unsigned symbol_for(unsigned code, std::string_view font) {
-  using Table = std::pair<std::u32string_view, std::u32string_view>;
-  const auto [places, symbols] =
-      font.contains("cmex") || font.contains("mathextension") ? Table{U"PXQYRZpqrs", U"∑∑∏∏∫∫√√√√"}
-      : font.contains("cmsy") || font.contains("mathsymbols") ? Table{U"0>bcdehik", U"′⊤⌊⌋⌈⌉⟨⟩‖"}
-                                                              : Table{};
-  return places.contains(code) ? symbols[places.find(code)] : code;
-}
-
 std::string style_of(std::string_view name) {
   const auto says = [&](std::initializer_list<std::string_view> words) {
     return std::ranges::any_of(words, [&](std::string_view word) { return name.contains(word); });
@@ -78,6 +70,13 @@ std::string style_of(std::string_view name) {
                              !says({"monotype", "unicode"})
                          ? "m"
                          : "");
+}
+
+double middle_of(Handle text, int index) {
+  Point low{};
+  Point high{};
+  FPDFText_GetCharBox(text, index, &low.x, &high.x, &low.y, &high.y);
+  return (low.y + high.y) / 2;
 }
 
 bool is_large_picture(Handle object, int depth) {
@@ -135,7 +134,7 @@ class Lister {
     const Point place = shown(box.left, (box.top + box.bottom) / 2);
     if (width >= 2 && width <= 8 && std::abs(height - width) <= 0.5) {
       rows_ += fmt::format("dot\t{}\t{}\n", place.x, place.y);
-    } else if (width >= 3 && height < 2 && rule_ends_.size() < 500) {
+    } else if (width >= 2 && height < 2 && rule_ends_.size() < 500) {
       rule_ends_.push_back({place.x + width, place.y});
       rows_ += fmt::format("rule\t{}\t{}\t{}\n", place.x, place.x + width, place.y);
     }
@@ -149,7 +148,19 @@ class Lister {
   }
 
   void add_character(Handle text, int index) {
+    if (Handle object = FPDFText_GetTextObject(text, index);
+        object != nullptr && object != object_) {
+      FS_MATRIX matrix{};
+      FPDFText_GetMatrix(text, index, &matrix);
+      object_ = object;
+      font_ = font_at(text, index);
+      style_ = style_of(font_);
+      size_ = std::abs(FPDFText_GetFontSize(text, index)) * std::hypot(matrix.c, matrix.d);
+      // It comes in one size, which larger text would take for an exponent's.
+      if (is_extension_font(font_)) size_ *= 1.2;
+    }
     unsigned code = FPDFText_IsHyphen(text, index) == 1 ? '-' : FPDFText_GetUnicode(text, index);
+    code = tex_symbol(font_, code, FPDFText_HasUnicodeMapError(text, index) == 1);
     if (code >= 0xD800 && code < 0xDC00)
       code = 0x10000 + ((code - 0xD800) << 10U) + (FPDFText_GetUnicode(text, index + 1) - 0xDC00);
     if (code == ' ' || code == 0xA0 || (code >= '\t' && code <= '\r')) {
@@ -158,19 +169,12 @@ class Lister {
       return;
     }
     if (code < ' ' || !utf8proc_codepoint_valid(static_cast<utf8proc_int32_t>(code))) return;
-    if (Handle object = FPDFText_GetTextObject(text, index); object != object_) {
-      FS_MATRIX matrix{};
-      FPDFText_GetMatrix(text, index, &matrix);
-      object_ = object;
-      font_ = font_at(text, index);
-      style_ = style_of(font_);
-      size_ = std::abs(FPDFText_GetFontSize(text, index)) * std::hypot(matrix.c, matrix.d);
-    }
-    code = symbol_for(code, font_);
     FS_RECTF box{};
     Point origin{};
     FPDFText_GetLooseCharBox(text, index, &box);
     FPDFText_GetCharOrigin(text, index, &origin.x, &origin.y);
+    const bool hangs = is_extension_font(font_) && code != U'ˆ' && code != U'˜';
+    if (hangs) origin.y = middle_of(text, index) - (size_ / 4);
     const auto link = std::ranges::find_if(links_, [x = (box.left + box.right) / 2,
                                                     y = origin.y + (size_ / 4)](const Link& each) {
       return each.box.left <= x && x <= each.box.right && each.box.bottom <= y && y <= each.box.top;
@@ -180,11 +184,17 @@ class Lister {
     const double right = std::max(shown(box.right, box.top).x, shown(box.left, box.bottom).x);
     if (style_ != word_.style || address != word_.address ||
         std::abs(start.y - word_.baseline) > std::min(size_, word_.size) / 8 ||
-        start.x > word_.right + size_ || is_past_rule(start) || word_.text.ends_with("√"))
+        start.x > word_.right + size_ || is_past_rule(start) || word_.text.ends_with("√") || hangs)
       end_word();
     if (word_.text.empty())
       word_ = {start.x, right, start.y, size_, style_, address, std::exchange(has_space_, false)};
     word_.right = std::max(word_.right, right);
+    // TeX draws the stroke first.
+    if (constexpr std::string_view stroke = "\u0338";
+        word_.text.ends_with(stroke) && (code == '=' || code == U'∈')) {
+      word_.text.resize(word_.text.size() - stroke.size());
+      code = code == '=' ? U'≠' : U'∉';
+    }
     std::array<utf8proc_uint8_t, 4> bytes{};
     word_.text.append(
         bytes.begin(),

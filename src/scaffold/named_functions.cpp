@@ -19,7 +19,8 @@ enum class Shown { nothing, example, names, definition };
 
 bool is_never_a_stub(std::string_view name) {
   static const Pattern words{
-      "(?i)main|makefile|readme|string|print|solution|o|and|or|the|an?|that|which|to|below|above|"
+      "(?i)\\w_|main|makefile|readme|string|print|solution|o|and|or|the|an?|that|which|to|below|"
+      "above|"
       "in|of|"
       "for|with|as|from|"
       "using|"
@@ -50,7 +51,11 @@ class Finder {
       const Pattern::Match& match = *found;
       from = end_in(passage.text, match[0]);
       if (!match[3].empty()) {
-        read_call(match, Wording{passage, match[0]});
+        // A stub outside its class would be no use.
+        static const Pattern method{R"(^`? method\b)"};
+        if (is_typed_ || !passage.text.contains("class") ||
+            !method.found_in(std::string_view{passage.text}.substr(from)))
+          read_call(match, Wording{passage, match[0]});
         if (!match[1].empty())
           from = std::min(passage.text.find('`', from), passage.text.size()) + 1;
       } else if (!match[8].empty()) {

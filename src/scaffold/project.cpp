@@ -30,6 +30,9 @@ Domain Triggers::domain() const {
   if (says(R"(maze_solvers\.py)") ||
       (says("maze") && says(R"(solver|maze_solver_\w+)") && says("python3?")))
     return Domain::maze_search;
+  if (says(
+          R"((?:not|never|without) (?:\w+ ){0,3}(?:machine[ -]learning (?:librar|package)\w+|scikit-learn|sklearn))"))
+    return Domain::coding_general;
   const bool is_sure = says(
       R"((presentation|slides)\.md|ml project|eda|exploratory data analys[ie]|model development|nsl[- ]kdd|kagglehub)");
   const auto hints = std::ranges::count_if(

@@ -145,10 +145,10 @@ class Packer {
     if (!allows(name))
       refuse(compose("The assignment takes only {} files, not {}",
                      join(rules_.allowed_extensions, ", "), name),
-             "Save your work in such a form, and name it with {--file}.");
+             "Save your work in such a form. Name that file with {--file}.");
     if (bytes.empty()) refuse(name + " is empty", "Check that you have saved it.");
     if (std::ranges::count(payload_.files, name, &PayloadFile::name) > 0)
-      refuse("Two files are named " + name, "Rename one, or use {--as} zip.");
+      refuse("Two files are named " + name, "Rename one. Or use {--as} zip.");
     refuse_tokens(name, bytes);
     payload_.files.push_back({name, std::ssize(bytes), std::move(contents), std::move(bytes)});
   }
@@ -263,7 +263,7 @@ class Packer {
     if (payload_.files.empty())
       refuse(compose("The assignment takes only {} files, and the workspace has none",
                      join(rules_.allowed_extensions, ", ")),
-             "Save your work in such a form, and name it with {--file}.");
+             "Save your work in such a form. Name that file with {--file}.");
   }
 
   void pack_text() {

@@ -153,11 +153,19 @@ def test_a_pdfs_formulas_keep_their_meaning(make, attach):
     left = write(72, 640, "√")
     bar(left, right := write(left, 640, "n + 1"), 652)
     write(right, 640, ", and CO")
+    left = write(72, 610, "Call read")
+    bar(left + 0.7, left + 4.3, 610)
+    left = write(left + 4.3, 610, "all() to get") + 6
+    right = write(left, 610, "∑")
+    write(left + 2, 622, "n", 8)
+    write(left - 1, 598, "i=1", 8)
+    write(right + 4, 610, "i")
     bar(72, write(72, 580, "An underlined title"), 578)
     write(82, 566, "and its subtitle")
     page.showPage()
     brief = brief_in(make(attach("hw.pdf", page.getpdfdata()))[0]).text
     assert "y = (a + b)/2 + 2^(n+1) + x_i" in brief and "√(n + 1), and" in brief
+    assert "Call read_all() to get ∑_(i=1)^n i" in brief
     assert "title)/" not in brief and "subtitle" in brief
 
 
@@ -324,3 +332,16 @@ def test_a_handout_in_two_formats_is_read_once(make, attach):
 def test_a_text_to_think_about_is_not_the_brief(make, attach):
     _, result = make(attach("turing.pdf", JAVA_PDF, "What do you think of the argument in "))
     assert route_of(result)[0] == "writing"
+
+
+@pytest.mark.parametrize(
+    ("words", "absent"),
+    [
+        ("Write a function that finds a_(n) from a_(n-1).", "def a_"),
+        ("Write a Song class. This class has a <code>play()</code> method.", "def play"),
+        ("Fit a line. Do not use any machine learning library.", "sklearn"),
+    ],
+)
+def test_nothing_is_made_that_the_brief_does_not_mean(make, words, absent):
+    folder, _ = make(f"<p>Write a Python program. {words}</p>")
+    assert absent not in "".join(each.read_text() for each in folder.glob("*.py"))
