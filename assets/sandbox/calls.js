@@ -108,6 +108,9 @@ function readSource() {
   return transpiled.stdout;
 }
 
+// Each whole line at the top level that only calls something.
+const DEMONSTRATION = /^(?!(?:if|for|while|require)\b)[\w.]+\(.*\);?[ \t\r]*(\/\/.*)?$/gm;
+
 const builtIn = new Set(Object.getOwnPropertyNames(globalThis));
 
 async function runCall(prelude, before, call) {
@@ -117,7 +120,8 @@ async function runCall(prelude, before, call) {
   let stage = "not_loaded";
   let result;
   try {
-    const source = readSource().replace(/^#!.*/, "");
+    let source = readSource().replace(/^#!.*/, "");
+    if (process.argv[3] === "definitions") source = source.replace(DEMONSTRATION, "");
     const evaluate = await loaderFor(source)(prelude, source);
     const ready = await evaluate(`(async () => {${before}\n;return async () => [await (${call}\n)]})()`);
     [start, stage] = [outputSize(), "raised"];

@@ -26,7 +26,9 @@ def run_the_rest(names: dict[str, object], line: int = 0) -> None:
     def runs_the_script(node: ast.AST) -> bool:
         """It may wait for ever, or change what the functions start from."""
         match node:
-            case ast.While(ast.Constant()) | ast.Call(ast.Attribute(attr="sleep")):
+            case ast.While(ast.Constant()) | ast.Call(
+                ast.Attribute(attr="sleep") | ast.Name("sleep")
+            ):
                 return True
             case ast.While() | ast.Expr(ast.Call(ast.Name())) if node.lineno > last:
                 return True
@@ -73,6 +75,27 @@ class Input:
                 while frame and frame.f_globals is not globals():
                     frame.f_trace, frame = exit_at_next_line, frame.f_back
             raise
+
+
+class Feed(io.RawIOBase):
+    """The test's input, which can be withheld so that the script leaves it for the call."""
+
+    is_withheld = was_refused = False
+
+    def readable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 0
+
+    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
+        self.was_refused |= self.is_withheld
+        return 0 if self.is_withheld else os.readv(0, [buffer])
+
+
+class Stdin(io.TextIOWrapper):
+    def close(self) -> None:
+        """exit() would close it, and the call comes after."""
 
 
 def load(code: object, names: dict[str, object]) -> BaseException | None:

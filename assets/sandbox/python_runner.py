@@ -115,6 +115,7 @@ def forget_handlers() -> None:
 class Caller:
     def __init__(self, prelude: bytes) -> None:
         self.prelude = prelude
+        self.feed = python_loading.Feed()
         self.only_defines = sys.argv[1:] == ["definitions"]
         self.compiled: list[CodeType] = []
         self.names: dict[str, object] | None = None
@@ -124,19 +125,28 @@ class Caller:
         if not self.compiled:
             self.compiled = [compile(self.prelude, "<prelude>", "exec"), compile_file(sys.argv[0])]
         names = fresh_globals(os.path.basename(sys.argv[0]).removesuffix(".py"))
+        self.feed = python_loading.Feed()
+        sys.stdin = python_loading.Stdin(io.BufferedReader(self.feed), "utf-8", "surrogateescape")
+        os.lseek(0, 0, os.SEEK_SET)
+        self.feed.is_withheld = withholds_input
         exec(self.compiled[0], names)
-        if withholds_input:
-            sys.stdin = io.TextIOWrapper(io.BytesIO())
         if self.only_defines:
             python_loading.run_the_rest(names)
         else:
             self.stopped = python_loading.load(self.compiled[1], names)
-        if withholds_input:
-            os.lseek(0, 0, os.SEEK_SET)
-            sys.stdin = open(0, closefd=False)  # noqa: SIM115
+        self.feed.is_withheld = False
         return names
 
     def call(self, before: bytes, call: bytes, afresh: bool, withholds_input: bool = False) -> None:
+        """The input is for the call if the call reads it, and otherwise for the script."""
+        record = self.attempt(before, call, afresh, withholds_input)
+        if withholds_input and self.feed.was_refused and os.lseek(0, 0, os.SEEK_CUR) == 0:
+            record = self.attempt(before, call, afresh, withholds_input=False)
+        linux.write_all(RECORDS, wire.encode(record))
+
+    def attempt(
+        self, before: bytes, call: bytes, afresh: bool, withholds_input: bool
+    ) -> list[bytes]:
         started, start, stage = time.process_time(), b"0", b"not_loaded"
         try:
             if afresh or self.names is None:
@@ -149,10 +159,6 @@ class Caller:
             result = [b"returned", python_values.encode(python_values.shown(value, repr))]
             result += python_values.tokens(value)
         except BaseException as raised:
-            # A script that runs itself may have taken the input that was meant for the call.
-            may_be_starved = self.names is None or isinstance(raised, EOFError)
-            if may_be_starved and afresh and not withholds_input and os.fstat(0).st_size:
-                return self.call(before, call, afresh, withholds_input=True)
             cause = raised
             unknown = raised.name if isinstance(raised, NameError) else None
             if self.stopped and unknown in self.compiled[1].co_names:
@@ -161,7 +167,7 @@ class Caller:
             result = [special.get(type(cause), stage), python_values.encode(describe(cause))]
             result += [kind.__name__.encode() for kind in type(cause).__mro__]
         seconds = b"%f" % (time.process_time() - started)
-        linux.write_all(RECORDS, wire.encode([seconds, start, output_size(), *result]))
+        return [seconds, start, output_size(), *result]
 
 
 def call_notebook(caller: Caller, tests: list[tuple[bytes, bytes]]) -> None:
@@ -188,10 +194,10 @@ def run_calls(calls: bytes) -> None:
     python_loading.load_imports_likewise()
     if sys.argv[1:] == ["notebook"]:
         call_notebook(caller, tests)
-    modules, streams = set(sys.modules), (sys.stdin, sys.stdout)
+    modules, output, has_input = set(sys.modules), sys.stdout, os.fstat(0).st_size > 0
     for before, call in tests:
-        caller.call(before, call, afresh=True)
-        sys.stdin, sys.stdout = streams
+        caller.call(before, call, afresh=True, withholds_input=has_input)
+        sys.stdout = output
         os.chdir("/tmp/work")
         forget_handlers()
         if decimal := sys.modules.get("decimal"):

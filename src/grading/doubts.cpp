@@ -69,18 +69,6 @@ bool differs_only_outside_ascii(const std::string& expected, const std::string& 
           (fold(expected) == fold(actual) && ascii_lower(expected) != ascii_lower(actual)));
 }
 
-// A Scanner takes all the input that is waiting. Typed a line at a time, some is left for the next.
-bool may_make_several_scanners(const Submission& handed_in) {
-  static const Pattern made{R"(new\s+Scanner\s*\(\s*System\.in)"};
-  static const Pattern made_once{R"((void\s+main[^{]*\{[^{}]*|static[^(;]*)new\s+Scanner)"};
-  std::size_t count = 0;
-  for (const auto& [path, file] : handed_in.files) {
-    if (made.found_in(file.bytes))
-      count += made.find_all(file.bytes, 2).size() + (made_once.found_in(file.bytes) ? 0 : 1);
-  }
-  return count > 1;
-}
-
 std::optional<Flag> doubt_about(const TestResult& test, const Submission& handed_in,
                                 const Spec& spec) {
   static const Pattern unknown_command{R"(bash: line \d+: (.{1,100}): command not found)"};
@@ -117,12 +105,6 @@ std::optional<Flag> doubt_about(const TestResult& test, const Submission& handed
     return Flag{FlagCode::unsure_verdict,
                 fmt::format("\"{}\" may have failed only because the script starts itself as it "
                             "is imported.",
-                            test.name),
-                test.name};
-  if (said.contains("NoSuchElementException") && may_make_several_scanners(handed_in))
-    return Flag{FlagCode::unsure_verdict,
-                fmt::format("\"{}\" may have failed only because the code makes more than one "
-                            "Scanner, which works when the input is typed.",
                             test.name),
                 test.name};
   if (said.contains("unsupported locale setting") || said.contains("using the 'C' locale"))

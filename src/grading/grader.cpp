@@ -14,6 +14,7 @@
 #include "grading/reaching.hpp"
 #include "grading/reuse.hpp"
 #include "grading/runners/fixed_answers.hpp"
+#include "grading/runners/habits.hpp"
 #include "grading/runners/notebooks.hpp"
 #include "grading/runners/rules.hpp"
 #include "grading/set_aside.hpp"
@@ -96,7 +97,7 @@ void run_other_tests(Workbench& bench, Results& results, TestReport& report) {
   }
   std::vector<Verdict> ran;
   for (auto& [test, own] : results) {
-    if (test->kind == Kind::program) ran.push_back({test, own.data()});
+    if (test->kind != Kind::suite) ran.push_back({test, own.data()});
   }
   doubt_fixed_answers(ran);
 }
@@ -156,10 +157,9 @@ std::optional<std::string> set_up(Workbench& bench, const Submission& submission
   bench.own_tests = submission.own_tests;
   bench.has_notebooks = !submission.notebooks.empty();
   bench.is_entry_a_notebook = submission.notebooks.contains(submission.entry);
-  static const Pattern top_level_call{R"((?m)^(\w+( *= *\w+)?\(|for |while |try:|if [^_]))"};
-  bench.tries_itself_out = bench.part.language->name == "python" && !bench.has_notebooks &&
-                           submission.files.contains(submission.entry) &&
-                           top_level_call.found_in(submission.files.at(submission.entry).bytes);
+  bench.may_lose_input = may_lose_input(submission);
+  bench.tries_itself_out =
+      !bench.has_notebooks && calls_at_top_level(submission, *bench.part.language);
   // In a program test its cells are the program, so only the start of IPython is not charged.
   if (bench.has_notebooks)
     bench.program.limits = {.memory_bytes = 128 * limits::megabyte, .start_seconds = 3};

@@ -196,6 +196,9 @@ def test_a_library_that_is_not_installed_goes_to_staff(course):
     [
         (call("ask()", "5", stdin="5\n"), "def ask(): return int(input())\nprint(ask())"),
         (call("ask()", "'a'", stdin="a\n"), "def ask(): return input()\nint(input())"),
+        (call("f()", "'a'", stdin="a\nb\n"), "input()\ndef f(): return input()"),
+        (call("f()", "'a'", stdin="a"), "from sys import stdin\nf = stdin.readline"),
+        (call("f()", "'a'", stdin="a"), "try: input()\nexcept: exit()\ndef f(): return input()"),
         (call("total", "5", stdin="5\n"), "total = 0\ntotal += int(input())"),
         (call("f(xs)", "2", before="xs = list(range(2))"), "f = len\nlist = [1]"),
         (

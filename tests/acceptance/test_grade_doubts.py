@@ -316,6 +316,8 @@ def test_an_answer_inside_its_own_denial_is_held_in_classrooms_tests_too(course)
 
 def test_a_solution_shows_that_text_is_meant_for_every_input(course):
     right = "print('Hello. Goodbye.')"
+    course.spec(toml(finds("1", "Hello"), finds("2", "Goodbye")))
+    assert course.grade_one("print('Hello.\\nGoodbye.')")["status"] == "graded"
     spec = toml(finds("1", "Hello"), finds("2", "Goodbye"), solution="right")
     assert course.spec(spec, **{"right/main.py": right}).grade_one(right)["status"] == "graded"
 
@@ -326,6 +328,8 @@ def test_a_solution_shows_that_text_is_meant_for_every_input(course):
         ({"stdout": "No"}, "print('No'); exit(1)", True),
         ({"stdout": "No", "exit_code": 0}, "print('No'); exit(1)", False),
         ({"stdout": "No"}, "print('Yes'); exit(1)", False),
+        ({"stderr": "No"}, "exit('No')", True),
+        ({"stdout": "No", "output_files": {"a": ""}}, "print('No'); exit(1)", False),
         ({"stdout": "0.3"}, "print(0.1 + 0.2)", True),
         ({"stdout": "2"}, "print(2.0)", False),
         (call("f()", "0"), "def f(): return 10.1 + 20.2 - 30.3", True),
@@ -352,7 +356,7 @@ def test_r_values_with_other_names_are_held_and_a_slip_is_no_error(course):
     assert [each["score"] for each in results.values()] == [1, 1, 1]
 
 
-def test_java_prints_dollars_and_its_second_scanner_is_held(course):
+def test_java_prints_dollars_and_may_make_a_second_scanner(course):
     tests = {"stdin": "0\n", "stdout": "$0.00"}, {"stdin": "1\n2\n", "stdout": "$2.00"}
     course.spec(toml(*tests, language="java"))
     code = """import java.util.*;
@@ -363,7 +367,22 @@ class Main {
   }
 }"""
     result = course.grade_one(code, name="ann/Main.java")
-    assert (result["score"], result["flag_codes"]) == (1, ["unsure_verdict"])
+    assert (result["score"], result["flag_codes"]) == (2, [])
+
+
+def test_javascript_may_await_one_question_after_another(course):
+    course.spec(toml(finds("1\n2\n", "Sum 3"), language="javascript"))
+    code = """const asker = require("readline/promises").createInterface(process.stdin, process.stdout);
+(async () => console.log("Sum", +await asker.question("") + +await asker.question("")))();"""
+    results = course.grade({"ann.js": code, "bob.js": code.replace("+ +", "- +")})
+    assert [each["score"] for each in results.values()] == [1, 0]
+
+
+def test_an_editors_empty_main_does_not_stand_for_the_work_beside_it(course):
+    course.spec(toml({"stdout": "2"}, language="c"))
+    work = {"ann/main.c": "int main() { return 0; }", "ann/two.c": 'int main() { puts("2"); }'}
+    result = course.grade(work)["ann"]
+    assert (result["score"], result["flag_codes"]) == (1, ["ambiguous_entry"])
 
 
 def test_a_rule_that_is_broken_only_in_a_demonstration_is_held(course):
@@ -380,7 +399,7 @@ def test_work_that_only_its_own_demonstration_spoils_is_held(course):
     course.spec(toml(call("len(seen)", "0"), call("f()", "1")))
     start = "seen = []\ndef add(): seen.append(1)\n"
     work = {
-        "ann.py": start + "x = add()\ndef f(): return 1",
+        "ann.py": start + "x, y = add(), 0\ndef f(): return 1",
         "bob.py": start + "input()\nadd()\ndef f(): return 1",
         "cat.py": start + "def f(): return 2\nprint(f())",
     }
@@ -392,3 +411,15 @@ def test_a_module_that_the_student_never_wrote_is_no_library(course):
     work = {"ann/main.py": "import game.board", "ann/game/rules.py": "", "bob.py": "import no.such"}
     flags = {"ann": ["misplaced_file", "zero"], "bob": ["missing_library", "zero"]}
     assert codes(course.grade(work)) == flags
+
+
+def test_javascript_that_only_its_own_demonstration_spoils_is_held(course):
+    course.spec(toml(call("next()", "1"), language="javascript"))
+    start = "let n = 0;\nconst next = () => ++n;\n"
+    work = {
+        "ann.js": start + "console.log(next());",
+        "bob.js": start + "console.log(absent());",
+        "cat.js": "const next = () => 2;\nnext();",
+    }
+    held = ["unsure_verdict", "zero"]
+    assert codes(course.grade(work)) == {"ann": held, "bob": held, "cat": ["zero"]}

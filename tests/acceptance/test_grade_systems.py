@@ -92,7 +92,7 @@ def test_classrooms_libraries_are_not_taken_from_this_machine(course, debian):
     assert "prepare" in course.homeroom.fails("grade", "spec", "class")
 
 
-def test_so_are_those_that_classrooms_own_script_installs(course, debian):
+def test_libraries_that_classrooms_own_script_installs_need_a_system(course, debian):
     step = {"name": "t", "setup": "./tests/setup", "run": "python3 -c 'import IPython'"}
     files = {".github/classroom/autograding.json": json.dumps({"tests": [step]})}
     course.spec(**files, **{"tests/setup": "#!/bin/bash -e\npip install ipython"})

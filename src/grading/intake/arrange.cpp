@@ -181,6 +181,14 @@ class Arranger {
     return part_.language->has_main(files_.at(path).bytes);
   }
 
+  // What an editor puts in each new project, and students leave beside their work.
+  bool is_placeholder(const std::string& path) const {
+    static const Pattern idle_main{
+        R"(\bmain\s*\([^()]*\)\s*\{(\s|//.*)*([^;{}]*"Hello,? (?i:world)[^;]*;\s*)?(return 0;\s*)?\}|"Hello and welcome!")"};
+    return !part_.language->build.empty() && !part_.driver() &&
+           idle_main.found_in(files_.at(path).bytes);
+  }
+
   void extract_code() {
     const auto is_taken = [&](const std::string& path) {
       return files_.contains(path) && !is_untouched_starter(path);
@@ -285,7 +293,7 @@ class Arranger {
         break;
       }
     }
-    narrow([&](auto& path) { return stem_of(path) == stem_of(wanted); });
+    narrow([&](auto& path) { return stem_of(path) == stem_of(wanted) && !is_placeholder(path); });
     narrow([](auto& path) { return !looks_like_test(path); });
     if (!part_.language->build.empty()) {
       narrow([&](auto& path) { return has_main(path) != part_.driver().has_value(); });
@@ -293,7 +301,8 @@ class Arranger {
       narrow([&, all = found](auto& path) { return !is_used_by_another(path, all); });
     }
     std::ranges::sort(found, {}, [&](auto& path) {
-      return std::tuple{path != wanted, std::ranges::count(path, '/'), !has_main(path), path};
+      return std::tuple{is_placeholder(path), path != wanted, std::ranges::count(path, '/'),
+                        !has_main(path), path};
     });
     return found;
   }

@@ -77,6 +77,7 @@ TestResult judge(const Test& test, const CallRecord& record, const Room& room) {
   } else if (!test.output || !explain_mismatch("What it printed", test.comparison, *test.output,
                                                record.output, result)) {
     pass(result);
+    if (test.looks_for_text()) result.printed = prefix_of_bytes(record.output, 10'000);
     static const Pattern refused_call{R"(^TypeError: .* positional arguments? but \d+ \w+ given$)"};
     if (test.raises && refused_call.found_in(shown)) {
       result.unsure = true;
@@ -203,7 +204,11 @@ std::vector<TestResult> run_call_tests(Workbench& bench, std::span<const Test* c
   std::vector<const Test*> wrong;
   std::vector<TestResult*> verdicts;
   for (std::size_t index = 0; bench.tries_itself_out && index < tests.size(); ++index) {
-    if (!results[index].expected || results[index].unsure) continue;
+    // Python's second load passes over any line that fails, which would excuse every crash.
+    const bool may_be_spoiled = bench.part.language->name == "python"
+                                    ? results[index].expected.has_value()
+                                    : results[index].status == TestStatus::failed;
+    if (!may_be_spoiled || results[index].unsure) continue;
     wrong.push_back(tests[index]);
     verdicts.push_back(&results[index]);
   }

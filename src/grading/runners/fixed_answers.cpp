@@ -17,8 +17,16 @@ bool is_no_likelier(const Verdict& one, const Verdict& other) {
   return other.result->printed->contains(wanted) && count_in(one) <= count_in(other);
 }
 
+// Fixed labels, such as "Result:" and "Goodbye", each have a line of their own.
+bool prints_both_in_a_line(const Verdict& one, const Verdict& other) {
+  return std::ranges::any_of(lines(*one.result->printed), [&](std::string_view line) {
+    return line.contains(trim(*one.test->output)) && line.contains(trim(*other.test->output));
+  });
+}
+
 bool are_rivals(const Test& one, const Test& other) {
-  return one.command == other.command && (one.input != other.input || one.args != other.args) &&
+  return one.command == other.command &&
+         (one.input != other.input || one.args != other.args || one.call != other.call) &&
          trim(*one.output) != trim(*other.output);
 }
 
@@ -32,7 +40,7 @@ void doubt_fixed_answers(std::vector<Verdict> verdicts) {
   for (const Verdict& one : compared) {
     const auto is_confused_with = [&](const Verdict& other) {
       return are_rivals(*one.test, *other.test) && is_no_likelier(one, other) &&
-             is_no_likelier(other, one);
+             is_no_likelier(other, one) && prints_both_in_a_line(one, other);
     };
     if (one.test->comparison.means_a_piece || std::ranges::none_of(compared, is_confused_with))
       continue;

@@ -29,27 +29,11 @@ bool ends_lines_of(std::string_view expected, std::string_view actual) {
   return found > 0 && found == wanted.size() && !differs_only_in_whitespace(expected, actual);
 }
 
-// Whether the run fell short of what the test asks, in which case the result says how.
-bool explain_failure(sandbox::Cell& cell, const Test& test, const sandbox::Outcome& outcome,
-                     TestResult& result) {
-  const bool exited_as_asked =
-      outcome.ending == sandbox::Ending::exited &&
-      (outcome.code == test.exit_code.value_or(0) || test.step.ignores_exit_code);
-  if (!exited_as_asked && explain_abnormal_end(outcome, test.limits, result)) return true;
-  if (!outcome.errors.empty()) result.log = log_excerpt(outcome.errors);
+// These two say whether the run fell short of what the test asks, and then the result says how.
+bool explain_wrong_output(sandbox::Cell& cell, const Test& test, const sandbox::Outcome& outcome,
+                          TestResult& result) {
   const bool output_differs = test.output && explain_mismatch("The output", test.comparison,
                                                               *test.output, outcome.output, result);
-  if (!exited_as_asked) {
-    result.message =
-        fmt::format("{} ended with exit code {}, not {}.",
-                    test.output && !output_differs ? "Its output was right, but it" : "It",
-                    outcome.code, test.exit_code.value_or(0));
-    if (test.kind == Test::Kind::program && test.output && !output_differs && !test.exit_code)
-      result.unsure = true;
-    if (!test.output && !outcome.output.empty())
-      result.log = log_excerpt(outcome.output + outcome.errors, 2000);
-    return true;
-  }
   if (output_differs && !test.input.empty() && ends_lines_of(*test.output, outcome.output))
     result.message =
         "The expected output is there, but other text was printed too, such as a prompt for input.";
@@ -64,6 +48,25 @@ bool explain_failure(sandbox::Cell& cell, const Test& test, const sandbox::Outco
       return true;
   }
   return false;
+}
+
+bool explain_failure(sandbox::Cell& cell, const Test& test, const sandbox::Outcome& outcome,
+                     TestResult& result) {
+  const int wanted = test.exit_code.value_or(0);
+  const bool exited_as_asked = outcome.ending == sandbox::Ending::exited &&
+                               (outcome.code == wanted || test.step.ignores_exit_code);
+  if (!exited_as_asked && explain_abnormal_end(outcome, test.limits, result)) return true;
+  if (!outcome.errors.empty()) result.log = log_excerpt(outcome.errors);
+  const bool is_wrong = explain_wrong_output(cell, test, outcome, result);
+  if (exited_as_asked) return is_wrong;
+  const bool is_right = !is_wrong && (test.output || test.errors || !test.output_files.empty());
+  result.message =
+      fmt::format("{} ended with exit code {}, not {}.",
+                  is_right ? "Its output was right, but it" : "It", outcome.code, wanted);
+  if (is_right && test.kind == Test::Kind::program && !test.exit_code) result.unsure = true;
+  if (!test.output && !outcome.output.empty())
+    result.log = log_excerpt(outcome.output + outcome.errors, 2000);
+  return true;
 }
 
 }  // namespace
@@ -100,14 +103,27 @@ void Workbench::reset_for(const Test& test) {
 }
 
 TestResult run_program_test(Workbench& bench, const Test& test) {
-  bench.reset_for(test);
-  // A copy that was handed in must not pass for the program's own work.
-  for (const auto& [path, expected] : test.output_files) {
-    if (!test.files.contains(path) && !bench.part.files.contains(path)) bench.cell.remove(path);
-  }
-  const TestResult result =
-      run_and_judge(bench.cell, test, with_arguments(bench.program, test.args), bench.room);
-  return bench.room.makes_more_for(result.status) ? run_program_test(bench, test) : result;
+  const auto run = [&](const sandbox::Program& program) {
+    while (true) {
+      bench.reset_for(test);
+      // A copy that was handed in must not pass for the program's own work.
+      for (const auto& [path, expected] : test.output_files) {
+        if (!test.files.contains(path) && !bench.part.files.contains(path)) bench.cell.remove(path);
+      }
+      TestResult result = run_and_judge(bench.cell, test, program, bench.room);
+      if (!bench.room.makes_more_for(result.status)) return result;
+    }
+  };
+  sandbox::Program program = with_arguments(bench.program, test.args);
+  const TestResult result = run(program);
+  constexpr std::size_t most_typed_lines = 40;
+  const std::size_t count = bench.may_lose_input ? lines(test.input).size() : 0;
+  if (result.status == TestStatus::passed || count < 2 || count > most_typed_lines) return result;
+  program.words.insert(program.words.begin(), {"python3", "/homeroom/typist.py"});
+  program.may_be_warm = false;
+  program.limits.start_seconds += 0.1 * static_cast<double>(count);
+  const TestResult typed = run(program);
+  return typed.status == TestStatus::passed || typed.status == TestStatus::failed ? typed : result;
 }
 
 }  // namespace homeroom::grading

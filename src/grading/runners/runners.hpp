@@ -25,7 +25,8 @@ struct Workbench {
   bool is_used = false;
   bool has_notebooks = false;
   bool is_entry_a_notebook = false;
-  bool tries_itself_out = false;  // a Python script that may call its functions as it loads
+  bool may_lose_input = false;    // unless that comes a line at a time
+  bool tries_itself_out = false;  // a script that may call its functions as it loads
 };
 
 // What a runner wrote for one call.
