@@ -78,24 +78,15 @@ class Input:
 
 
 class Feed(io.RawIOBase):
-    """The test's input, which can be withheld so that the script leaves it for the call."""
+    """The test's input, which is withheld at first so that the script leaves it for the call."""
 
-    is_withheld = was_refused = False
+    is_withheld = True
 
     def readable(self) -> bool:
         return True
 
-    def fileno(self) -> int:
-        return 0
-
     def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
-        self.was_refused |= self.is_withheld
         return 0 if self.is_withheld else os.readv(0, [buffer])
-
-
-class Stdin(io.TextIOWrapper):
-    def close(self) -> None:
-        """exit() would close it, and the call comes after."""
 
 
 def load(code: object, names: dict[str, object]) -> BaseException | None:

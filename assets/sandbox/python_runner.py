@@ -105,6 +105,12 @@ def run_before(before: bytes, names: dict[str, object]) -> None:
     names.update({name: scope[name] for name in scope.keys() - hidden.keys()})
 
 
+def reopen_input() -> None:
+    """exit() closes it."""
+    if getattr(sys.stdin, "closed", False):
+        sys.stdin = open(0, closefd=False)  # noqa: SIM115
+
+
 def forget_handlers() -> None:
     """Each load of the student's code would add its logging handlers again."""
     if logging := sys.modules.get("logging"):
@@ -115,43 +121,34 @@ def forget_handlers() -> None:
 class Caller:
     def __init__(self, prelude: bytes) -> None:
         self.prelude = prelude
-        self.feed = python_loading.Feed()
-        self.only_defines = sys.argv[1:] == ["definitions"]
+        # The script must not take the word for its own argument.
+        self.manner = sys.argv.pop() if sys.argv[1:] in (["definitions"], ["unfed"]) else ""
         self.compiled: list[CodeType] = []
         self.names: dict[str, object] | None = None
         self.stopped: BaseException | None = None
 
-    def load(self, withholds_input: bool) -> dict[str, object]:
+    def load(self) -> dict[str, object]:
         if not self.compiled:
             self.compiled = [compile(self.prelude, "<prelude>", "exec"), compile_file(sys.argv[0])]
         names = fresh_globals(os.path.basename(sys.argv[0]).removesuffix(".py"))
-        self.feed = python_loading.Feed()
-        sys.stdin = python_loading.Stdin(io.BufferedReader(self.feed), "utf-8", "surrogateescape")
-        os.lseek(0, 0, os.SEEK_SET)
-        self.feed.is_withheld = withholds_input
         exec(self.compiled[0], names)
-        if self.only_defines:
+        feed = python_loading.Feed()
+        if self.manner == "unfed":
+            sys.stdin = io.TextIOWrapper(io.BufferedReader(feed))
+        if self.manner == "definitions":
             python_loading.run_the_rest(names)
         else:
             self.stopped = python_loading.load(self.compiled[1], names)
-        self.feed.is_withheld = False
+        feed.is_withheld = False
+        reopen_input()
         return names
 
-    def call(self, before: bytes, call: bytes, afresh: bool, withholds_input: bool = False) -> None:
-        """The input is for the call if the call reads it, and otherwise for the script."""
-        record = self.attempt(before, call, afresh, withholds_input)
-        if withholds_input and self.feed.was_refused and os.lseek(0, 0, os.SEEK_CUR) == 0:
-            record = self.attempt(before, call, afresh, withholds_input=False)
-        linux.write_all(RECORDS, wire.encode(record))
-
-    def attempt(
-        self, before: bytes, call: bytes, afresh: bool, withholds_input: bool
-    ) -> list[bytes]:
+    def call(self, before: bytes, call: bytes, afresh: bool) -> None:
         started, start, stage = time.process_time(), b"0", b"not_loaded"
         try:
             if afresh or self.names is None:
                 self.names = self.stopped = None
-                self.names = self.load(withholds_input)
+                self.names = self.load()
             if before:
                 run_before(before, self.names)
             start, stage = output_size(), b"raised"
@@ -167,7 +164,7 @@ class Caller:
             result = [special.get(type(cause), stage), python_values.encode(describe(cause))]
             result += [kind.__name__.encode() for kind in type(cause).__mro__]
         seconds = b"%f" % (time.process_time() - started)
-        return [seconds, start, output_size(), *result]
+        linux.write_all(RECORDS, wire.encode([seconds, start, output_size(), *result]))
 
 
 def call_notebook(caller: Caller, tests: list[tuple[bytes, bytes]]) -> None:
@@ -194,10 +191,11 @@ def run_calls(calls: bytes) -> None:
     python_loading.load_imports_likewise()
     if sys.argv[1:] == ["notebook"]:
         call_notebook(caller, tests)
-    modules, output, has_input = set(sys.modules), sys.stdout, os.fstat(0).st_size > 0
+    modules, streams = set(sys.modules), (sys.stdin, sys.stdout)
     for before, call in tests:
-        caller.call(before, call, afresh=True, withholds_input=has_input)
-        sys.stdout = output
+        caller.call(before, call, afresh=True)
+        sys.stdin, sys.stdout = streams
+        reopen_input()
         os.chdir("/tmp/work")
         forget_handlers()
         if decimal := sys.modules.get("decimal"):

@@ -17,7 +17,7 @@ if os.fork():
     os.execvp(sys.argv[1], sys.argv[1:])
 os.close(reading)
 for line in sys.stdin.buffer:
-    os.write(writing, line)
+    os.write(writing, line.removesuffix(b"\n") + b"\n")
     while any(fcntl.ioctl(writing, termios.FIONREAD, bytes(4))):
         time.sleep(PAUSE_SECONDS / 10)
     time.sleep(PAUSE_SECONDS)

@@ -23,6 +23,7 @@ void FPDF_InitLibrary();
 Handle FPDF_LoadMemDocument64(const void* bytes, std::size_t size, const char* password);
 unsigned long FPDF_GetLastError();
 int FPDF_GetSecurityHandlerRevision(Handle document);
+unsigned long FPDF_GetMetaText(Handle document, const char* tag, void* text, unsigned long size);
 int FPDF_GetPageCount(Handle document);
 Handle FPDF_LoadPage(Handle document, int index);
 void FPDF_ClosePage(Handle page);

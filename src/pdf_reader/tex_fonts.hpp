@@ -11,13 +11,14 @@ inline bool is_extension_font(std::string_view font) {
 }
 
 // A dot stands for a place that is left as it is. Of a bracket in pieces, only the top is kept.
-inline unsigned tex_symbol(std::string_view font, unsigned place, bool is_unnamed) {
+inline unsigned tex_symbol(std::string_view font, unsigned place, bool is_unnamed,
+                           bool is_from_tex) {
+  if (is_extension_font(font) && place >= 0xF8E5 && place <= 0xF8FE)
+    return U"      (  [  {    )  ]  }  "[place - 0xF8E5];
   // Some files name each symbol by the letter or digit that has its place.
-  if (!is_unnamed && place != 0 && place != '>' &&
-      (place > 'z' || std::isalnum(static_cast<int>(place)) == 0))
-    return is_extension_font(font) && place >= 0xF8E5 && place <= 0xF8FE
-               ? U"      (  [  {    )  ]  }  "[place - 0xF8E5]
-               : place;
+  const bool is_letter =
+      place == '>' || (place <= 'z' && std::isalnum(static_cast<int>(place)) != 0);
+  if (!is_unnamed && place != 0 && !is_letter) return place;
   std::u32string_view symbols;
   if (is_extension_font(font)) {
     symbols =
@@ -30,10 +31,11 @@ inline unsigned tex_symbol(std::string_view font, unsigned place, bool is_unname
         U"′∞∈∋△▽\u0338.∀∃¬∅ℜℑ⊤⊥ℵ..........................∪∩⊎∧∨"
         U"⊢⊣⌊⌋⌈⌉{}⟨⟩|‖↕⇕\\≀√";
   } else if (font.contains("cmmi") || font.contains("mathitalic")) {
-    // 0 is also what some files name any symbol.
-    symbols = U"\uFFFDΔΘΛΞΠΣΥΦΨΩαβγδϵζηθικλμνξπρστυϕχψωεϑϖϱςφ";
+    symbols = U"ΓΔΘΛΞΠΣΥΦΨΩαβγδϵζηθικλμνξπρστυϕχψωεϑϖϱςφ";
   }
-  return place < symbols.size() && symbols[place] != '.' ? symbols[place] : place;
+  if (place >= symbols.size() || symbols[place] == '.') return place;
+  // Other programs number a font's symbols afresh, and a gap is better than a wrong one.
+  return is_from_tex || is_letter ? symbols[place] : U'\uFFFD';
 }
 
 }  // namespace homeroom::pdf_reader

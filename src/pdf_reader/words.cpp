@@ -72,6 +72,13 @@ std::string style_of(std::string_view name) {
                          : "");
 }
 
+bool is_from_tex(Handle document) {
+  std::array<char16_t, 256> buffer{};
+  FPDF_GetMetaText(document, "Producer", buffer.data(), sizeof buffer);
+  const std::u16string_view producer{buffer.data()};
+  return producer.contains(u"TeX") || producer.contains(u"dvipdf");
+}
+
 double middle_of(Handle text, int index) {
   Point low{};
   Point high{};
@@ -93,7 +100,8 @@ bool is_large_picture(Handle object, int depth) {
 
 class Lister {
  public:
-  Lister(Handle document, Handle page) : page_{page}, links_{links_of(document, page)} {}
+  Lister(Handle document, Handle page)
+      : page_{page}, links_{links_of(document, page)}, is_from_tex_{is_from_tex(document)} {}
 
   std::string list() {
     bool has_picture = false;
@@ -160,7 +168,7 @@ class Lister {
       if (is_extension_font(font_)) size_ *= 1.2;
     }
     unsigned code = FPDFText_IsHyphen(text, index) == 1 ? '-' : FPDFText_GetUnicode(text, index);
-    code = tex_symbol(font_, code, FPDFText_HasUnicodeMapError(text, index) == 1);
+    code = tex_symbol(font_, code, FPDFText_HasUnicodeMapError(text, index) == 1, is_from_tex_);
     if (code >= 0xD800 && code < 0xDC00)
       code = 0x10000 + ((code - 0xD800) << 10U) + (FPDFText_GetUnicode(text, index + 1) - 0xDC00);
     if (code == ' ' || code == 0xA0 || (code >= '\t' && code <= '\r')) {
@@ -213,6 +221,7 @@ class Lister {
   double width_ = std::min(FPDF_GetPageWidthF(page_), 1e5F);
   double height_ = std::min(FPDF_GetPageHeightF(page_), 1e5F);
   std::vector<Link> links_;
+  bool is_from_tex_;
   std::vector<Point> rule_ends_;
   std::string rows_;
   Word word_{};

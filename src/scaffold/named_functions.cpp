@@ -19,7 +19,7 @@ enum class Shown { nothing, example, names, definition };
 
 bool is_never_a_stub(std::string_view name) {
   static const Pattern words{
-      "(?i)\\w_|main|makefile|readme|string|print|solution|o|and|or|the|an?|that|which|to|below|"
+      "(?i)[a-z]+_|main|makefile|readme|string|print|solution|o|and|or|the|an?|that|which|to|below|"
       "above|"
       "in|of|"
       "for|with|as|from|"

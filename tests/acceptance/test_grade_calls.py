@@ -199,6 +199,8 @@ def test_a_library_that_is_not_installed_goes_to_staff(course):
         (call("f()", "'a'", stdin="a\nb\n"), "input()\ndef f(): return input()"),
         (call("f()", "'a'", stdin="a"), "from sys import stdin\nf = stdin.readline"),
         (call("f()", "'a'", stdin="a"), "try: input()\nexcept: exit()\ndef f(): return input()"),
+        (call("f()", "'ab'", stdin="a\nb\n"), "x = input()\ndef f(): return x + input()"),
+        (call("x", "'a'", stdin="a\n"), "import os\nos.mkdir('out')\nx = input()"),
         (call("total", "5", stdin="5\n"), "total = 0\ntotal += int(input())"),
         (call("f(xs)", "2", before="xs = list(range(2))"), "f = len\nlist = [1]"),
         (

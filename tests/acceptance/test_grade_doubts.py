@@ -371,7 +371,7 @@ class Main {
 
 
 def test_javascript_may_await_one_question_after_another(course):
-    course.spec(toml(finds("1\n2\n", "Sum 3"), language="javascript"))
+    course.spec(toml(finds("1\n2", "Sum 3"), language="javascript"))
     code = """const asker = require("readline/promises").createInterface(process.stdin, process.stdout);
 (async () => console.log("Sum", +await asker.question("") + +await asker.question("")))();"""
     results = course.grade({"ann.js": code, "bob.js": code.replace("+ +", "- +")})
@@ -383,6 +383,12 @@ def test_an_editors_empty_main_does_not_stand_for_the_work_beside_it(course):
     work = {"ann/main.c": "int main() { return 0; }", "ann/two.c": 'int main() { puts("2"); }'}
     result = course.grade(work)["ann"]
     assert (result["score"], result["flag_codes"]) == (1, ["ambiguous_entry"])
+
+
+def test_a_hello_world_that_was_asked_for_is_the_work(course):
+    course.spec(toml({"stdout": "Hello, world"}, language="c"))
+    work = {"a/main.c": 'int main() { puts("Hello, world"); }', "a/two.c": "int main() { 2; }"}
+    assert course.grade(work)["a"]["score"] == 1
 
 
 def test_a_rule_that_is_broken_only_in_a_demonstration_is_held(course):

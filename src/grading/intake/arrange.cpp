@@ -183,10 +183,15 @@ class Arranger {
 
   // What an editor puts in each new project, and students leave beside their work.
   bool is_placeholder(const std::string& path) const {
+    static const Pattern main{R"(\bmain\s*\()"};
     static const Pattern idle_main{
-        R"(\bmain\s*\([^()]*\)\s*\{(\s|//.*)*([^;{}]*"Hello,? (?i:world)[^;]*;\s*)?(return 0;\s*)?\}|"Hello and welcome!")"};
-    return !part_.language->build.empty() && !part_.driver() &&
-           idle_main.found_in(files_.at(path).bytes);
+        R"(\bmain\s*\([^()]*\)[\w\s]*\{(\s|//.*\n)*([^;{}]*"Hello,? (?i:world)[^;]*;\s*)?(return 0;\s*)?\}|"Hello and welcome!")"};
+    const auto wants_hello = [](const Test& test) {
+      return test.output && ascii_lower(*test.output).contains("hello");
+    };
+    const std::string& code = files_.at(path).bytes;
+    return !part_.language->build.empty() && !part_.driver() && idle_main.found_in(code) &&
+           main.find_all(code, 2).size() == 1 && std::ranges::none_of(part_.tests, wants_hello);
   }
 
   void extract_code() {

@@ -121,14 +121,15 @@ std::vector<CallRecord> read_records(const sandbox::Outcome& outcome, std::size_
   return records;
 }
 
-CallBatch run_call_batch(Workbench& bench, std::span<const Test* const> tests, bool only_defines) {
+CallBatch run_call_batch(Workbench& bench, std::span<const Test* const> tests,
+                         std::string_view manner) {
   const Test& first = *tests.front();
   const Language& language = *bench.part.language;
   sandbox::Program program{.input = first.input, .limits = first.limits, .steps = tests.size()};
   program.words = split(language.calls, " ");
   program.may_be_warm = one_of(program.words[0], {"python3", "Rscript"});
   program.words.push_back(bench.entry);
-  if (only_defines) program.words.emplace_back("definitions");
+  if (!manner.empty()) program.words.emplace_back(manner);
   if (bench.has_notebooks) program.limits = with_room_for_notebook(program.limits, bench.part);
   if (bench.is_entry_a_notebook) {
     program.words.emplace_back("notebook");
@@ -151,14 +152,14 @@ CallBatch run_call_batch(Workbench& bench, std::span<const Test* const> tests, b
 namespace {
 
 std::vector<TestResult> run_in_batches(Workbench& bench, std::span<const Test* const> tests,
-                                       bool only_defines) {
+                                       std::string_view manner) {
   std::vector<TestResult> results;
   std::size_t most = most_in_batch;
   while (results.size() < tests.size()) {
     const auto rest = tests.subspan(results.size());
     const std::size_t sharing = std::ranges::find_if_not(rest, can_share_a_process) - rest.begin();
     const auto batch = rest.first(std::clamp<std::size_t>(sharing, 1, most));
-    auto [records, outcome, has_loaded] = run_call_batch(bench, batch, only_defines);
+    auto [records, outcome, has_loaded] = run_call_batch(bench, batch, manner);
     if (!has_loaded) {
       if (bench.room.makes_more_for(judge_unfinished(*batch.front(), outcome).status)) continue;
       for (const Test* test : batch) results.push_back(judge_unfinished(*test, outcome));
@@ -199,25 +200,41 @@ std::vector<TestResult> run_in_batches(Workbench& bench, std::span<const Test* c
 }  // namespace
 
 std::vector<TestResult> run_call_tests(Workbench& bench, std::span<const Test* const> tests) {
-  std::vector<TestResult> results = run_in_batches(bench, tests, false);
-  // A script that tries its own functions out may change what they start from.
-  std::vector<const Test*> wrong;
-  std::vector<TestResult*> verdicts;
-  for (std::size_t index = 0; bench.tries_itself_out && index < tests.size(); ++index) {
-    // Python's second load passes over any line that fails, which would excuse every crash.
-    const bool may_be_spoiled = bench.part.language->name == "python"
-                                    ? results[index].expected.has_value()
-                                    : results[index].status == TestStatus::failed;
-    if (!may_be_spoiled || results[index].unsure) continue;
-    wrong.push_back(tests[index]);
-    verdicts.push_back(&results[index]);
-  }
-  for (auto verdict = verdicts.begin();
-       const TestResult& again : run_in_batches(bench, wrong, true)) {
-    TestResult& result = **verdict++;
-    if (again.status != TestStatus::passed) continue;
-    result.unsure = true;
-    *result.message += " It passes without the lines in which the script calls its own code.";
+  std::vector<TestResult> results = run_in_batches(bench, tests, "");
+  // The results of those that may have failed only for how the script was loaded, and now pass.
+  const auto passing_when = [&](std::string_view manner, auto is_suspect) {
+    std::vector<const Test*> suspects;
+    std::vector<TestResult*> verdicts;
+    for (std::size_t index = 0; index < tests.size(); ++index) {
+      TestResult& result = results[index];
+      if (result.status == TestStatus::passed || result.unsure ||
+          !is_suspect(*tests[index], result))
+        continue;
+      suspects.push_back(tests[index]);
+      verdicts.push_back(&result);
+    }
+    std::vector<std::pair<TestResult*, TestResult>> passing;
+    for (auto verdict = verdicts.begin();
+         TestResult & again : run_in_batches(bench, suspects, manner)) {
+      if (again.status == TestStatus::passed) passing.emplace_back(*verdict, std::move(again));
+      ++verdict;
+    }
+    return passing;
+  };
+  const bool is_python = bench.part.language->name == "python";
+  // A script that runs itself may have taken the input that was meant for the call.
+  const auto may_be_starved = [&](const Test& test, const TestResult&) {
+    return is_python && !bench.has_notebooks && !test.input.empty();
+  };
+  for (auto& [result, again] : passing_when("unfed", may_be_starved)) *result = std::move(again);
+  // Python's definitions pass over any line that fails, which would excuse every crash.
+  const auto may_be_spoiled = [&](const Test&, const TestResult& result) {
+    return bench.tries_itself_out && result.status == TestStatus::failed &&
+           (!is_python || result.expected);
+  };
+  for (auto& [result, again] : passing_when("definitions", may_be_spoiled)) {
+    result->unsure = true;
+    *result->message += " It passes without the lines in which the script calls its own code.";
   }
   return results;
 }

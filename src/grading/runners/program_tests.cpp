@@ -59,7 +59,8 @@ bool explain_failure(sandbox::Cell& cell, const Test& test, const sandbox::Outco
   if (!outcome.errors.empty()) result.log = log_excerpt(outcome.errors);
   const bool is_wrong = explain_wrong_output(cell, test, outcome, result);
   if (exited_as_asked) return is_wrong;
-  const bool is_right = !is_wrong && (test.output || test.errors || !test.output_files.empty());
+  const bool is_right =
+      !is_wrong && (!test.output.value_or("").empty() || test.errors || !test.output_files.empty());
   result.message =
       fmt::format("{} ended with exit code {}, not {}.",
                   is_right ? "Its output was right, but it" : "It", outcome.code, wanted);
@@ -115,10 +116,15 @@ TestResult run_program_test(Workbench& bench, const Test& test) {
     }
   };
   sandbox::Program program = with_arguments(bench.program, test.args);
-  const TestResult result = run(program);
+  TestResult result = run(program);
   constexpr std::size_t most_typed_lines = 40;
   const std::size_t count = bench.may_lose_input ? lines(test.input).size() : 0;
-  if (result.status == TestStatus::passed || count < 2 || count > most_typed_lines) return result;
+  if (result.status == TestStatus::passed || count < 2) return result;
+  if (count > most_typed_lines) {
+    result.unsure = true;
+    *result.message += " Code like this may lose input that is not typed a line at a time.";
+    return result;
+  }
   program.words.insert(program.words.begin(), {"python3", "/homeroom/typist.py"});
   program.may_be_warm = false;
   program.limits.start_seconds += 0.1 * static_cast<double>(count);

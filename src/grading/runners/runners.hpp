@@ -43,9 +43,10 @@ struct CallBatch {
   sandbox::Outcome outcome;
   bool has_loaded = true;  // or else the process stopped in a notebook's own cells
 };
-// All in one process, with the input and files of the first.
+// All in one process, with the input and files of the first. The script is loaded as usual, or
+// "unfed" with no input, or for its "definitions" alone.
 CallBatch run_call_batch(Workbench& bench, std::span<const Test* const> tests,
-                         bool only_defines = false);
+                         std::string_view manner = "");
 std::vector<TestResult> run_call_tests(Workbench& bench, std::span<const Test* const> tests);
 
 TestResult run_program_test(Workbench& bench, const Test& test);
