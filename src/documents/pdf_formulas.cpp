@@ -29,8 +29,10 @@ std::string grouped(const std::string& text) {
 // 1 if it is an exponent of the base, -1 if it is an index, and otherwise 0.
 int script_level(const Word& base, const Word& before, const Word& word) {
   const double rise = (base.baseline - word.baseline) / base.size;
-  if (word.size >= 0.85 * base.size || one_of(base.span.text, {"(", "[", "{"}) ||
-      word.left < base.right - base.size || word.left > before.right + (base.size / 3))
+  constexpr std::size_t longest_base = 300;
+  if (word.size >= 0.85 * base.size || base.span.text.size() > longest_base ||
+      one_of(base.span.text, {"(", "[", "{"}) || word.left < base.right - base.size ||
+      word.left > before.right + (base.size / 3))
     return 0;
   return rise > 0.2 && rise < 0.9 ? 1 : rise < -0.1 && rise > -0.5 ? -1 : 0;
 }

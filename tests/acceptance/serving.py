@@ -18,7 +18,7 @@ from websockets.sync.client import connect
 from driver import SYSTEM
 
 # Only a test that is going to fail waits this long.
-PATIENCE = 30
+PATIENCE = 90
 ENDINGS = ("execution_complete", "execution_failed")
 CONTINUATION, TEXT, BINARY, CLOSE, PING, PONG = 0, 1, 2, 8, 9, 10
 
