@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
-#include <functional>
 #include <set>
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "grading/intake/canvas_names.hpp"
+#include "grading/intake/entry_candidates.hpp"
 #include "grading/intake/folders.hpp"
 #include "grading/intake/old_places.hpp"
 #include "grading/intake/submission.hpp"
@@ -14,10 +14,6 @@
 
 namespace homeroom::grading {
 namespace {
-
-std::string stem_of(std::string_view path) {
-  return ascii_lower(without_extension(file_name_of(path)));
-}
 
 // ex1.c, lab1_ex1.c and ex1/main.c are all for the part ex1, and ex10.c is not.
 bool is_for_part(const std::string& path, const std::string& name, const std::string& entry) {
@@ -159,41 +155,6 @@ class Arranger {
     return files_.contains(path) && part_.is_untouched_starter(path, files_.at(path));
   }
 
-  // Students hand in the whole starter, and their work under another name beside it.
-  std::vector<std::string> work_beside_starter(const std::string& starter,
-                                               const std::vector<std::string>& sources) const {
-    std::vector<std::string> work;
-    if (!is_untouched_starter(starter)) return work;
-    for (const std::string& path : sources) {
-      if (is_untouched_starter(path) || looks_like_test(path)) continue;
-      // Then the starter may be meant to stay as it is, and to use the work.
-      if (is_used_by_another(path, sources)) return {};
-      if (part_.language->build.empty() || has_main(path) == has_main(starter))
-        work.push_back(path);
-    }
-    std::erase_if(work, [&](const std::string& path) {
-      return file_name_of(path) != file_name_of(starter) && part_.starter.contains(path);
-    });
-    return work;
-  }
-
-  bool has_main(const std::string& path) const {
-    return part_.language->has_main(files_.at(path).bytes);
-  }
-
-  // What an editor puts in each new project, and students leave beside their work.
-  bool is_placeholder(const std::string& path) const {
-    static const Pattern main{R"(\bmain\s*\()"};
-    static const Pattern idle_main{
-        R"(\bmain\s*\([^()]*\)[\w\s]*\{(\s|//.*\n)*([^;{}]*"Hello,? (?i:world)[^;]*;\s*)?(return 0;\s*)?\}|"Hello and welcome!")"};
-    const auto wants_hello = [](const Test& test) {
-      return test.output && ascii_lower(*test.output).contains("hello");
-    };
-    const std::string& code = files_.at(path).bytes;
-    return !part_.language->build.empty() && !part_.driver() && idle_main.found_in(code) &&
-           main.find_all(code, 2).size() == 1 && std::ranges::none_of(part_.tests, wants_hello);
-  }
-
   void extract_code() {
     const auto is_taken = [&](const std::string& path) {
       return files_.contains(path) && !is_untouched_starter(path);
@@ -275,47 +236,11 @@ class Arranger {
     if (wanted.size() == 1) rename(own, *wanted.begin());
   }
 
-  bool is_used_by_another(const std::string& path, const std::vector<std::string>& sources) const {
-    static const Pattern word{R"(\w+)"};
-    const std::string name{without_extension(file_name_of(path))};
-    if (!word.matches(name) || sources.size() > 50) return false;
-    const Pattern use{"(?m)^.*\\b(import|from|require|source)\\b.*\\b" + name + "\\b"};
-    return std::ranges::any_of(sources, [&](auto& other) {
-      return other != path && use.found_in(files_.at(other).bytes);
-    });
-  }
-
-  // The sources that could be where the program starts, best first.
-  std::vector<std::string> candidates(const std::string& wanted) const {
-    std::vector<std::string> found = claimed_.empty() ? own_sources() : claimed_;
-    const auto narrow = [&](const auto& test) {
-      if (std::ranges::any_of(found, test)) std::erase_if(found, std::not_fn(test));
-    };
-    for (const std::string& path : found) {
-      if (stem_of(path) != stem_of(wanted)) continue;
-      if (auto work = work_beside_starter(path, found); !work.empty()) {
-        found = std::move(work);
-        break;
-      }
-    }
-    narrow([&](auto& path) { return stem_of(path) == stem_of(wanted) && !is_placeholder(path); });
-    narrow([](auto& path) { return !looks_like_test(path); });
-    if (!part_.language->build.empty()) {
-      narrow([&](auto& path) { return has_main(path) != part_.driver().has_value(); });
-    } else if (!part_.has(Test::Kind::call)) {
-      narrow([&, all = found](auto& path) { return !is_used_by_another(path, all); });
-    }
-    std::ranges::sort(found, {}, [&](auto& path) {
-      return std::tuple{is_placeholder(path), path != wanted, std::ranges::count(path, '/'),
-                        !has_main(path), path};
-    });
-    return found;
-  }
-
   void find_entry() {
     const std::string named = part_.files.contains(part_.entry) ? "" : part_.entry;
     const std::string wanted = named.empty() ? part_.language->entry : named;
-    const auto found = candidates(wanted);
+    const auto found =
+        entry_candidates(claimed_.empty() ? own_sources() : claimed_, wanted, files_, part_);
     if (found.empty()) {
       submission_.notes.push_back(
           fmt::format("No {} file of the student's own was found.", part_.language->title));
