@@ -157,9 +157,9 @@ std::optional<std::string> set_up(Workbench& bench, const Submission& submission
   bench.own_tests = submission.own_tests;
   bench.has_notebooks = !submission.notebooks.empty();
   bench.is_entry_a_notebook = submission.notebooks.contains(submission.entry);
-  bench.may_lose_input = may_lose_input(submission);
-  bench.tries_itself_out =
-      !bench.has_notebooks && calls_at_top_level(submission, *bench.part.language);
+  bench.may_lose_input = bench.part.has(Kind::program) && may_lose_input(submission);
+  bench.tries_itself_out = bench.part.has(Kind::call) && !bench.has_notebooks &&
+                           calls_at_top_level(submission, *bench.part.language);
   // In a program test its cells are the program, so only the start of IPython is not charged.
   if (bench.has_notebooks)
     bench.program.limits = {.memory_bytes = 128 * limits::megabyte, .start_seconds = 3};

@@ -8,6 +8,7 @@
 #include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "grading/feedback.hpp"
+#include "grading/runners/fixed_answers.hpp"
 #include "grading/runners/notebooks.hpp"
 #include "grading/runners/runners.hpp"
 
@@ -77,7 +78,7 @@ TestResult judge(const Test& test, const CallRecord& record, const Room& room) {
   } else if (!test.output || !explain_mismatch("What it printed", test.comparison, *test.output,
                                                record.output, result)) {
     pass(result);
-    if (test.looks_for_text()) result.printed = prefix_of_bytes(record.output, 10'000);
+    keep_printed(test, record.output, result);
     static const Pattern refused_call{R"(^TypeError: .* positional arguments? but \d+ \w+ given$)"};
     if (test.raises && refused_call.found_in(shown)) {
       result.unsure = true;

@@ -1,11 +1,11 @@
 #include "grading/runners/fixed_answers.hpp"
 
 #include <ranges>
+
 #include "base/text.hpp"
 #include "grading/feedback.hpp"
 
 namespace homeroom::grading {
-
 namespace {
 
 // Whether a test's text is printed at least as often for the other's input.
@@ -31,6 +31,10 @@ bool are_rivals(const Test& one, const Test& other) {
 }
 
 }  // namespace
+
+void keep_printed(const Test& test, std::string_view output, TestResult& result) {
+  if (test.looks_for_text()) result.printed = prefix_of_bytes(output, 10'000);
+}
 
 void doubt_fixed_answers(std::vector<Verdict> verdicts) {
   // Each is compared with each other.

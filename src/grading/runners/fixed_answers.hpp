@@ -2,6 +2,7 @@
 // "Odd or even?" holds both answers, and so does "not prime".
 #pragma once
 #include <vector>
+
 #include "grading/result.hpp"
 #include "grading/spec/spec.hpp"
 
@@ -11,6 +12,9 @@ struct Verdict {
   const Test* test;
   TestResult* result;
 };
+
+// For a test that has passed.
+void keep_printed(const Test& test, std::string_view output, TestResult& result);
 
 // Marks them as unsure, and takes `printed` out of every result.
 void doubt_fixed_answers(std::vector<Verdict> verdicts);

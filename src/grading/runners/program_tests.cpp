@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "grading/feedback.hpp"
+#include "grading/runners/fixed_answers.hpp"
 #include "grading/runners/runners.hpp"
 
 namespace homeroom::grading {
@@ -82,7 +83,7 @@ TestResult run_and_judge(sandbox::Cell& cell, const Test& test, sandbox::Program
   const sandbox::Outcome outcome = room.run(cell, std::move(program));
   if (!explain_failure(cell, test, outcome, result)) {
     pass(result);
-    if (test.looks_for_text()) result.printed = prefix_of_bytes(outcome.output, 10'000);
+    keep_printed(test, outcome.output, result);
     if (test.looks_for_text() &&
         test.comparison.finds_only_a_piece(without_colour(*test.output),
                                            without_colour(outcome.output))) {
